@@ -13,8 +13,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from glovebox._desktop import family
-from glovebox._desktop.parts import SCREEN, Parts, remove_x_socket
+from glovebox._desktop import display_number, family
+from glovebox._desktop.parts import SCREEN, Parts
 from glovebox._desktop.settings import GSETTINGS_FILE, separate_env, write_config
 from support.waiting import wait_until
 
@@ -94,7 +94,7 @@ def serve():
         sys.stdin.read()
 
     def clean_up():
-        remove_x_socket(folder)
+        display_number.release(folder)
         shutil.rmtree(folder, ignore_errors=True)
 
     family.guard(clean_up, work)

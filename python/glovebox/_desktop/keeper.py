@@ -13,9 +13,9 @@ import sys
 import time
 from typing import Any
 
-from glovebox._desktop import family
+from glovebox._desktop import display_number, family
 from glovebox._desktop.helper import ensure_helper
-from glovebox._desktop.parts import Parts, remove_x_socket
+from glovebox._desktop.parts import Parts
 from glovebox._desktop.private import Places
 from glovebox._desktop.settings import private_env
 from glovebox._errors import SetupError, UsageError
@@ -40,7 +40,7 @@ class Keeper:
 
     def remove_files(self) -> None:
         self.places.keeper.unlink(missing_ok=True)
-        remove_x_socket(self.places.runtime)
+        display_number.release(self.places.runtime)
         for folder in (self.places.runtime, self.places.files):
             shutil.rmtree(folder, ignore_errors=True)
         remove_dead_entries(self._home)

@@ -8,10 +8,10 @@ import struct
 import subprocess
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
+from glovebox._desktop import display_number
 from glovebox._desktop.packages import BUS_LAUNCHER, PROGRAMS, find_program, missing_packages
 from glovebox._errors import SetupError
 from glovebox._process import POLL_SECONDS, START_SECONDS
@@ -53,13 +53,15 @@ class Parts:
     def _start_x_server(self, screen: str) -> None:
         authority = self._folder / "Xauthority"
         cookie = secrets.token_bytes(16)
+        number = str(display_number.reserve(self._folder))
         authority.touch(mode=0o600)
-        authority.write_bytes(_authority_entry(_FAMILY_WILD, "", cookie))
-        options = ["-screen", "0", screen, "-dpi", "96", "-nolisten", "tcp", "-noreset"]
-        number = self._ask("display", "Xvfb", *options, "-auth", str(authority), "-displayfd")
         # Some clients take only an entry that names this host and display.
-        with authority.open("ab") as file:
-            file.write(_authority_entry(_FAMILY_LOCAL, number, cookie))
+        authority.write_bytes(
+            _authority_entry(_FAMILY_WILD, "", cookie)
+            + _authority_entry(_FAMILY_LOCAL, number, cookie)
+        )
+        options = ["-screen", "0", screen, "-dpi", "96", "-nolisten", "tcp", "-noreset"]
+        self._ask("x-ready", "Xvfb", f":{number}", *options, "-auth", str(authority), "-displayfd")
         self.env.update(DISPLAY=f":{number}", XAUTHORITY=str(authority))
 
     def _start_session_bus(self) -> None:
@@ -100,15 +102,6 @@ class Parts:
                 said = self._log.read_text(errors="replace").strip()[-500:]
                 raise SetupError(f"{ended or what} didn't start: {said!r}. Run `glovebox doctor`.")
             time.sleep(POLL_SECONDS)
-
-
-def remove_x_socket(folder: Path) -> None:
-    """Removes the socket that the X server of `folder` leaves behind if it is killed."""
-    with suppress(OSError, ValueError), socket.socket(socket.AF_UNIX) as claim:
-        path = f"/tmp/.X11-unix/X{int((folder / 'display').read_text())}"
-        # A server holds this abstract name too, so binding it fails if the number was taken again.
-        claim.bind(f"\0{path}")
-        os.unlink(path)
 
 
 def _path(program: str) -> str:
