@@ -1,6 +1,7 @@
 #!/bin/bash
-# Usage: scripts/install-tools.sh demo|test
-# Installs what `make demo` or `make test` needs and this machine lacks, and makes .venv.
+# Usage: scripts/install-tools.sh demo|test|test-all|survey
+# Installs what that `make` goal or `python -m bench.survey` needs and this machine lacks, and makes
+# .venv. Each goal takes in those before it. From `test-all` on, Linux needs micromamba.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 goal=$1
@@ -18,6 +19,18 @@ debian_test=(
   python3-tk python3-pyatspi python3-xlib
   xdotool xinput wmctrl xclip x11-utils x11-xkb-utils imagemagick tesseract-ocr
   nodejs:node npm:npm zsh fish
+)
+debian_test_all=(
+  firefox-esr libreoffice-writer libreoffice-impress gimp libgail-common nautilus
+  default-jre libatk-wrapper-java-jni gir1.2-webkit2-4.1 libxcb-cursor0
+)
+debian_survey=(
+  gpicview pcmanfm lxappearance gtk2.0-examples
+  geany gedit evince eog file-roller meld mate-calc gnumeric abiword
+  gnome-chess gnome-characters gnome-font-viewer baobab libadwaita-1-examples
+  speedcrunch qpdfview pcmanfm-qt lximage-qt qt6ct designer-qt6 linguist-qt6
+  kcalc kwrite okular dolphin ark kcharselect
+  wxhexeditor treesheets wxglade yelp yelp-xsl devhelp jedit logisim openjdk-17-demo
 )
 # Version 2 needs Node 22.
 inspector=@modelcontextprotocol/inspector-cli@1.0.5
@@ -64,7 +77,22 @@ install_mac_tools() {
   xcode-select -p >/dev/null 2>&1 || fail "There is no C compiler. Run: xcode-select --install"
   has cmake || brew_install cmake
   find_python >/dev/null || brew_install python
-  if [ "$goal" = test ]; then has node || brew_install node; fi
+  if [ "$goal" != demo ]; then has node || brew_install node; fi
+}
+
+# Newer toolkits than Debian's, each in a folder of its own with a Python that can import it.
+install_newer_toolkits() {
+  local entry
+  for entry in gtk-4.14:gtk4=4.14 gtk-newest:gtk4; do
+    if [ -x ".tools/${entry%:*}/bin/gtk4-demo" ]; then continue; fi
+    has micromamba || fail "This needs micromamba, to install GTK from conda-forge."
+    micromamba create --quiet --yes --prefix "$PWD/.tools/${entry%:*}" \
+      --override-channels --channel conda-forge "${entry#*:}" pygobject
+  done
+  if [ ! -x .tools/pyside/bin/pyside6-designer ]; then
+    .venv/bin/python -m venv .tools/pyside
+    .tools/pyside/bin/pip install --quiet PySide6-Essentials
+  fi
 }
 
 install_rust() {
@@ -81,13 +109,16 @@ install_rust() {
   rustup override set "$needed"
 }
 
-if [ "$(uname)" = Darwin ]; then
-  install_mac_tools
-elif [ "$goal" = test ]; then
-  install_debian_packages "${debian_demo[@]}" "${debian_test[@]}"
-else
-  install_debian_packages "${debian_demo[@]}"
-fi
+debian=("${debian_demo[@]}")
+case $goal in
+  demo) ;;
+  test) debian+=("${debian_test[@]}") ;;
+  test-all) debian+=("${debian_test[@]}" "${debian_test_all[@]}") ;;
+  survey) debian+=("${debian_test[@]}" "${debian_test_all[@]}" "${debian_survey[@]}") ;;
+  *) fail "There is no goal $goal. Use demo, test, test-all or survey." ;;
+esac
+
+if [ "$(uname)" = Darwin ]; then install_mac_tools; else install_debian_packages "${debian[@]}"; fi
 install_rust
 
 if [ ! -x .venv/bin/pip ]; then
@@ -97,6 +128,10 @@ if [ ! -x .venv/bin/pip ]; then
   .venv/bin/pip install --quiet 'pip>=25.2'
 fi
 
-if [ "$goal" = test ] && [ ! -d .tools/inspector/node_modules ]; then
+if [ "$goal" != demo ] && [ ! -d .tools/inspector/node_modules ]; then
   npm install --prefix .tools/inspector --silent --no-audit --no-fund --ignore-scripts "$inspector"
+fi
+
+if [ "$(uname)" != Darwin ] && [[ $goal == test-all || $goal == survey ]]; then
+  install_newer_toolkits
 fi
