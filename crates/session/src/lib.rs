@@ -3,21 +3,21 @@
 //! It knows no platform, and starts no desktop or helper: it is given a way to a helper's socket.
 
 mod api;
+mod cancellation;
 mod engine;
+mod helper_client;
 mod limits;
-mod link;
 mod nearest;
 mod outcome;
 mod reference;
 mod rewrite;
 mod session;
-mod watch;
 
-pub use link::{Connect, ask_helper, retire_helper};
+pub use cancellation::RunOptions;
+pub use helper_client::{Connect, ask_helper, retire_helper};
 pub use outcome::{Failure, Frame, Outcome, Part};
 pub use reference::tool_description;
 pub use session::Session;
-pub use watch::RunOptions;
 
 /// The package version, which the helper's must equal.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -5,13 +5,13 @@ use std::time::Duration;
 use glovebox_protocol::{Error, ErrorKind};
 use parking_lot::Mutex;
 
-use crate::api::{Desktop, Host};
+use crate::api::{DesktopState, Host};
+use crate::cancellation::{Activity, Cancellation, RunOptions};
 use crate::engine::{Ending, Engine, Event};
+use crate::helper_client::Connect;
 use crate::limits;
-use crate::link::Connect;
 use crate::outcome::Outcome;
 use crate::rewrite::{Script, rewrite};
-use crate::watch::{Activity, RunOptions, Watch};
 
 /// How long a stopped script gets to unwind before its call returns without it.
 const UNWIND: Duration = Duration::from_millis(50);
@@ -20,23 +20,23 @@ const LAST_UNWIND: Duration = Duration::from_secs(3);
 
 /// Lasting bindings, and what has been read of each app. Calls on one session run in turn.
 pub struct Session {
-    state: Mutex<Option<State>>,
+    state: Mutex<Option<SessionState>>,
     activity: Mutex<Activity>,
 }
 
-struct State {
+struct SessionState {
     engine: Engine,
-    desktop: Desktop,
+    desktop: DesktopState,
 }
 
 /// A failure before it is put into words.
-struct Fault {
+struct RawFailure {
     title: String,
     error: Error,
     line: Option<u32>,
 }
 
-impl Fault {
+impl RawFailure {
     fn new(error: Error, line: Option<u32>) -> Self {
         let title = if error.kind == ErrorKind::Stopped { "Stopped" } else { "Error" };
         Self { title: title.to_owned(), error, line }
@@ -45,7 +45,8 @@ impl Fault {
 
 impl Session {
     pub fn new(name: &str, connect: Connect) -> Self {
-        let state = State { engine: Engine::start(), desktop: Desktop::new(name, connect) };
+        let state =
+            SessionState { engine: Engine::start(), desktop: DesktopState::new(name, connect) };
         Self { state: Mutex::new(Some(state)), activity: Mutex::default() }
     }
 
@@ -53,21 +54,21 @@ impl Session {
         let mut outcome = Outcome::default();
         let mut state = self.state.lock();
         *self.activity.lock() = Activity::Running;
-        let fault = match (state.as_mut(), rewrite(code)) {
+        let raw = match (state.as_mut(), rewrite(code)) {
             (None, _) => {
                 let closed =
                     Error::new(ErrorKind::Setup, "The session is closed.", "Open another.");
-                Some(Fault::new(closed, None))
+                Some(RawFailure::new(closed, None))
             }
             (_, Err(refusal)) => {
                 let syntax = refusal.error.kind == ErrorKind::Script;
                 let title = if syntax { "SyntaxError" } else { "Error" }.to_owned();
-                Some(Fault { title, error: refusal.error, line: refusal.line })
+                Some(RawFailure { title, error: refusal.error, line: refusal.line })
             }
             (Some(state), Ok(script)) => state.run(script, options, &self.activity, &mut outcome),
         };
         *self.activity.lock() = Activity::Idle;
-        if let Some(Fault { title, error, line }) = fault {
+        if let Some(RawFailure { title, error, line }) = raw {
             outcome.fail(&title, &error, line);
         }
         outcome
@@ -92,40 +93,40 @@ impl Session {
     }
 }
 
-impl State {
+impl SessionState {
     fn run(
         &mut self,
         script: Script,
         options: &RunOptions,
         activity: &Mutex<Activity>,
         outcome: &mut Outcome,
-    ) -> Option<Fault> {
+    ) -> Option<RawFailure> {
         if !self.engine.halt(LAST_UNWIND) {
             self.engine = Engine::start();
             outcome
                 .note("The last script could not be stopped in place, so all bindings are lost.");
         }
-        let watch = Watch::new(options, activity);
-        self.desktop.begin_script(&watch);
+        let cancellation = Cancellation::new(options, activity);
+        self.desktop.begin_script(&cancellation);
         self.engine.run(script);
-        let mut host = Host::new(&mut self.desktop, watch, outcome);
-        let mut fault = serve(&mut self.engine, &mut host).err();
-        host.finish(fault.as_mut().map(|fault| &mut fault.error));
-        fault
+        let mut host = Host::new(&mut self.desktop, cancellation, outcome);
+        let mut raw = serve(&mut self.engine, &mut host).err();
+        host.finish(raw.as_mut().map(|raw| &mut raw.error));
+        raw
     }
 }
 
 /// Answers the script's calls until it ends.
-fn serve(engine: &mut Engine, host: &mut Host) -> Result<(), Fault> {
+fn serve(engine: &mut Engine, host: &mut Host) -> Result<(), RawFailure> {
     let stop = |engine: &mut Engine, reason, line| {
         engine.halt(UNWIND);
-        Err(Fault::new(reason, line))
+        Err(RawFailure::new(reason, line))
     };
     loop {
         match engine.next_event() {
             Some(Event::Call { request, stack }) => {
                 let answer = host.answer(&request);
-                match host.watch.ended() {
+                match host.cancellation.ended() {
                     Some(reason) => return stop(engine, reason.clone(), engine.line_in(&stack)),
                     None => engine.answer(answer),
                 }
@@ -140,12 +141,12 @@ fn serve(engine: &mut Engine, host: &mut Host) -> Result<(), Fault> {
     }
 }
 
-fn conclude(engine: &mut Engine, host: &mut Host, ending: Ending) -> Result<(), Fault> {
+fn conclude(engine: &mut Engine, host: &mut Host, ending: Ending) -> Result<(), RawFailure> {
     const ALL_LOST: &str = "All bindings are lost.";
     let out_of_memory = |loss: &str| {
         let cause = format!("The script used up its {} MiB of memory.", limits::HEAP_BYTES >> 20);
         let hint = format!("{loss} Hold less data at once.");
-        Err(Fault::new(Error::new(ErrorKind::Limit, cause, hint), None))
+        Err(RawFailure::new(Error::new(ErrorKind::Limit, cause, hint), None))
     };
     match ending {
         Ending::Returned { text, json } => {
@@ -153,7 +154,7 @@ fn conclude(engine: &mut Engine, host: &mut Host, ending: Ending) -> Result<(), 
             Ok(())
         }
         Ending::Threw { title, error, stack } => {
-            Err(Fault { title, error, line: engine.line_in(&stack) })
+            Err(RawFailure { title, error, line: engine.line_in(&stack) })
         }
         Ending::OutOfMemory { dropped: Some(names) } if names.is_empty() => {
             out_of_memory("Bindings are kept.")
@@ -168,7 +169,7 @@ fn conclude(engine: &mut Engine, host: &mut Host, ending: Ending) -> Result<(), 
         Ending::Broken => {
             *engine = Engine::start();
             let error = Error::new(ErrorKind::Script, "The JavaScript engine failed.", ALL_LOST);
-            Err(Fault::new(error, None))
+            Err(RawFailure::new(error, None))
         }
     }
 }

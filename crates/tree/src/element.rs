@@ -1,6 +1,6 @@
 //! Elements as plain data.
 
-use crate::index::Scene;
+use crate::index::IndexedView;
 use crate::view::Pos;
 use crate::{Index, NodeId, Role, States};
 
@@ -45,7 +45,7 @@ pub(crate) fn state_words(states: States) -> impl Iterator<Item = &'static str> 
     STATE_WORDS.into_iter().filter(move |(state, _)| states.contains(*state)).map(|(_, word)| word)
 }
 
-impl<K: Copy> Scene<'_, K> {
+impl<K: Copy> IndexedView<'_, K> {
     pub fn element(&mut self, pos: Pos) -> Element<K> {
         let view = self.view;
         let node = view.node(pos);

@@ -3,7 +3,7 @@
 //! Pure: it knows no platform, does no I/O and has no clock. [`Trees`] is the way in.
 
 mod element;
-mod fault;
+mod error;
 mod index;
 mod node;
 mod query;
@@ -14,7 +14,7 @@ mod trees;
 mod view;
 
 pub use element::Element;
-pub use fault::{Fault, FaultKind};
+pub use error::{TreeError, TreeErrorKind};
 pub use index::{Index, READ_AGAIN};
 pub use node::{Node, NodeId, Point, Rect, States, TreeUpdate};
 pub use query::{Pattern, Query, Within};

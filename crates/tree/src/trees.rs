@@ -5,41 +5,45 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::index::{Cause, Entries, Ledger, READ_AGAIN, Scene, Subject, Subjects};
+use crate::index::{
+    GoneReason, IndexTable, IndexedView, READ_AGAIN, Referent, RowHistory, WindowIndices,
+};
 use crate::query::Search;
-use crate::read::{Baseline, Plan, Scope};
+use crate::read::{Baseline, ReadPlan, Scope};
 use crate::view::{Nodes, Pos, View};
 use crate::{
-    Element, Fault, FaultKind, Frames, Index, NodeId, Pattern, Query, Read, ReadOptions, TreeUpdate,
+    Element, Frames, Index, NodeId, Pattern, Query, Read, ReadOptions, TreeError, TreeErrorKind,
+    TreeUpdate,
 };
 
 /// `K` is the caller's key for a window.
 pub struct Trees<K> {
-    windows: FxHashMap<K, Window>,
-    ledger: Ledger<K>,
+    windows: FxHashMap<K, WindowCopy>,
+    index_table: IndexTable<K>,
 }
 
 #[derive(Default)]
-struct Window {
+struct WindowCopy {
     nodes: Nodes,
     root: NodeId,
     /// `None` from an update until the view is next needed.
     view: Option<Arc<View>>,
-    entries: Entries,
-    subjects: Subjects,
+    rows: RowHistory,
+    indices: WindowIndices,
     baseline: Option<Baseline>,
 }
 
-impl Window {
+impl WindowCopy {
     /// Brings the view up to date, and retires the indices of what has gone.
-    fn refresh<K>(&mut self, ledger: &mut Ledger<K>) -> Arc<View> {
+    fn refresh<K>(&mut self, index_table: &mut IndexTable<K>) -> Arc<View> {
         let view = self.view.get_or_insert_with(|| {
             let view = View::new(&self.nodes, self.root);
-            let recycled = self.entries.recycled(&view, &self.nodes);
+            let recycled = self.rows.recycled(&view, &self.nodes);
             let is_gone = |id| !self.nodes.contains_key(&id) || recycled.contains(&id);
-            for (subject, index) in self.subjects.extract_if(|it, _| is_gone(it.node())) {
-                let reused = recycled.contains(&subject.node());
-                ledger.retire(index, if reused { Cause::Recycled } else { Cause::Removed });
+            for (referent, index) in self.indices.extract_if(|it, _| is_gone(it.node())) {
+                let reused = recycled.contains(&referent.node());
+                index_table
+                    .retire(index, if reused { GoneReason::Recycled } else { GoneReason::Removed });
             }
             Arc::new(view)
         });
@@ -49,7 +53,7 @@ impl Window {
 
 impl<K> Default for Trees<K> {
     fn default() -> Self {
-        Self { windows: FxHashMap::default(), ledger: Ledger::default() }
+        Self { windows: FxHashMap::default(), index_table: IndexTable::default() }
     }
 }
 
@@ -73,12 +77,12 @@ impl<K: Copy + Eq + Hash> Trees<K> {
 
     /// Drops the windows that have closed.
     pub fn retain(&mut self, is_open: impl Fn(K) -> bool) {
-        self.drop_windows(|key| !is_open(key), Cause::WindowClosed);
+        self.drop_windows(|key| !is_open(key), GoneReason::WindowClosed);
     }
 
     /// The helper was lost, so no node id means anything any more.
     pub fn clear(&mut self) {
-        self.drop_windows(|_| true, Cause::HelperLost);
+        self.drop_windows(|_| true, GoneReason::HelperLost);
     }
 
     /// Makes the window's next read a whole one.
@@ -92,19 +96,22 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         window: K,
         options: &ReadOptions,
         frames: Option<&Frames>,
-    ) -> Result<Read, Fault> {
+    ) -> Result<Read, TreeError> {
         let (scope, max_tokens) = (self.scope(window, options)?, options.budget()?);
         let is_whole_window = scope == Scope::Window;
         let copy = self.windows.entry(window).or_default();
-        let view = copy.refresh(&mut self.ledger);
+        let view = copy.refresh(&mut self.index_table);
         let baseline = copy.baseline.as_ref().filter(|_| is_whole_window && !options.whole);
         if let Some(read) = baseline.and_then(|it| it.unchanged(&view, max_tokens, frames)) {
             return Ok(read);
         }
-        let plan = Plan::new(view.clone(), scope, max_tokens, frames.is_some());
-        let (subjects, ledger) = (&mut copy.subjects, &mut self.ledger);
-        let (read, printed) =
-            plan.read(&mut Scene { window, view: &view, subjects, ledger }, baseline, frames);
+        let plan = ReadPlan::new(view.clone(), scope, max_tokens, frames.is_some());
+        let (indices, index_table) = (&mut copy.indices, &mut self.index_table);
+        let (read, printed) = plan.read(
+            &mut IndexedView { window, view: &view, indices, index_table },
+            baseline,
+            frames,
+        );
         if is_whole_window && !options.silent {
             copy.baseline = Some(printed);
         }
@@ -116,19 +123,19 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         &mut self,
         window: K,
         options: &ReadOptions,
-    ) -> Result<Vec<NodeId>, Fault> {
+    ) -> Result<Vec<NodeId>, TreeError> {
         let (scope, max_tokens) = (self.scope(window, options)?, options.budget()?);
-        Ok(Plan::new(self.view(window), scope, max_tokens, true).nodes())
+        Ok(ReadPlan::new(self.view(window), scope, max_tokens, true).nodes())
     }
 
     /// The window that the index was given in, even if its element is gone.
     pub fn window_of(&self, index: Index) -> Option<K> {
-        self.ledger.record(index).ok().map(|record| record.window)
+        self.index_table.record(index).ok().map(|record| record.window)
     }
 
-    pub fn resolve(&mut self, index: Index) -> Result<Element<K>, Fault> {
+    pub fn resolve(&mut self, index: Index) -> Result<Element<K>, TreeError> {
         let (window, pos) = self.locate_element(index)?;
-        Ok(self.with_scene(window, |scene, _| scene.element(pos)))
+        Ok(self.with_indexed_view(window, |indexed, _| indexed.element(pos)))
     }
 
     /// What a point could be on, parents first. It gives out no indices.
@@ -139,100 +146,108 @@ impl<K: Copy + Eq + Hash> Trees<K> {
     }
 
     pub fn element_of(&mut self, window: K, node: NodeId) -> Option<Element<K>> {
-        self.with_scene(window, |scene, _| Some(scene.element(scene.view.position(node)?)))
+        self.with_indexed_view(window, |indexed, _| {
+            Some(indexed.element(indexed.view.position(node)?))
+        })
     }
 
-    pub fn find_all(&mut self, window: K, query: &Query) -> Result<Vec<Element<K>>, Fault> {
-        self.search(window, query, |search, scene, _| Ok(search.all(scene)))
+    pub fn find_all(&mut self, window: K, query: &Query) -> Result<Vec<Element<K>>, TreeError> {
+        self.search(window, query, |search, indexed, _| Ok(search.all(indexed)))
     }
 
     /// The one match.
-    pub fn find(&mut self, window: K, query: &Query) -> Result<Element<K>, Fault> {
-        self.search(window, query, |search, scene, nodes| search.one(scene, nodes))
+    pub fn find(&mut self, window: K, query: &Query) -> Result<Element<K>, TreeError> {
+        self.search(window, query, |search, indexed, nodes| search.one(indexed, nodes))
     }
 
     /// The one enabled match, to act on.
-    pub fn target(&mut self, window: K, query: &Query) -> Result<Element<K>, Fault> {
-        self.search(window, query, |search, scene, nodes| search.target(scene, nodes))
+    pub fn target(&mut self, window: K, query: &Query) -> Result<Element<K>, TreeError> {
+        self.search(window, query, |search, indexed, nodes| search.target(indexed, nodes))
     }
 
     /// The OCR words or runs of words that match, or else the elements that show the text.
-    pub fn find_text(&mut self, window: K, text: &Pattern) -> Result<Vec<Element<K>>, Fault> {
-        self.with_scene(window, |scene, _| crate::query::find_text(scene, text))
+    pub fn find_text(&mut self, window: K, text: &Pattern) -> Result<Vec<Element<K>>, TreeError> {
+        self.with_indexed_view(window, |indexed, _| crate::query::find_text(indexed, text))
     }
 
-    fn drop_windows(&mut self, is_gone: impl Fn(K) -> bool, cause: Cause) {
+    fn drop_windows(&mut self, is_gone: impl Fn(K) -> bool, cause: GoneReason) {
         for (_, window) in self.windows.extract_if(|&key, _| is_gone(key)) {
-            window.subjects.into_values().for_each(|index| self.ledger.retire(index, cause));
+            window.indices.into_values().for_each(|index| self.index_table.retire(index, cause));
         }
     }
 
     fn view(&mut self, window: K) -> Arc<View> {
-        self.windows.entry(window).or_default().refresh(&mut self.ledger)
+        self.windows.entry(window).or_default().refresh(&mut self.index_table)
     }
 
-    fn with_scene<T>(&mut self, window: K, work: impl FnOnce(&mut Scene<K>, &Nodes) -> T) -> T {
+    fn with_indexed_view<T>(
+        &mut self,
+        window: K,
+        work: impl FnOnce(&mut IndexedView<K>, &Nodes) -> T,
+    ) -> T {
         let copy = self.windows.entry(window).or_default();
-        let view = copy.refresh(&mut self.ledger);
-        let (subjects, ledger) = (&mut copy.subjects, &mut self.ledger);
-        work(&mut Scene { window, view: &view, subjects, ledger }, &copy.nodes)
+        let view = copy.refresh(&mut self.index_table);
+        let (indices, index_table) = (&mut copy.indices, &mut self.index_table);
+        work(&mut IndexedView { window, view: &view, indices, index_table }, &copy.nodes)
     }
 
     fn search<T>(
         &mut self,
         window: K,
         query: &Query,
-        work: impl FnOnce(&Search, &mut Scene<K>, &Nodes) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
+        work: impl FnOnce(&Search, &mut IndexedView<K>, &Nodes) -> Result<T, TreeError>,
+    ) -> Result<T, TreeError> {
         let (window, top) = match query.container() {
             Some(index) => self.locate_element(index)?,
             None => (window, 0),
         };
         let search = Search::new(query, top)?;
-        self.with_scene(window, |scene, nodes| work(&search, scene, nodes))
+        self.with_indexed_view(window, |indexed, nodes| work(&search, indexed, nodes))
     }
 
-    fn scope(&mut self, window: K, options: &ReadOptions) -> Result<Scope, Fault> {
+    fn scope(&mut self, window: K, options: &ReadOptions) -> Result<Scope, TreeError> {
         let Some(root) = options.root else { return Ok(Scope::Window) };
         match self.locate(root)? {
-            (home, ..) if home != window => Err(Fault::new(
-                FaultKind::Invalid,
+            (home, ..) if home != window => Err(TreeError::new(
+                TreeErrorKind::Invalid,
                 format!("Element {root} is in another window."),
                 "Read it through that window's handle.",
             )),
-            (_, Subject::Element(_), pos) => Ok(Scope::Subtree(pos)),
-            (_, Subject::Rest(_, until), pos) => {
+            (_, Referent::Element(_), pos) => Ok(Scope::Subtree(pos)),
+            (_, Referent::Rest(_, until), pos) => {
                 let until = until.and_then(|until| self.view(window).position(until));
                 Ok(Scope::Rest(pos, until.filter(|&until| until > pos)))
             }
         }
     }
 
-    fn locate_element(&mut self, index: Index) -> Result<(K, Pos), Fault> {
+    fn locate_element(&mut self, index: Index) -> Result<(K, Pos), TreeError> {
         match self.locate(index)? {
-            (window, Subject::Element(_), pos) => Ok((window, pos)),
-            (_, Subject::Rest(..), _) => Err(Fault::new(
-                FaultKind::Invalid,
+            (window, Referent::Element(_), pos) => Ok((window, pos)),
+            (_, Referent::Rest(..), _) => Err(TreeError::new(
+                TreeErrorKind::Invalid,
                 format!("{index} is no element: it stands for those that a read left out."),
                 format!("Show them with getAXState({{root:{index}}}), or use a query."),
             )),
         }
     }
 
-    fn locate(&mut self, index: Index) -> Result<(K, Subject, Pos), Fault> {
-        let window = self.ledger.record(index)?.window;
-        let view = self.windows.get_mut(&window).map(|copy| copy.refresh(&mut self.ledger));
-        let record = self.ledger.record(index)?.clone();
+    fn locate(&mut self, index: Index) -> Result<(K, Referent, Pos), TreeError> {
+        let window = self.index_table.record(index)?.window;
+        let view = self.windows.get_mut(&window).map(|copy| copy.refresh(&mut self.index_table));
+        let record = self.index_table.record(index)?.clone();
         if let Some((cause, _)) = record.gone {
             return Err(match view {
-                Some(_) => self.with_scene(window, |it, _| record.stale(index, cause, Some(it))),
+                Some(_) => {
+                    self.with_indexed_view(window, |it, _| record.stale(index, cause, Some(it)))
+                }
                 None => record.stale(index, cause, None),
             });
         }
-        let pos = view.and_then(|view| view.position(record.subject.node())).ok_or_else(|| {
-            let cause = format!("{index} {} is not shown now.", record.portrait);
-            Fault::new(FaultKind::NotReady, cause, READ_AGAIN)
+        let pos = view.and_then(|view| view.position(record.referent.node())).ok_or_else(|| {
+            let cause = format!("{index} {} is not shown now.", record.description);
+            TreeError::new(TreeErrorKind::NotReady, cause, READ_AGAIN)
         })?;
-        Ok((window, record.subject, pos))
+        Ok((window, record.referent, pos))
     }
 }

@@ -7,15 +7,15 @@ use glovebox_protocol::{
 use glovebox_tree::{Index, Point};
 
 use super::desktop::{content, unexpected};
-use super::request::{Act, Address, Aim};
-use super::targets::Purpose;
+use super::request::{AppAddress, ScriptAction, ScriptTarget};
+use super::targets::TargetUse;
 use super::{Host, invalid};
 use crate::limits;
 use crate::outcome::Frame;
 
 /// An action's targets, as they are resolved.
-struct Aimed {
-    handle: Address,
+struct ResolvedTargets {
+    handle: AppAddress,
     /// The window of its elements.
     window: Option<WindowId>,
     indices: Vec<Index>,
@@ -24,22 +24,23 @@ struct Aimed {
 }
 
 impl Host<'_> {
-    pub(super) fn act(&mut self, handle: Address, act: Act) -> Result<()> {
-        let mut aimed = Aimed { handle, window: None, indices: Vec::new(), labels: Vec::new() };
+    pub(super) fn act(&mut self, handle: AppAddress, act: ScriptAction) -> Result<()> {
+        let mut resolved =
+            ResolvedTargets { handle, window: None, indices: Vec::new(), labels: Vec::new() };
         // Until the helper says where a text went, it may be a password.
         let known_secrets = self.outcome.secrets.len();
         self.outcome.secrets.extend(entered_text(&act));
-        let action = self.action(act, &mut aimed)?;
+        let action = self.action(act, &mut resolved)?;
         let name: &str = (&action).into();
-        let title = format!("{name} {}", aimed.labels.join(" to ")).trim_end().to_owned();
+        let title = format!("{name} {}", resolved.labels.join(" to ")).trim_end().to_owned();
         self.progress(&title);
-        self.watch.check()?;
+        self.cancellation.check()?;
         let is_asked_forward = action == Action::Activate;
-        let address = Address { window: aimed.window.or(handle.window), ..handle };
+        let address = AppAddress { window: resolved.window.or(handle.window), ..handle };
         let mut acted =
             content!(Acted, self.call(address, AppCall::Act(action))).map_err(|mut error| {
-                self.note_failure(handle, aimed.window, &title, &error);
-                for &index in &aimed.indices {
+                self.note_failure(handle, resolved.window, &title, &error);
+                for &index in &resolved.indices {
                     error = self.explain(handle, Some(index), error);
                 }
                 error
@@ -51,7 +52,7 @@ impl Host<'_> {
             let name = &self.desktop.app(handle.pid).name;
             acted.note.get_or_insert_with(|| format!("{name} had to come to the front for this."));
         }
-        self.mark_unread(handle, aimed.window);
+        self.mark_unread(handle, resolved.window);
         self.record(address, title, acted);
         Ok(())
     }
@@ -59,7 +60,7 @@ impl Host<'_> {
     /// Errors of other kinds come before anything is sent to the app.
     pub(super) fn note_failure(
         &mut self,
-        at: Address,
+        at: AppAddress,
         window: Option<WindowId>,
         title: &str,
         error: &Error,
@@ -67,14 +68,14 @@ impl Host<'_> {
         if matches!(error.kind, ErrorKind::Failed | ErrorKind::Timeout) {
             self.mark_unread(at, window);
         }
-        if self.watch.ended().is_some() {
+        if self.cancellation.ended().is_some() {
             self.outcome.note(&format!("{title} was cut short, and may be done in part."));
         }
     }
 
     pub(super) fn record(
         &mut self,
-        address: Address,
+        address: AppAddress,
         title: String,
         Acted { note, point, .. }: Acted,
     ) {
@@ -83,7 +84,9 @@ impl Host<'_> {
             self.outcome.note(&note);
             self.notes.push(note);
         }
-        if self.watch.options.record_frames && self.outcome.frames.len() < limits::TRACE_FRAMES {
+        if self.cancellation.options.record_frames
+            && self.outcome.frames.len() < limits::TRACE_FRAMES
+        {
             // The action is done, so a window that it closed must not fail it.
             let shot = self.call(address, AppCall::Screenshot { region: None });
             let frame =
@@ -92,62 +95,81 @@ impl Host<'_> {
         }
     }
 
-    fn action(&mut self, act: Act, aimed: &mut Aimed) -> Result<Action> {
+    fn action(&mut self, act: ScriptAction, resolved: &mut ResolvedTargets) -> Result<Action> {
         Ok(match act {
-            Act::Click { target, button, count, modifiers, duration_ms: hold_ms } => {
+            ScriptAction::Click { target, button, count, modifiers, duration_ms: hold_ms } => {
                 let modifiers = modifiers.iter().map(|it| it.parse()).collect::<Result<_>>()?;
-                let target = self.target(&target, aimed)?;
+                let target = self.target(&target, resolved)?;
                 Action::Click { target, button, count, modifiers, hold_ms }
             }
-            Act::Hover(target) => Action::Hover { target: self.target(&target, aimed)? },
-            Act::Scroll { target, direction, amount } => {
-                let aim = target.map_or_else(|| self.middle(aimed.handle).map(Aim::Point), Ok)?;
-                Action::Scroll { target: self.target(&aim, aimed)?, direction, amount }
+            ScriptAction::Hover(target) => {
+                Action::Hover { target: self.target(&target, resolved)? }
             }
-            Act::Drag(stops) => {
-                let path = stops.iter().map(|stop| self.target(stop, aimed));
+            ScriptAction::Scroll { target, direction, amount } => {
+                let target = target
+                    .map_or_else(|| self.middle(resolved.handle).map(ScriptTarget::Point), Ok)?;
+                Action::Scroll { target: self.target(&target, resolved)?, direction, amount }
+            }
+            ScriptAction::Drag(stops) => {
+                let path = stops.iter().map(|stop| self.target(stop, resolved));
                 Action::Drag { path: path.collect::<Result<_>>()? }
             }
-            Act::SetValue(target, value) => {
-                Action::SetValue { element: self.element_ref(&target, aimed)?, value }
+            ScriptAction::SetValue(target, value) => {
+                Action::SetValue { element: self.element_ref(&target, resolved)?, value }
             }
-            Act::Focus(target) => Action::Focus { element: self.element_ref(&target, aimed)? },
-            Act::SelectText { target, text, prefix, suffix, selection_type: selection } => {
-                let element = self.element_ref(&target, aimed)?;
+            ScriptAction::Focus(target) => {
+                Action::Focus { element: self.element_ref(&target, resolved)? }
+            }
+            ScriptAction::SelectText {
+                target,
+                text,
+                prefix,
+                suffix,
+                selection_type: selection,
+            } => {
+                let element = self.element_ref(&target, resolved)?;
                 Action::SelectText { element, text, prefix, suffix, selection }
             }
-            Act::PerformSecondaryAction(target, action) => Action::PerformSecondaryAction {
-                element: self.element_ref(&target, aimed)?,
-                action,
-            },
-            Act::PressKey(chord, hold_ms) => Action::PressKey { chord: chord.parse()?, hold_ms },
-            Act::TypeText(text) => Action::TypeText { text },
-            Act::Paste(text) => Action::Paste { text },
-            Act::Activate => Action::Activate,
-            Act::Quit => Action::Quit,
+            ScriptAction::PerformSecondaryAction(target, action) => {
+                Action::PerformSecondaryAction {
+                    element: self.element_ref(&target, resolved)?,
+                    action,
+                }
+            }
+            ScriptAction::PressKey(chord, hold_ms) => {
+                Action::PressKey { chord: chord.parse()?, hold_ms }
+            }
+            ScriptAction::TypeText(text) => Action::TypeText { text },
+            ScriptAction::Paste(text) => Action::Paste { text },
+            ScriptAction::Activate => Action::Activate,
+            ScriptAction::Quit => Action::Quit,
         })
     }
 
-    fn target(&mut self, aim: &Aim, aimed: &mut Aimed) -> Result<Target> {
-        let Aim::Point(point) = *aim else {
-            return self.element_ref(aim, aimed).map(Target::Element);
+    fn target(&mut self, target: &ScriptTarget, resolved: &mut ResolvedTargets) -> Result<Target> {
+        let ScriptTarget::Point(point) = *target else {
+            return self.element_ref(target, resolved).map(Target::Element);
         };
-        aimed.labels.push(format!("[{}, {}]", point.x, point.y));
+        resolved.labels.push(format!("[{}, {}]", point.x, point.y));
         Ok(Target::Point(point))
     }
 
-    fn element_ref(&mut self, aim: &Aim, aimed: &mut Aimed) -> Result<ElementRef> {
-        let element = self.element(aimed.handle, aim, Purpose::Act)?;
-        if *aimed.window.get_or_insert(element.window.1) != element.window.1 {
+    fn element_ref(
+        &mut self,
+        target: &ScriptTarget,
+        resolved: &mut ResolvedTargets,
+    ) -> Result<ElementRef> {
+        let element = self.element(resolved.handle, target, TargetUse::Act)?;
+        if *resolved.window.get_or_insert(element.window.1) != element.window.1 {
             let cause = format!("{} is in another window than the drag's start.", element.label);
             return Err(invalid(cause, "A drag stays in one window: use cut and paste."));
         }
-        aimed.indices.push(element.index);
-        aimed.labels.push(element.label.clone());
+        resolved.indices.push(element.index);
+        resolved.labels.push(element.label.clone());
         Ok(ElementRef { node: element.node, label: element.label })
     }
 
-    fn middle(&mut self, address: Address) -> Result<Point> {
+    fn middle(&mut self, address: AppAddress) -> Result<Point> {
         let snapshot = self.snapshot(address)?;
         let window = snapshot.windows.iter().find(|it| it.id == snapshot.window);
         let window = window.ok_or_else(unexpected)?;
@@ -155,13 +177,13 @@ impl Host<'_> {
     }
 }
 
-fn entered_text(act: &Act) -> Option<String> {
+fn entered_text(act: &ScriptAction) -> Option<String> {
     match act {
-        Act::TypeText(text) | Act::Paste(text) | Act::SetValue(_, Value::Text(text)) => {
-            Some(text.clone())
-        }
-        Act::SetValue(_, Value::Number(number)) => Some(number.to_string()),
-        Act::PressKey(chord, _) => {
+        ScriptAction::TypeText(text)
+        | ScriptAction::Paste(text)
+        | ScriptAction::SetValue(_, Value::Text(text)) => Some(text.clone()),
+        ScriptAction::SetValue(_, Value::Number(number)) => Some(number.to_string()),
+        ScriptAction::PressKey(chord, _) => {
             let Chord { modifiers, key } = chord.parse().ok()?;
             let (Key::Char(typed) | Key::Keypad(typed)) = key else { return None };
             let is_shortcut = modifiers.iter().any(|it| *it != Modifier::Shift);

@@ -4,12 +4,12 @@ use glovebox_protocol::{AppCall, AppName, Error, ErrorKind, Request, Result, Win
 use serde_json::{Value, json};
 
 use super::desktop::{content, unexpected};
-use super::request::{Address, AppAsk, ReadAsk};
+use super::request::{AppAddress, AppRequest, ReadRequest};
 use super::{Host, header};
 
 impl Host<'_> {
     pub(super) fn list_apps(&mut self, installed: bool) -> Result<Value> {
-        let reply = self.desktop.request(Request::ListApps { installed }, &self.watch);
+        let reply = self.desktop.request(Request::ListApps { installed }, &self.cancellation);
         Ok(json!(content!(Apps, reply)?))
     }
 
@@ -20,11 +20,14 @@ impl Host<'_> {
         emit: bool,
     ) -> Result<Value> {
         self.progress(&format!("getApp {}", json!(name)));
-        let app = content!(App, self.desktop.request(Request::GetApp { name, open }, &self.watch))?;
-        let address = Address { pid: app.pid.ok_or_else(unexpected)?, window: None };
+        let app = content!(
+            App,
+            self.desktop.request(Request::GetApp { name, open }, &self.cancellation)
+        )?;
+        let address = AppAddress { pid: app.pid.ok_or_else(unexpected)?, window: None };
         self.desktop.app(address.pid).rename(&app.name);
         if emit {
-            self.read(address, ReadAsk { disable_diffing: true, ..ReadAsk::default() })?;
+            self.read(address, ReadRequest { disable_diffing: true, ..ReadRequest::default() })?;
         } else {
             // `waitForChange` needs something to compare with.
             self.snapshot(address)?;
@@ -32,39 +35,41 @@ impl Host<'_> {
         Ok(json!(app))
     }
 
-    pub(super) fn serve_app(&mut self, at: Address, ask: AppAsk) -> Result<Value> {
-        Ok(match ask {
-            AppAsk::Read(ask) => self.read(at, ask)?.into(),
-            AppAsk::Screenshot { emit, region } => self.screenshot(at, region, emit)?,
-            AppAsk::Act(act) => self.act(at, act)?.into(),
-            AppAsk::Menu(path) => self.menu(at, path)?,
-            AppAsk::WaitForChange(ms) => self.wait_for_change(at, ms)?.into(),
-            AppAsk::Settle(timeout_ms) => {
+    pub(super) fn serve_app(&mut self, at: AppAddress, request: AppRequest) -> Result<Value> {
+        Ok(match request {
+            AppRequest::Read(request) => self.read(at, request)?.into(),
+            AppRequest::Screenshot { emit, region } => self.screenshot(at, region, emit)?,
+            AppRequest::Act(act) => self.act(at, act)?.into(),
+            AppRequest::Menu(path) => self.menu(at, path)?,
+            AppRequest::WaitForChange(ms) => self.wait_for_change(at, ms)?.into(),
+            AppRequest::Settle(timeout_ms) => {
                 content!(Flag, self.call(at, AppCall::Settle { timeout_ms }))?.into()
             }
-            AppAsk::WaitFor { query, gone: false, ms, give_up_after } => {
+            AppRequest::WaitFor { query, gone: false, ms, give_up_after } => {
                 self.wait_for(at, &query, ms, give_up_after)?
             }
-            AppAsk::WaitFor { query, gone: true, ms, give_up_after } => {
+            AppRequest::WaitFor { query, gone: true, ms, give_up_after } => {
                 self.wait_until_gone(at, &query, ms, give_up_after)?
             }
-            AppAsk::Windows => self.windows(at)?.iter().enumerate().map(describe).collect(),
-            AppAsk::NoSuchWindow(asked, matches) => {
+            AppRequest::Windows => self.windows(at)?.iter().enumerate().map(describe).collect(),
+            AppRequest::NoSuchWindow(asked, matches) => {
                 return Err(no_such_window(&asked, matches, &self.windows(at)?));
             }
-            AppAsk::Find(aim) => self.find(at, &aim)?,
-            AppAsk::FindAll(query) => self.find_all(at, &query)?,
-            AppAsk::FindText { text, nth, timeout } => self.find_text(at, &text, nth, timeout)?,
-            AppAsk::Text(aim) => self.text(at, &aim)?.into(),
-            AppAsk::Table { target, from, count } => {
+            AppRequest::Find(target) => self.find(at, &target)?,
+            AppRequest::FindAll(query) => self.find_all(at, &query)?,
+            AppRequest::FindText { text, nth, timeout } => {
+                self.find_text(at, &text, nth, timeout)?
+            }
+            AppRequest::Text(target) => self.text(at, &target)?.into(),
+            AppRequest::Table { target, from, count } => {
                 self.table(at, &target, from.unwrap_or(0), count)?
             }
-            AppAsk::Audit => content!(Text, self.call(at, AppCall::Audit))?.into(),
+            AppRequest::Audit => content!(Text, self.call(at, AppCall::Audit))?.into(),
         })
     }
 
-    pub(super) fn windows(&mut self, address: Address) -> Result<Vec<WindowInfo>> {
-        content!(Windows, self.call(Address { window: None, ..address }, AppCall::Windows))
+    pub(super) fn windows(&mut self, address: AppAddress) -> Result<Vec<WindowInfo>> {
+        content!(Windows, self.call(AppAddress { window: None, ..address }, AppCall::Windows))
     }
 }
 

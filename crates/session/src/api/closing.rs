@@ -6,7 +6,7 @@ use glovebox_protocol::{Error, ErrorKind, Result, Snapshot, WindowId};
 use glovebox_tree::{READ_AGAIN, ReadOptions};
 
 use super::desktop::WindowKey;
-use super::request::Address;
+use super::request::AppAddress;
 use super::{Host, is_no_window};
 
 /// The least time that the closing reads get, even after the script has used up its own.
@@ -14,14 +14,14 @@ const CLOSING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(PartialEq)]
 pub struct Unread {
-    address: Address,
+    address: AppAddress,
     /// Shown only if it has changed: a window that was only searched, or reached by an index.
     is_aside: bool,
 }
 
 impl Host<'_> {
     /// `window` is the one that the action's element is in.
-    pub(super) fn mark_unread(&mut self, address: Address, window: Option<WindowId>) {
+    pub(super) fn mark_unread(&mut self, address: AppAddress, window: Option<WindowId>) {
         let active = self.desktop.app(address.pid).active_window().map(|it| it.id);
         let aside = window.filter(|&window| Some(window) != address.window.or(active));
         let aside = aside.map(|it| Unread { address: (address.pid, it).into(), is_aside: true });
@@ -32,7 +32,7 @@ impl Host<'_> {
         }
     }
 
-    pub(super) fn mark_read(&mut self, handle: Address, window: WindowId) {
+    pub(super) fn mark_read(&mut self, handle: AppAddress, window: WindowId) {
         let is_active =
             self.desktop.app(handle.pid).active_window().is_some_and(|it| it.id == window);
         self.unread.retain(|Unread { address, .. }| {
@@ -52,11 +52,12 @@ impl Host<'_> {
             && !self.unread.is_empty()
             && self.desktop.is_connected()
         {
-            if self.watch.ended().is_some() {
+            if self.cancellation.ended().is_some() {
                 self.desktop.end_script();
             }
-            let time = if failure.is_some() { Duration::ZERO } else { self.watch.remaining() };
-            self.watch = self.watch.renewed(time.max(CLOSING_TIME));
+            let time =
+                if failure.is_some() { Duration::ZERO } else { self.cancellation.remaining() };
+            self.cancellation = self.cancellation.renewed(time.max(CLOSING_TIME));
             let is_shown = self.show_changes(failure.as_deref()) && searched.is_some();
             // An error that has been through the script has its hint in its cause.
             if let Some(error) = failure.filter(|_| is_shown) {
@@ -70,7 +71,7 @@ impl Host<'_> {
     fn show_changes(&mut self, failure: Option<&Error>) -> bool {
         let (mut shown, mut is_complete) = (Vec::new(), true);
         for unread in std::mem::take(&mut self.unread) {
-            let connected = self.desktop.connect(&self.watch);
+            let connected = self.desktop.connect(&self.cancellation);
             let Err(error) = connected.and_then(|()| self.show(&unread, &mut shown)) else {
                 continue;
             };
@@ -84,7 +85,7 @@ impl Host<'_> {
                 }
                 ErrorKind::AppGone => format!("{name} is no longer running."),
                 ErrorKind::NotFound | ErrorKind::Stale => format!("{name} has no window open."),
-                _ if self.watch.ended().is_some() => {
+                _ if self.cancellation.ended().is_some() => {
                     format!("{name} — no time was left to read it: call getAXState().")
                 }
                 _ => format!("{name} — what changed could not be read: {error}"),
@@ -106,7 +107,7 @@ impl Host<'_> {
             Err(error) => return Err(error),
         };
         if is_pinned && goes_on_to_active {
-            let address = Address { window: None, ..address };
+            let address = AppAddress { window: None, ..address };
             return self.show(&Unread { address, is_aside }, shown);
         }
         Ok(())

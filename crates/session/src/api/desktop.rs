@@ -5,24 +5,24 @@ use std::collections::HashMap;
 use glovebox_protocol::{Error, ErrorKind, Pid, Reply, Request, Result, WindowId, WindowInfo};
 use glovebox_tree::{Trees, quote};
 
-use crate::link::{Connect, Link};
-use crate::watch::Watch;
+use crate::cancellation::Cancellation;
+use crate::helper_client::{Connect, HelperClient};
 
 pub type WindowKey = (Pid, WindowId);
 
-pub struct Desktop {
+pub struct DesktopState {
     session: String,
     connect: Connect,
-    link: Option<Link>,
+    client: Option<HelperClient>,
     /// The app of the latest request, whose reply may come after its script was stopped.
     asked: Option<Pid>,
-    apps: HashMap<Pid, App>,
+    apps: HashMap<Pid, KnownApp>,
     pub trees: Trees<WindowKey>,
 }
 
 /// An app that a script has a handle for.
 #[derive(Default)]
-pub struct App {
+pub struct KnownApp {
     /// Safe to print.
     pub name: String,
     /// As of the last snapshot.
@@ -35,7 +35,7 @@ pub struct App {
     pub printed_diff: bool,
 }
 
-impl App {
+impl KnownApp {
     pub fn rename(&mut self, name: &str) {
         let quoted = quote(name);
         self.name = if quoted == format!("\"{name}\"") { name.to_owned() } else { quoted };
@@ -50,46 +50,46 @@ impl App {
     }
 }
 
-impl Desktop {
+impl DesktopState {
     pub fn new(session: &str, connect: Connect) -> Self {
-        let (link, asked, apps, trees) = Default::default();
-        Self { session: session.to_owned(), connect, link, asked, apps, trees }
+        let (client, asked, apps, trees) = Default::default();
+        Self { session: session.to_owned(), connect, client, asked, apps, trees }
     }
 
-    pub fn app(&mut self, pid: Pid) -> &mut App {
+    pub fn app(&mut self, pid: Pid) -> &mut KnownApp {
         self.apps.entry(pid).or_default()
     }
 
     pub fn private_name(&self) -> Option<&str> {
-        self.link.as_ref()?.private_desktop()
+        self.client.as_ref()?.private_desktop()
     }
 
     pub fn is_connected(&self) -> bool {
-        self.link.as_ref().is_some_and(|link| !link.is_lost())
+        self.client.as_ref().is_some_and(|client| !client.is_lost())
     }
 
     /// Must come before an index is looked up: another helper gives the same node ids to other
     /// elements. For that reason `request` never reconnects.
-    pub fn connect(&mut self, watch: &Watch) -> Result<()> {
-        if let Some(link) = self.link.as_mut().filter(|link| link.is_owed()) {
-            match link.reply(watch) {
+    pub fn connect(&mut self, cancellation: &Cancellation) -> Result<()> {
+        if let Some(client) = self.client.as_mut().filter(|client| client.awaits_reply()) {
+            match client.reply(cancellation) {
                 Ok(late) => drop(self.absorb(late)),
-                Err(_) => watch.check()?,
+                Err(_) => cancellation.check()?,
             }
         }
         if !self.is_connected() {
             self.trees.clear();
-            self.link = Some(Link::connect(&self.connect, &self.session, watch)?);
+            self.client = Some(HelperClient::connect(&self.connect, &self.session, cancellation)?);
         }
         Ok(())
     }
 
     /// A snapshot's update is in `trees` by the time it is returned.
-    pub fn request(&mut self, request: Request, watch: &Watch) -> Result<Reply> {
-        watch.check()?;
+    pub fn request(&mut self, request: Request, cancellation: &Cancellation) -> Result<Reply> {
+        cancellation.check()?;
         self.asked = if let Request::App { pid, .. } = request { Some(pid) } else { None };
-        let link = self.link.as_mut().ok_or_else(unexpected)?;
-        let reply = link.request(request, watch);
+        let client = self.client.as_mut().ok_or_else(unexpected)?;
+        let reply = client.request(request, cancellation);
         self.absorb(reply)
     }
 
@@ -113,19 +113,22 @@ impl Desktop {
         self.app(pid).windows = windows;
     }
 
-    pub fn poll(&mut self, watch: &Watch) {
-        self.link.iter_mut().for_each(|link| link.poll(watch));
+    pub fn poll(&mut self, cancellation: &Cancellation) {
+        self.client.iter_mut().for_each(|client| client.poll(cancellation));
     }
 
     /// So that Escape also stops a script that waits before its first step.
-    pub fn begin_script(&mut self, watch: &Watch) {
-        self.poll(watch);
-        // A failure marks the link as lost, and the first step connects anew.
-        self.link.iter_mut().filter(|link| !link.is_owed()).for_each(|link| drop(link.begin()));
+    pub fn begin_script(&mut self, cancellation: &Cancellation) {
+        self.poll(cancellation);
+        // A failure marks the connection as lost, and the first step connects anew.
+        self.client
+            .iter_mut()
+            .filter(|client| !client.awaits_reply())
+            .for_each(|client| drop(client.begin()));
     }
 
     pub fn end_script(&mut self) {
-        self.link.iter_mut().for_each(Link::end);
+        self.client.iter_mut().for_each(HelperClient::end);
     }
 }
 

@@ -5,8 +5,8 @@ use glovebox_tree::{Pattern, Query, Rect};
 use serde_json::{Value, json};
 
 use super::desktop::content;
-use super::request::{Address, Aim};
-use super::targets::{Element, Purpose};
+use super::request::{AppAddress, ScriptTarget};
+use super::targets::{TargetUse, WindowElement};
 use super::waits::{Waited, after_waiting};
 use super::{Host, tree_error};
 use crate::limits;
@@ -14,12 +14,12 @@ use crate::limits;
 const LISTED: usize = 6;
 
 impl Host<'_> {
-    pub(super) fn find(&mut self, address: Address, aim: &Aim) -> Result<Value> {
-        let element = self.element(address, aim, Purpose::Look)?;
+    pub(super) fn find(&mut self, address: AppAddress, target: &ScriptTarget) -> Result<Value> {
+        let element = self.element(address, target, TargetUse::Look)?;
         self.describe_one(element)
     }
 
-    pub(super) fn find_all(&mut self, handle: Address, query: &Query) -> Result<Value> {
+    pub(super) fn find_all(&mut self, handle: AppAddress, query: &Query) -> Result<Value> {
         let address = self.scope_of(handle, query)?;
         let window = (address.pid, self.snapshot(address)?.window);
         let elements = self.desktop.trees.find_all(window, query).map_err(tree_error)?;
@@ -28,7 +28,7 @@ impl Host<'_> {
 
     pub(super) fn find_text(
         &mut self,
-        address: Address,
+        address: AppAddress,
         text: &Pattern,
         nth: Option<i64>,
         timeout: Option<u64>,
@@ -54,20 +54,20 @@ impl Host<'_> {
         }
     }
 
-    pub(super) fn text(&mut self, address: Address, aim: &Aim) -> Result<String> {
-        let Element { window, node, .. } = self.element(address, aim, Purpose::Look)?;
+    pub(super) fn text(&mut self, address: AppAddress, target: &ScriptTarget) -> Result<String> {
+        let WindowElement { window, node, .. } = self.element(address, target, TargetUse::Look)?;
         content!(Text, self.call(window.into(), AppCall::Text { node }))
     }
 
     /// Gives the rows, and how many the table has.
     pub(super) fn table(
         &mut self,
-        address: Address,
-        aim: &Aim,
+        address: AppAddress,
+        target: &ScriptTarget,
         from: u64,
         count: Option<u64>,
     ) -> Result<Value> {
-        let Element { window, node, .. } = self.element(address, aim, Purpose::Look)?;
+        let WindowElement { window, node, .. } = self.element(address, target, TargetUse::Look)?;
         let call = AppCall::Table { node, from, count: count.unwrap_or(limits::TABLE_ROWS) };
         let table = content!(Table, self.call(window.into(), call))?;
         let (given, total) = (table.rows.len() as u64, table.total_rows);
@@ -79,26 +79,26 @@ impl Host<'_> {
         Ok(json!([table.rows, total]))
     }
 
-    pub(super) fn describe_one(&mut self, element: Element) -> Result<Value> {
+    pub(super) fn describe_one(&mut self, element: WindowElement) -> Result<Value> {
         Ok(self.describe(vec![element])?[0].take())
     }
 
     /// Elements of one window, as the tuples that `js/elements.js` names the parts of.
-    fn describe(&mut self, elements: Vec<Element>) -> Result<Value> {
+    fn describe(&mut self, elements: Vec<WindowElement>) -> Result<Value> {
         let Some(window) = elements.first().map(|it| it.window) else { return Ok(json!([])) };
         let nodes = elements.iter().flat_map(|it| it.covers.iter().copied()).collect();
         let frames = self.frames(window, nodes)?;
-        let describe = |element: Element| {
+        let describe = |element: WindowElement| {
             let boxes = element.covers.iter().filter_map(|node| frames.get(node)).copied();
             let frame = boxes.reduce(Rect::union).map(|it| [it.x, it.y, it.width, it.height]);
-            let Element { index, role, name, value, id, states, actions, .. } = element;
+            let WindowElement { index, role, name, value, id, states, actions, .. } = element;
             json!([index, role.to_string(), name, value, id, states, frame, actions])
         };
         Ok(elements.into_iter().map(describe).collect())
     }
 }
 
-pub fn list(elements: &[Element]) -> String {
+pub fn list(elements: &[WindowElement]) -> String {
     let listed = elements.iter().take(LISTED).map(|element| format!("\n\t{}", element.label));
     let rest = (elements.len() > LISTED).then(|| format!("\n\t… {} more", elements.len() - LISTED));
     listed.chain(rest).collect()

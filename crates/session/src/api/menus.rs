@@ -1,12 +1,12 @@
 //! Running and listing menus.
 
 use glovebox_protocol::{AppCall, ErrorKind, MenuEntry, Reply, Result};
-use glovebox_tree::{Fault, FaultKind, quote};
+use glovebox_tree::{TreeError, TreeErrorKind, quote};
 use serde_json::{Value, json};
 
 use super::Host;
 use super::desktop::unexpected;
-use super::request::Address;
+use super::request::AppAddress;
 use super::waits::Waited;
 
 /// How long a dialog that lacks the menu gets to close. The step before may have answered it.
@@ -14,7 +14,7 @@ const CLOSING_DIALOG_MS: u64 = 2_000;
 
 impl Host<'_> {
     /// Runs the item, or prints and gives the entries of the menu.
-    pub(super) fn menu(&mut self, at: Address, path: Vec<String>) -> Result<Value> {
+    pub(super) fn menu(&mut self, at: AppAddress, path: Vec<String>) -> Result<Value> {
         let steps = path.iter().map(|step| quote(step)).collect::<Vec<_>>().join(" > ");
         let title = if path.is_empty() { "menus".to_owned() } else { format!("menu {steps}") };
         self.progress(&title);
@@ -37,14 +37,15 @@ impl Host<'_> {
         }
     }
 
-    fn call_menu(&mut self, at: Address, path: Vec<String>) -> Result<Reply> {
+    fn call_menu(&mut self, at: AppAddress, path: Vec<String>) -> Result<Reply> {
         let read = self.snapshot(at).ok().filter(|_| at.window.is_none());
         let dialog =
             read.and_then(|read| read.windows.into_iter().find(|it| it.active && it.dialog));
         let reply = self.call(at, AppCall::Menu { path: path.clone() });
         let is_miss = reply.as_ref().is_err_and(|error| error.kind == ErrorKind::NotFound);
         let Some(dialog) = dialog.filter(|_| is_miss) else { return reply };
-        let open = Fault { kind: FaultKind::NotReady, cause: String::new(), hint: String::new() };
+        let open =
+            TreeError { kind: TreeErrorKind::NotReady, cause: String::new(), hint: String::new() };
         let has_left =
             |_: &mut _, (_, id)| if id == dialog.id { Err(open.clone()) } else { Ok(()) };
         match self.wait(at, CLOSING_DIALOG_MS, has_left)? {

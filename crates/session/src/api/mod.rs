@@ -18,75 +18,82 @@ use std::time::{Duration, Instant};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glovebox_protocol::{AppCall, Error, ErrorKind, Reply, Request, Result};
-use glovebox_tree::{Fault, FaultKind};
+use glovebox_tree::{TreeError, TreeErrorKind};
 use serde_json::{Value, json};
 
 use self::closing::Unread;
-pub use self::desktop::Desktop;
-use self::request::{Address, Ask};
+pub use self::desktop::DesktopState;
+use self::request::{AppAddress, ScriptRequest};
+use crate::cancellation::{Cancellation, TICK};
 use crate::nearest::nearest;
 use crate::outcome::Outcome;
 use crate::reference;
-use crate::watch::{TICK, Watch};
 
 /// Serves one call.
 pub struct Host<'a> {
-    desktop: &'a mut Desktop,
-    pub watch: Watch<'a>,
+    desktop: &'a mut DesktopState,
+    pub cancellation: Cancellation<'a>,
     outcome: &'a mut Outcome,
     /// What was acted on and not read since.
     unread: Vec<Unread>,
     /// The handle of the latest request.
-    latest: Option<Address>,
+    latest: Option<AppAddress>,
     /// A note about actions is printed once a call.
     notes: Vec<String>,
 }
 
 impl<'a> Host<'a> {
-    pub fn new(desktop: &'a mut Desktop, watch: Watch<'a>, outcome: &'a mut Outcome) -> Self {
-        Self { desktop, watch, outcome, unread: Vec::new(), latest: None, notes: Vec::new() }
+    pub fn new(
+        desktop: &'a mut DesktopState,
+        cancellation: Cancellation<'a>,
+        outcome: &'a mut Outcome,
+    ) -> Self {
+        Self { desktop, cancellation, outcome, unread: Vec::new(), latest: None, notes: Vec::new() }
     }
 
-    /// Takes an `Ask` and gives a `Result`, both as JSON.
-    pub fn answer(&mut self, ask: &str) -> String {
-        let ask = serde_json::from_str(ask)
+    /// Takes an `ScriptRequest` and gives a `Result`, both as JSON.
+    pub fn answer(&mut self, request: &str) -> String {
+        let request = serde_json::from_str(request)
             .map_err(|cause| invalid(format!("Bad argument: {cause}."), ""));
-        json!(self.check().and(ask).and_then(|ask| self.serve(ask))).to_string()
+        json!(self.check().and(request).and_then(|request| self.serve(request))).to_string()
     }
 
     /// Fails if the call must end now.
     pub fn check(&mut self) -> Result<()> {
-        self.desktop.poll(&self.watch);
-        self.watch.check()
+        self.desktop.poll(&self.cancellation);
+        self.cancellation.check()
     }
 
-    fn serve(&mut self, ask: Ask) -> Result<Value> {
-        if matches!(ask, Ask::ListApps(_) | Ask::GetApp { .. } | Ask::App(..)) {
-            self.desktop.connect(&self.watch)?;
+    fn serve(&mut self, request: ScriptRequest) -> Result<Value> {
+        if matches!(
+            request,
+            ScriptRequest::ListApps(_) | ScriptRequest::GetApp { .. } | ScriptRequest::App(..)
+        ) {
+            self.desktop.connect(&self.cancellation)?;
         }
-        match ask {
-            Ask::Print(text) => self.outcome.print(&text).map(Value::from),
-            Ask::Image(png) => self.outcome.show(decode_png(&png)?).map(Value::from),
-            Ask::Sleep(ms) => self.sleep(Duration::from_millis(ms)).map(Value::from),
-            Ask::Help(topic) => reference::help(topic.as_deref()).map(Value::from),
-            Ask::Nearest { name, known } => {
+        match request {
+            ScriptRequest::Print(text) => self.outcome.print(&text).map(Value::from),
+            ScriptRequest::Image(png) => self.outcome.show(decode_png(&png)?).map(Value::from),
+            ScriptRequest::Sleep(ms) => self.sleep(Duration::from_millis(ms)).map(Value::from),
+            ScriptRequest::Help(topic) => reference::help(topic.as_deref()).map(Value::from),
+            ScriptRequest::Nearest { name, known } => {
                 Ok(json!(nearest(&name, known.iter().map(String::as_str))))
             }
-            Ask::ListApps(installed) => self.list_apps(installed),
-            Ask::GetApp { name, open, emit } => self.get_app(name, open, emit),
-            Ask::App(address, ask) => {
+            ScriptRequest::ListApps(installed) => self.list_apps(installed),
+            ScriptRequest::GetApp { name, open, emit } => self.get_app(name, open, emit),
+            ScriptRequest::App(address, request) => {
                 self.latest = Some(address);
-                self.serve_app(address, *ask)
+                self.serve_app(address, *request)
             }
         }
     }
 
-    fn call(&mut self, Address { pid, window }: Address, call: AppCall) -> Result<Reply> {
-        self.desktop.request(Request::App { pid, window, call }, &self.watch)
+    fn call(&mut self, AppAddress { pid, window }: AppAddress, call: AppCall) -> Result<Reply> {
+        self.desktop.request(Request::App { pid, window, call }, &self.cancellation)
     }
 
     fn progress(&self, doing: &str) {
-        (self.watch.options.progress)(doing);
+        (self.cancellation.options.progress)(doing);
     }
 
     fn sleep(&mut self, time: Duration) -> Result<()> {
@@ -115,12 +122,12 @@ fn is_no_window(error: &Error) -> bool {
     matches!(error.kind, ErrorKind::NotFound | ErrorKind::Stale)
 }
 
-fn tree_error(Fault { kind, cause, hint }: Fault) -> Error {
+fn tree_error(TreeError { kind, cause, hint }: TreeError) -> Error {
     let kind = match kind {
-        FaultKind::Invalid => ErrorKind::Invalid,
-        FaultKind::NotFound | FaultKind::Ambiguous => ErrorKind::NotFound,
-        FaultKind::NotReady => ErrorKind::NotReady,
-        FaultKind::Stale => ErrorKind::Stale,
+        TreeErrorKind::Invalid => ErrorKind::Invalid,
+        TreeErrorKind::NotFound | TreeErrorKind::Ambiguous => ErrorKind::NotFound,
+        TreeErrorKind::NotReady => ErrorKind::NotReady,
+        TreeErrorKind::Stale => ErrorKind::Stale,
     };
     Error::new(kind, cause, hint)
 }

@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::desktop::{WindowKey, content};
 use super::header::{self, Header};
-use super::request::{Address, Aim, ReadAsk};
-use super::targets::Purpose;
+use super::request::{AppAddress, ReadRequest, ScriptTarget};
+use super::targets::TargetUse;
 use super::{Host, tree_error};
 
 impl Host<'_> {
     /// Waits for the app to settle, and brings the session's copy of the window up to date.
-    pub(super) fn snapshot(&mut self, address: Address) -> Result<Snapshot> {
+    pub(super) fn snapshot(&mut self, address: AppAddress) -> Result<Snapshot> {
         let ocr = self.desktop.app(address.pid).ocr;
         content!(Snapshot, self.call(address, AppCall::Read { ocr }))
     }
@@ -29,23 +29,29 @@ impl Host<'_> {
         look(self).inspect_err(|_| self.desktop.app(pid).ocr = was)
     }
 
-    pub(super) fn read(&mut self, handle: Address, ask: ReadAsk) -> Result<String> {
-        let (address, root) = match &ask.root {
+    pub(super) fn read(&mut self, handle: AppAddress, request: ReadRequest) -> Result<String> {
+        let (address, root) = match &request.root {
             None => (handle, None),
             // The index may stand for elements that a read left out, which is no target.
-            Some(Aim::Index(index)) => (self.home_of(handle, *index)?.into(), Some(*index)),
-            Some(aim) => {
-                let element = self.element(handle, aim, Purpose::Look)?;
+            Some(ScriptTarget::Index(index)) => {
+                (self.window_of_index(handle, *index)?.into(), Some(*index))
+            }
+            Some(target) => {
+                let element = self.element(handle, target, TargetUse::Look)?;
                 (element.window.into(), Some(element.index))
             }
         };
-        let snapshot = self.with_ocr(address.pid, ask.ocr, |host| host.snapshot(address));
+        let snapshot = self.with_ocr(address.pid, request.ocr, |host| host.snapshot(address));
         let snapshot = snapshot.map_err(|error| self.explain(handle, root, error))?;
-        let silent = ask.emit == Some(false);
-        let options =
-            ReadOptions { whole: ask.disable_diffing, silent, root, max_tokens: ask.max_tokens };
+        let silent = request.emit == Some(false);
+        let options = ReadOptions {
+            whole: request.disable_diffing,
+            silent,
+            root,
+            max_tokens: request.max_tokens,
+        };
         let window = (address.pid, snapshot.window);
-        let (text, _) = self.render(window, &snapshot, &options, ask.frames)?;
+        let (text, _) = self.render(window, &snapshot, &options, request.frames)?;
         if !silent {
             self.outcome
                 .print(&text)
@@ -104,7 +110,7 @@ impl Host<'_> {
     /// Gives the PNG in base64.
     pub(super) fn screenshot(
         &mut self,
-        address: Address,
+        address: AppAddress,
         region: Option<Rect>,
         emit: Option<bool>,
     ) -> Result<Value> {

@@ -10,7 +10,7 @@ use super::desktop::WindowKey;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Ask {
+pub enum ScriptRequest {
     Print(String),
     /// In base64.
     Image(String),
@@ -26,31 +26,31 @@ pub enum Ask {
         open: Option<String>,
         emit: bool,
     },
-    App(Address, Box<AppAsk>),
+    App(AppAddress, Box<AppRequest>),
 }
 
 /// What an app handle stands for. With no window, it follows the app's active one.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
-pub struct Address {
+pub struct AppAddress {
     pub pid: Pid,
     pub window: Option<WindowId>,
 }
 
-impl From<WindowKey> for Address {
+impl From<WindowKey> for AppAddress {
     fn from((pid, window): WindowKey) -> Self {
-        Address { pid, window: Some(window) }
+        AppAddress { pid, window: Some(window) }
     }
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum AppAsk {
-    Read(ReadAsk),
+pub enum AppRequest {
+    Read(ReadRequest),
     Screenshot {
         emit: Option<bool>,
         region: Option<Rect>,
     },
-    Act(Act),
+    Act(ScriptAction),
     Menu(Vec<String>),
     WaitForChange(u64),
     Settle(u64),
@@ -64,16 +64,16 @@ pub enum AppAsk {
     Windows,
     /// Fails with the list of windows: what was asked for, and how many windows fit it.
     NoSuchWindow(String, usize),
-    Find(Aim),
+    Find(ScriptTarget),
     FindAll(Query),
     FindText {
         text: Pattern,
         nth: Option<i64>,
         timeout: Option<u64>,
     },
-    Text(Aim),
+    Text(ScriptTarget),
     Table {
-        target: Aim,
+        target: ScriptTarget,
         from: Option<u64>,
         count: Option<u64>,
     },
@@ -82,11 +82,11 @@ pub enum AppAsk {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct ReadAsk {
+pub struct ReadRequest {
     pub frames: bool,
     pub disable_diffing: bool,
     pub emit: Option<bool>,
-    pub root: Option<Aim>,
+    pub root: Option<ScriptTarget>,
     pub max_tokens: Option<usize>,
     pub ocr: Option<bool>,
 }
@@ -94,7 +94,7 @@ pub struct ReadAsk {
 /// A target as a script gives it.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Aim {
+pub enum ScriptTarget {
     Index(Index),
     Point(Point),
     Query { query: Box<Query>, timeout: Option<u64> },
@@ -102,31 +102,31 @@ pub enum Aim {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Act {
+pub enum ScriptAction {
     Click {
-        target: Aim,
+        target: ScriptTarget,
         button: Button,
         count: u8,
         modifiers: Vec<String>,
         duration_ms: u64,
     },
-    Hover(Aim),
+    Hover(ScriptTarget),
     Scroll {
-        target: Option<Aim>,
+        target: Option<ScriptTarget>,
         direction: Direction,
         amount: ScrollAmount,
     },
-    Drag(Vec<Aim>),
-    SetValue(Aim, Value),
-    Focus(Aim),
+    Drag(Vec<ScriptTarget>),
+    SetValue(ScriptTarget, Value),
+    Focus(ScriptTarget),
     SelectText {
-        target: Aim,
+        target: ScriptTarget,
         text: String,
         prefix: String,
         suffix: String,
         selection_type: Selection,
     },
-    PerformSecondaryAction(Aim, String),
+    PerformSecondaryAction(ScriptTarget, String),
     PressKey(String, u64),
     TypeText(String),
     Paste(String),

@@ -1,33 +1,40 @@
 //! From what a script aims at to an element, waiting for it if it is a query.
 
 use glovebox_protocol::{Error, ErrorKind, Result};
-use glovebox_tree::{FaultKind, Index, Point, Query, Trees};
+use glovebox_tree::{Index, Point, Query, TreeErrorKind, Trees};
 
 use super::desktop::WindowKey;
-use super::request::{Address, Aim};
+use super::request::{AppAddress, ScriptTarget};
 use super::waits::{Waited, after_waiting};
 use super::{Host, header, invalid, is_no_window, tree_error};
 use crate::limits;
 
-pub type Element = glovebox_tree::Element<WindowKey>;
+pub type WindowElement = glovebox_tree::Element<WindowKey>;
 
 /// How many windows are searched for what a query missed.
 const OTHER_WINDOWS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+pub enum TargetUse {
     Look,
     Act,
 }
 
 impl Host<'_> {
-    pub(super) fn element(&mut self, at: Address, aim: &Aim, purpose: Purpose) -> Result<Element> {
-        let (query, ms) = match aim {
-            Aim::Index(index) => return self.by_index(at, *index, purpose),
-            Aim::Point(point) => return self.by_point(at, *point),
-            Aim::Query { query, timeout } => (query, timeout.unwrap_or(limits::TARGET_WAIT_MS)),
+    pub(super) fn element(
+        &mut self,
+        at: AppAddress,
+        target: &ScriptTarget,
+        purpose: TargetUse,
+    ) -> Result<WindowElement> {
+        let (query, ms) = match target {
+            ScriptTarget::Index(index) => return self.by_index(at, *index, purpose),
+            ScriptTarget::Point(point) => return self.by_point(at, *point),
+            ScriptTarget::Query { query, timeout } => {
+                (query, timeout.unwrap_or(limits::TARGET_WAIT_MS))
+            }
         };
-        let search = if purpose == Purpose::Act { Trees::target } else { Trees::find };
+        let search = if purpose == TargetUse::Act { Trees::target } else { Trees::find };
         let address = self.scope_of(at, query)?;
         match self.wait(address, ms, |trees, window| search(trees, window, query))? {
             Waited::Found(element) => Ok(element),
@@ -38,7 +45,12 @@ impl Host<'_> {
     }
 
     /// Points to another window of the app, if what the active one lacks is there.
-    pub(super) fn look_elsewhere(&mut self, at: Address, query: &Query, mut miss: Error) -> Error {
+    pub(super) fn look_elsewhere(
+        &mut self,
+        at: AppAddress,
+        query: &Query,
+        mut miss: Error,
+    ) -> Error {
         let windows = self.desktop.app(at.pid).windows.clone();
         let is_blocked = windows.iter().any(|window| window.modal);
         if miss.kind != ErrorKind::NotFound || at.window.is_some() {
@@ -63,15 +75,19 @@ impl Host<'_> {
     }
 
     /// A query within an element searches that element's window.
-    pub(super) fn scope_of(&mut self, handle: Address, query: &Query) -> Result<Address> {
+    pub(super) fn scope_of(&mut self, handle: AppAddress, query: &Query) -> Result<AppAddress> {
         match query.container() {
-            Some(index) => Ok(self.home_of(handle, index)?.into()),
+            Some(index) => Ok(self.window_of_index(handle, index)?.into()),
             None => Ok(handle),
         }
     }
 
     /// The window that an index belongs to, which must be one of the handle's app.
-    pub(super) fn home_of(&mut self, handle: Address, index: Index) -> Result<WindowKey> {
+    pub(super) fn window_of_index(
+        &mut self,
+        handle: AppAddress,
+        index: Index,
+    ) -> Result<WindowKey> {
         let Some(home) = self.desktop.trees.window_of(index) else {
             return self.desktop.trees.resolve(index).map(|it| it.window).map_err(tree_error);
         };
@@ -88,9 +104,14 @@ impl Host<'_> {
     }
 
     /// An action needs no read first, since the helper checks its element against the live app.
-    fn by_index(&mut self, handle: Address, index: Index, purpose: Purpose) -> Result<Element> {
-        let home = self.home_of(handle, index)?;
-        if let (Purpose::Act, Ok(element)) = (purpose, self.desktop.trees.resolve(index)) {
+    fn by_index(
+        &mut self,
+        handle: AppAddress,
+        index: Index,
+        purpose: TargetUse,
+    ) -> Result<WindowElement> {
+        let home = self.window_of_index(handle, index)?;
+        if let (TargetUse::Act, Ok(element)) = (purpose, self.desktop.trees.resolve(index)) {
             return Ok(element);
         }
         self.snapshot(home.into()).map_err(|error| self.explain(handle, Some(index), error))?;
@@ -98,20 +119,25 @@ impl Host<'_> {
     }
 
     /// The helper only knows that something is gone. A read tells what it was, and its successor.
-    pub(super) fn explain(&mut self, handle: Address, index: Option<Index>, error: Error) -> Error {
+    pub(super) fn explain(
+        &mut self,
+        handle: AppAddress,
+        index: Option<Index>,
+        error: Error,
+    ) -> Error {
         let Some(index) = index.filter(|_| is_no_window(&error)) else { return error };
-        let home = self.desktop.trees.window_of(index).map(Address::from);
+        let home = self.desktop.trees.window_of(index).map(AppAddress::from);
         if home.is_none_or(|home| self.snapshot(home).is_err()) {
-            let _ = self.snapshot(Address { window: None, ..handle });
+            let _ = self.snapshot(AppAddress { window: None, ..handle });
         }
         match self.desktop.trees.resolve(index) {
-            Err(fault) if fault.kind == FaultKind::Stale => tree_error(fault),
+            Err(fault) if fault.kind == TreeErrorKind::Stale => tree_error(fault),
             _ => error,
         }
     }
 
     /// The smallest element under the point.
-    fn by_point(&mut self, address: Address, point: Point) -> Result<Element> {
+    fn by_point(&mut self, address: AppAddress, point: Point) -> Result<WindowElement> {
         let window = (address.pid, self.snapshot(address)?.window);
         let nodes = self.desktop.trees.nodes_on_screen(window);
         let frames = self.frames(window, nodes.clone())?;

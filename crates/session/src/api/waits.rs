@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use glovebox_protocol::{AppCall, Error, ErrorKind, Result, Snapshot};
-use glovebox_tree::{Fault, FaultKind, Query, Trees};
+use glovebox_tree::{Query, TreeError, TreeErrorKind, Trees};
 use serde_json::Value;
 
 use super::desktop::{WindowKey, content};
 use super::lookups::list;
-use super::request::Address;
+use super::request::AppAddress;
 use super::{Host, header, is_no_window, tree_error};
 
 /// Pixels change with no event, and so may a tree whose toolkit drops one.
@@ -34,11 +34,11 @@ impl Host<'_> {
     /// Reads the window until `search` finds what it looks for, or `ms` have passed.
     pub(super) fn wait<T>(
         &mut self,
-        address: Address,
+        address: AppAddress,
         ms: u64,
-        search: impl Fn(&mut Trees<WindowKey>, WindowKey) -> Result<T, Fault>,
+        search: impl Fn(&mut Trees<WindowKey>, WindowKey) -> Result<T, TreeError>,
     ) -> Result<Waited<T>> {
-        let (started, patience) = (Instant::now(), Duration::from_millis(ms));
+        let (started, limit) = (Instant::now(), Duration::from_millis(ms));
         loop {
             let miss = match self.snapshot(address) {
                 Ok(read) => match search(&mut self.desktop.trees, (address.pid, read.window)) {
@@ -49,7 +49,7 @@ impl Host<'_> {
                 Err(error) if address.window.is_none() && is_no_window(&error) => error,
                 Err(error) => return Err(error),
             };
-            let Some(left) = patience.checked_sub(started.elapsed()) else {
+            let Some(left) = limit.checked_sub(started.elapsed()) else {
                 return Ok(Waited::Missed(miss));
             };
             let timeout_ms = left.min(LOOK_AGAIN).as_millis() as u64 + 1;
@@ -63,7 +63,7 @@ impl Host<'_> {
     /// Gives the first match, or null if the script should ask again.
     pub(super) fn wait_for(
         &mut self,
-        handle: Address,
+        handle: AppAddress,
         query: &Query,
         ms: u64,
         give_up_after: Option<u64>,
@@ -72,7 +72,7 @@ impl Host<'_> {
         let address = self.scope_of(handle, query)?;
         let first = Query { nth: Some(0), ..query.clone() };
         let waited = self.wait(address, ms, |trees, window| match trees.find(window, query) {
-            Err(fault) if fault.kind == FaultKind::Ambiguous => trees.find(window, &first),
+            Err(fault) if fault.kind == TreeErrorKind::Ambiguous => trees.find(window, &first),
             found => found,
         })?;
         match (waited, give_up_after) {
@@ -87,7 +87,7 @@ impl Host<'_> {
     /// Gives true, or null if the script should ask again.
     pub(super) fn wait_until_gone(
         &mut self,
-        handle: Address,
+        handle: AppAddress,
         query: &Query,
         ms: u64,
         give_up_after: Option<u64>,
@@ -95,12 +95,12 @@ impl Host<'_> {
         self.progress(&format!("waitFor {query} to go"));
         let address = self.scope_of(handle, query)?;
         let waited = self.wait(address, ms, |trees, window| match trees.find_all(window, query) {
-            Ok(found) if !found.is_empty() => Err(Fault {
-                kind: FaultKind::NotReady,
+            Ok(found) if !found.is_empty() => Err(TreeError {
+                kind: TreeErrorKind::NotReady,
                 cause: format!("{query} is still there."),
                 hint: format!("It matches:{}", list(&found)),
             }),
-            Err(fault) if fault.kind == FaultKind::Invalid => Err(fault),
+            Err(fault) if fault.kind == TreeErrorKind::Invalid => Err(fault),
             _ => Ok(()),
         });
         match (waited, give_up_after) {
@@ -117,7 +117,7 @@ impl Host<'_> {
         }
     }
 
-    pub(super) fn wait_for_change(&mut self, address: Address, timeout_ms: u64) -> Result<bool> {
+    pub(super) fn wait_for_change(&mut self, address: AppAddress, timeout_ms: u64) -> Result<bool> {
         let changed = content!(Flag, self.call(address, AppCall::WaitForChange { timeout_ms }))?;
         if changed {
             self.mark_unread(address, None);
@@ -132,17 +132,17 @@ impl Host<'_> {
 }
 
 /// Several matches in an app that is quiet will stay several.
-fn may_pass(fault: &Fault, snapshot: &Snapshot) -> bool {
+fn may_pass(fault: &TreeError, snapshot: &Snapshot) -> bool {
     match fault.kind {
-        FaultKind::NotFound | FaultKind::NotReady => true,
-        FaultKind::Ambiguous => !snapshot.settled,
-        FaultKind::Invalid | FaultKind::Stale => false,
+        TreeErrorKind::NotFound | TreeErrorKind::NotReady => true,
+        TreeErrorKind::Ambiguous => !snapshot.settled,
+        TreeErrorKind::Invalid | TreeErrorKind::Stale => false,
     }
 }
 
 /// Names the window that was searched, if the app has others or it has no tree.
-fn located(fault: Fault, snapshot: &Snapshot) -> Error {
-    let is_missing = fault.kind == FaultKind::NotFound;
+fn located(fault: TreeError, snapshot: &Snapshot) -> Error {
+    let is_missing = fault.kind == TreeErrorKind::NotFound;
     let mut error = tree_error(fault);
     let mut windows = snapshot.windows.iter().enumerate();
     let searched = windows.find(|(_, window)| window.id == snapshot.window);

@@ -17,8 +17,8 @@ use deno_core::v8::IsolateHandle;
 use glovebox_protocol::Error;
 use serde::Deserialize;
 
+use crate::cancellation::TICK;
 use crate::rewrite::Script;
-use crate::watch::TICK;
 
 const THREAD_STACK_BYTES: usize = 16 << 20;
 

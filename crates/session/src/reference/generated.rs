@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::{env, fs};
 
-use super::{Call, REFERENCE, TYPES, calls, fenced};
+use super::{CallDoc, REFERENCE, TYPES, calls, fenced};
 
 const SOURCE: &str = "crates/session/src/reference";
 
 fn type_declarations() -> String {
     let members = |owner: &str, indent: &str, keyword: &str| -> String {
         let owned = calls().filter(|call| call.path().strip_suffix(call.name()) == Some(owner));
-        let declare = |call: &Call| {
+        let declare = |call: &CallDoc| {
             let (text, signature) =
                 (call.text.trim().replace('\n', " "), &call.signature[owner.len()..]);
             format!("{indent}/** {text} */\n{indent}{keyword}{signature};\n")
@@ -33,8 +33,8 @@ fn manual() -> String {
     page += REFERENCE.introduction.trim();
     page += "\n\n`help()` prints this reference in a session, and the package holds it as \
              `glovebox/glovebox.d.ts`.\n[Recipes](recipes.md) has whole jobs.";
-    let describe = |call: &Call| {
-        let Call { signature, text, example } = call;
+    let describe = |call: &CallDoc| {
+        let CallDoc { signature, text, example } = call;
         format!("### {}\n\n`{signature}`\n\n{}\n\n{}", call.path(), text.trim(), fenced(example))
     };
     for topic in &REFERENCE.topics {

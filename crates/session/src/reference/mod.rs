@@ -13,7 +13,7 @@ use crate::nearest::nearest;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Reference {
+struct ApiReference {
     introduction: String,
     #[serde(rename = "topic")]
     topics: Vec<Topic>,
@@ -30,12 +30,12 @@ struct Topic {
     #[serde(default)]
     example: String,
     #[serde(default, rename = "call")]
-    calls: Vec<Call>,
+    calls: Vec<CallDoc>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Call {
+struct CallDoc {
     /// In TypeScript, after its owner: `app.hover(target: Target): Promise<void>`.
     signature: String,
     text: String,
@@ -44,7 +44,7 @@ struct Call {
 
 const TYPES: &str = include_str!("types.d.ts");
 
-static REFERENCE: LazyLock<Reference> = LazyLock::new(|| {
+static REFERENCE: LazyLock<ApiReference> = LazyLock::new(|| {
     let figures = [
         ("{script_mib}", limits::SCRIPT_BYTES >> 20),
         ("{nesting}", limits::NESTING),
@@ -62,7 +62,7 @@ static REFERENCE: LazyLock<Reference> = LazyLock::new(|| {
     toml::from_str(&source).expect("api.toml is checked by the tests")
 });
 
-impl Call {
+impl CallDoc {
     /// Such as `app.hover`.
     fn path(&self) -> &str {
         self.signature.split('(').next().unwrap_or_default()
@@ -83,7 +83,7 @@ fn fenced(example: &str) -> String {
 
 impl Topic {
     /// Its text and example, then each call as `describe` puts it.
-    fn page(&self, describe: impl Fn(&Call) -> String) -> String {
+    fn page(&self, describe: impl Fn(&CallDoc) -> String) -> String {
         let text = (!self.text.is_empty()).then(|| self.text.trim().to_owned());
         let example = (!self.example.is_empty()).then(|| fenced(&self.example));
         let calls = self.calls.iter().map(describe);
@@ -91,7 +91,7 @@ impl Topic {
     }
 }
 
-fn calls() -> impl Iterator<Item = &'static Call> {
+fn calls() -> impl Iterator<Item = &'static CallDoc> {
     REFERENCE.topics.iter().flat_map(|topic| &topic.calls)
 }
 
@@ -104,13 +104,13 @@ pub fn help(topic: Option<&str>) -> Result<String> {
         return Ok(call.help());
     }
     if let Some(topic) = topics().find(|topic| topic.name.eq_ignore_ascii_case(name)) {
-        return Ok(topic.page(Call::help));
+        return Ok(topic.page(CallDoc::help));
     }
     if name.eq_ignore_ascii_case("types") {
         return Ok(TYPES.trim().to_owned());
     }
     let names = || topics().map(|topic| topic.name.as_str());
-    let hint = match nearest(name, names().chain(calls().map(Call::name))) {
+    let hint = match nearest(name, names().chain(calls().map(CallDoc::name))) {
         Some(nearest) => format!("Did you mean {nearest}?"),
         None => {
             format!("Pass a call's name, or one of: {}.", names().collect::<Vec<_>>().join(", "))
@@ -123,7 +123,7 @@ fn overview() -> String {
     let mut page = REFERENCE.introduction.trim().to_owned();
     page += "\n\nhelp(topic) or help(call), such as help(\"click\"), says more:";
     for topic in &REFERENCE.topics {
-        let names: Vec<_> = topic.calls.iter().map(Call::path).collect();
+        let names: Vec<_> = topic.calls.iter().map(CallDoc::path).collect();
         page += format!("\n{}: {}", topic.name, names.join(", ")).trim_end_matches(": ");
     }
     page + "\ntypes: the shapes of targets, queries and results"

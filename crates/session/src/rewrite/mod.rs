@@ -21,14 +21,14 @@ pub struct Script {
 }
 
 #[derive(Debug)]
-pub struct Refusal {
+pub struct ParseError {
     pub error: Error,
     pub line: Option<u32>,
 }
 
-pub fn rewrite(code: &str) -> Result<Script, Refusal> {
+pub fn rewrite(code: &str) -> Result<Script, ParseError> {
     let limit =
-        |cause, hint, line| Refusal { error: Error::new(ErrorKind::Limit, cause, hint), line };
+        |cause, hint, line| ParseError { error: Error::new(ErrorKind::Limit, cause, hint), line };
     if code.len() > limits::SCRIPT_BYTES {
         let (size, most) = (code.len(), limits::SCRIPT_BYTES >> 20);
         let cause = format!("The script has {size} bytes, past the limit of {most} MiB.");
@@ -60,17 +60,17 @@ fn unfenced(code: &str) -> Option<String> {
 }
 
 /// As in a console, `{a: 1}` by itself is an object and not a block.
-fn object_or_statements(code: &str) -> Result<Script, Refusal> {
+fn object_or_statements(code: &str) -> Result<Script, ParseError> {
     let braced = code.trim_start().starts_with('{') && code.trim_end().ends_with('}');
     let object = braced.then(|| parse(&format!("({code})")).ok()).flatten();
     object.map_or_else(|| parse(code), Ok)
 }
 
-fn parse(code: &str) -> Result<Script, Refusal> {
+fn parse(code: &str) -> Result<Script, ParseError> {
     let allocator = Allocator::default();
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
     let parsed = Parser::new(&allocator, code, SourceType::mjs()).with_options(options).parse();
-    let refuse = |offset: usize, cause: String, hint: &str| Refusal {
+    let refuse = |offset: usize, cause: String, hint: &str| ParseError {
         error: Error::new(ErrorKind::Script, cause, hint),
         line: Some(line_at(code, offset)),
     };

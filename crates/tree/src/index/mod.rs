@@ -6,13 +6,13 @@ mod successor;
 use std::collections::VecDeque;
 use std::fmt;
 
-pub(crate) use recycling::Entries;
+pub(crate) use recycling::RowHistory;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-pub(crate) use successor::Portrait;
+pub(crate) use successor::Description;
 
 use crate::view::{Pos, View};
-use crate::{Fault, FaultKind, NodeId};
+use crate::{NodeId, TreeError, TreeErrorKind};
 
 /// How many gone elements can still be named in an error.
 const GONE_REMEMBERED: usize = 4096;
@@ -29,24 +29,24 @@ impl fmt::Display for Index {
 
 /// What an index stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Subject {
+pub(crate) enum Referent {
     Element(NodeId),
     /// The run of elements that a read left out, from this one up to that one or to the last.
     Rest(NodeId, Option<NodeId>),
 }
 
-impl Subject {
+impl Referent {
     pub fn node(self) -> NodeId {
-        let (Subject::Element(node) | Subject::Rest(node, _)) = self;
+        let (Referent::Element(node) | Referent::Rest(node, _)) = self;
         node
     }
 }
 
 /// One window's live indices.
-pub(crate) type Subjects = FxHashMap<Subject, Index>;
+pub(crate) type WindowIndices = FxHashMap<Referent, Index>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cause {
+pub(crate) enum GoneReason {
     Removed,
     Recycled,
     WindowClosed,
@@ -54,40 +54,48 @@ pub(crate) enum Cause {
 }
 
 #[derive(Clone)]
-pub(crate) struct Record<K> {
+pub(crate) struct IndexRecord<K> {
     pub window: K,
-    pub subject: Subject,
+    pub referent: Referent,
     /// As it was when the script last met it.
-    pub portrait: Portrait,
+    pub description: Description,
     /// Why it went, and the newest index at that time.
-    pub gone: Option<(Cause, Index)>,
+    pub gone: Option<(GoneReason, Index)>,
 }
 
-pub(crate) struct Ledger<K> {
+pub(crate) struct IndexTable<K> {
     newest: Index,
-    records: FxHashMap<Index, Record<K>>,
+    records: FxHashMap<Index, IndexRecord<K>>,
     gone: VecDeque<Index>,
 }
 
-impl<K> Default for Ledger<K> {
+impl<K> Default for IndexTable<K> {
     fn default() -> Self {
         Self { newest: Index(0), records: FxHashMap::default(), gone: VecDeque::new() }
     }
 }
 
-impl<K> Ledger<K> {
-    pub fn record(&self, index: Index) -> Result<&Record<K>, Fault> {
+impl<K> IndexTable<K> {
+    pub fn record(&self, index: Index) -> Result<&IndexRecord<K>, TreeError> {
         self.records.get(&index).ok_or_else(|| {
             if (1..=self.newest.0).contains(&index.0) {
-                Fault::new(FaultKind::Stale, format!("Element {index} is gone."), READ_AGAIN)
+                TreeError::new(
+                    TreeErrorKind::Stale,
+                    format!("Element {index} is gone."),
+                    READ_AGAIN,
+                )
             } else {
                 let cause = format!("No element has index {index}.");
-                Fault::new(FaultKind::Invalid, cause, "Use an index from getAXState() or find().")
+                TreeError::new(
+                    TreeErrorKind::Invalid,
+                    cause,
+                    "Use an index from getAXState() or find().",
+                )
             }
         })
     }
 
-    pub fn retire(&mut self, index: Index, cause: Cause) {
+    pub fn retire(&mut self, index: Index, cause: GoneReason) {
         if let Some(record) = self.records.get_mut(&index) {
             record.gone = Some((cause, self.newest));
             self.gone.push_back(index);
@@ -100,40 +108,40 @@ impl<K> Ledger<K> {
     }
 }
 
-/// The hint of a fault that has no better one.
+/// The hint of an error that has no better one.
 pub const READ_AGAIN: &str = "Call getAXState() to see what is there now.";
 
 /// A window's view together with the means to give its elements indices.
-pub(crate) struct Scene<'a, K> {
+pub(crate) struct IndexedView<'a, K> {
     pub window: K,
     pub view: &'a View,
-    pub subjects: &'a mut Subjects,
-    pub ledger: &'a mut Ledger<K>,
+    pub indices: &'a mut WindowIndices,
+    pub index_table: &'a mut IndexTable<K>,
 }
 
-impl<K: Copy> Scene<'_, K> {
+impl<K: Copy> IndexedView<'_, K> {
     pub fn index(&mut self, pos: Pos) -> Index {
-        self.assign(Subject::Element(self.view.node(pos).id), pos)
+        self.assign(Referent::Element(self.view.node(pos).id), pos)
     }
 
     pub fn index_of_rest(&mut self, first: Pos, until: Option<Pos>) -> Index {
         let id = |pos| self.view.node(pos).id;
-        self.assign(Subject::Rest(id(first), until.map(id)), first)
+        self.assign(Referent::Rest(id(first), until.map(id)), first)
     }
 
     /// Such as `12 button "Save"`.
     pub fn label(&mut self, pos: Pos) -> String {
-        format!("{} {}", self.index(pos), Portrait::of(self.view, pos))
+        format!("{} {}", self.index(pos), Description::of(self.view, pos))
     }
 
-    fn assign(&mut self, subject: Subject, pos: Pos) -> Index {
-        let index = *self.subjects.entry(subject).or_insert_with(|| {
-            self.ledger.newest.0 += 1;
-            self.ledger.newest
+    fn assign(&mut self, referent: Referent, pos: Pos) -> Index {
+        let index = *self.indices.entry(referent).or_insert_with(|| {
+            self.index_table.newest.0 += 1;
+            self.index_table.newest
         });
-        let portrait = Portrait::of(self.view, pos);
-        let record = Record { window: self.window, subject, portrait, gone: None };
-        self.ledger.records.insert(index, record);
+        let description = Description::of(self.view, pos);
+        let record = IndexRecord { window: self.window, referent, description, gone: None };
+        self.index_table.records.insert(index, record);
         index
     }
 }

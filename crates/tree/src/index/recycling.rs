@@ -11,9 +11,9 @@ use crate::{NodeId, Role, is_list_marker};
 
 /// What each row and list item of a window last showed.
 #[derive(Default)]
-pub(crate) struct Entries(FxHashMap<NodeId, Entry>);
+pub(crate) struct RowHistory(FxHashMap<NodeId, RowContent>);
 
-struct Entry {
+struct RowContent {
     /// A hash for each cell or label; 0 for an empty one. What can be typed in isn't part of it.
     texts: Vec<u64>,
     /// A hash of all values in it.
@@ -24,7 +24,7 @@ struct Entry {
     list_length: u64,
 }
 
-impl Entry {
+impl RowContent {
     fn key(&self) -> (NodeId, u64) {
         (self.list, self.texts.iter().copied().find(|&text| text != 0).unwrap_or(0))
     }
@@ -52,13 +52,13 @@ impl Entry {
     }
 }
 
-fn entries_of(view: &View) -> FxHashMap<NodeId, Entry> {
-    let mut entries = FxHashMap::<NodeId, Entry>::default();
+fn rows_of(view: &View) -> FxHashMap<NodeId, RowContent> {
+    let mut rows = FxHashMap::<NodeId, RowContent>::default();
     for (pos, item) in view.items.iter().enumerate() {
         if item.node.role.is_item() {
             let list = view.node(item.parent);
             let has_cells = view.children(pos).any(|child| view.node(child).role.is_cell());
-            let mut entry = Entry {
+            let mut entry = RowContent {
                 texts: Vec::new(),
                 values: 0,
                 row: item.node.row,
@@ -69,12 +69,12 @@ fn entries_of(view: &View) -> FxHashMap<NodeId, Entry> {
             if !has_cells {
                 entry.add(view, pos);
             }
-            entries.insert(item.node.id, entry);
-        } else if let Some(entry) = item.entry.and_then(|at| entries.get_mut(&view.node(at).id)) {
+            rows.insert(item.node.id, entry);
+        } else if let Some(entry) = item.entry.and_then(|at| rows.get_mut(&view.node(at).id)) {
             entry.add(view, pos);
         }
     }
-    entries
+    rows
 }
 
 /// How often each key occurs.
@@ -84,10 +84,10 @@ fn tally(keys: impl Iterator<Item = (NodeId, u64)>) -> FxHashMap<(NodeId, u64), 
     counts
 }
 
-impl Entries {
+impl RowHistory {
     /// Takes in the new view. Gives the nodes that now belong to another item than before.
     pub fn recycled(&mut self, view: &View, nodes: &Nodes) -> FxHashSet<NodeId> {
-        let now = entries_of(view);
+        let now = rows_of(view);
         let changed: Vec<_> = now
             .iter()
             .filter_map(|(&id, new)| Some((id, self.0.get(&id)?, new)))
@@ -107,12 +107,12 @@ impl Entries {
         recycled
     }
 
-    fn judge(&self, changed: &[(NodeId, &Entry, &Entry)], nodes: &Nodes) -> Vec<NodeId> {
-        let old_keys = tally(self.0.values().map(Entry::key));
+    fn judge(&self, changed: &[(NodeId, &RowContent, &RowContent)], nodes: &Nodes) -> Vec<NodeId> {
+        let old_keys = tally(self.0.values().map(RowContent::key));
         let vacated = tally(changed.iter().map(|(_, old, _)| old.whole()));
         let rekeyed = changed.iter().filter(|(_, old, new)| old.key() != new.key());
         let rekeyed = tally(rekeyed.map(|(_, _, new)| (new.list, 0)));
-        let is_edit = |id: NodeId, old: &Entry, new: &Entry| {
+        let is_edit = |id: NodeId, old: &RowContent, new: &RowContent| {
             let differing = old.texts.iter().zip(&new.texts).filter(|(a, b)| a != b).count();
             let in_place = differing == 1
                 && old.texts.len() == new.texts.len()

@@ -2,16 +2,16 @@
 
 use std::fmt;
 
-use super::{Cause, Index, READ_AGAIN, Record, Scene, Subject};
+use super::{GoneReason, Index, IndexRecord, IndexedView, READ_AGAIN, Referent};
 use crate::text::{head, quote, quote_unless_plain};
 use crate::view::{Form, Pos, View};
-use crate::{Fault, FaultKind, NodeId, Role};
+use crate::{NodeId, Role, TreeError, TreeErrorKind};
 
 /// A little more than `quote` shows, so that it still marks the cut.
 const KEPT_CHARS: usize = 96;
 
 #[derive(Clone)]
-pub(crate) struct Portrait {
+pub(crate) struct Description {
     role: Role,
     title: String,
     identifier: String,
@@ -26,10 +26,10 @@ fn entry_title(view: &View, pos: Pos) -> &str {
     entry.map_or("", |entry| head(view.title(entry), KEPT_CHARS))
 }
 
-impl Portrait {
-    pub fn of(view: &View, pos: Pos) -> Portrait {
+impl Description {
+    pub fn of(view: &View, pos: Pos) -> Description {
         let node = view.node(pos);
-        Portrait {
+        Description {
             role: node.role,
             title: head(view.title(pos), KEPT_CHARS).to_owned(),
             identifier: head(&node.identifier, KEPT_CHARS).to_owned(),
@@ -48,7 +48,7 @@ impl Portrait {
     }
 }
 
-impl fmt::Display for Portrait {
+impl fmt::Display for Description {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}", self.role)?;
         if !self.title.is_empty() {
@@ -61,41 +61,46 @@ impl fmt::Display for Portrait {
     }
 }
 
-impl<K: Copy> Record<K> {
-    pub fn stale(&self, index: Index, cause: Cause, scene: Option<&mut Scene<K>>) -> Fault {
-        if matches!(self.subject, Subject::Rest(..)) {
+impl<K: Copy> IndexRecord<K> {
+    pub fn stale(
+        &self,
+        index: Index,
+        cause: GoneReason,
+        indexed: Option<&mut IndexedView<K>>,
+    ) -> TreeError {
+        if matches!(self.referent, Referent::Rest(..)) {
             let cause = format!("The elements that {index} stood for have changed.");
-            return Fault::new(FaultKind::Stale, cause, READ_AGAIN);
+            return TreeError::new(TreeErrorKind::Stale, cause, READ_AGAIN);
         }
         let why = match cause {
-            Cause::Removed => "",
-            Cause::Recycled => ": its row shows another item now",
-            Cause::WindowClosed => ": its window closed",
-            Cause::HelperLost => ": the helper restarted",
+            GoneReason::Removed => "",
+            GoneReason::Recycled => ": its row shows another item now",
+            GoneReason::WindowClosed => ": its window closed",
+            GoneReason::HelperLost => ": the helper restarted",
         };
-        let hint = scene.and_then(|scene| self.point_to_successor(scene));
-        let cause = format!("{index} {} is gone{why}.", self.portrait);
-        Fault::new(FaultKind::Stale, cause, hint.unwrap_or_else(|| READ_AGAIN.to_owned()))
+        let hint = indexed.and_then(|indexed| self.point_to_successor(indexed));
+        let cause = format!("{index} {} is gone{why}.", self.description);
+        TreeError::new(TreeErrorKind::Stale, cause, hint.unwrap_or_else(|| READ_AGAIN.to_owned()))
     }
 
-    fn point_to_successor(&self, scene: &mut Scene<K>) -> Option<String> {
-        let (was, view, (_, newest)) = (&self.portrait, scene.view, self.gone?);
+    fn point_to_successor(&self, indexed: &mut IndexedView<K>) -> Option<String> {
+        let (was, view, (_, newest)) = (&self.description, indexed.view, self.gone?);
         // What had an index while this element lived was its neighbour, not its replacement.
-        let is_newcomer = |&pos: &Pos| {
+        let is_new = |&pos: &Pos| {
             let node = view.node(pos);
             node.role == was.role
                 && view.items[pos].form != Form::Repeat
-                && scene.subjects.get(&Subject::Element(node.id)).is_none_or(|&it| it > newest)
+                && indexed.indices.get(&Referent::Element(node.id)).is_none_or(|&it| it > newest)
         };
         let likeliest = (0..view.items.len())
-            .filter(is_newcomer)
+            .filter(is_new)
             .filter_map(|pos| Some((was.likeness(view, pos)?, pos)))
             .min_by_key(|&(likeness, pos)| (u8::MAX - likeness, pos.abs_diff(was.pos)));
         if let Some((_, pos)) = likeliest {
-            return Some(format!("Its likely successor is {}.", scene.label(pos)));
+            return Some(format!("Its likely successor is {}.", indexed.label(pos)));
         }
         let parent = view.node(view.items.get(was.pos)?.parent).id;
-        (parent == was.parent && is_newcomer(&was.pos))
-            .then(|| format!("In its place is {}.", scene.label(was.pos)))
+        (parent == was.parent && is_new(&was.pos))
+            .then(|| format!("In its place is {}.", indexed.label(was.pos)))
     }
 }

@@ -1,27 +1,27 @@
 //! What a query says when it doesn't have exactly one match.
 
-use super::{Fit, Purpose, Search, names, value_of};
-use crate::index::{READ_AGAIN, Scene};
+use super::{Fit, QueryUse, Search, names, value_of};
+use crate::index::{IndexedView, READ_AGAIN};
 use crate::read::summary;
 use crate::text::quote;
 use crate::view::{Nodes, Pos, View};
-use crate::{Fault, FaultKind, Role};
+use crate::{Role, TreeError, TreeErrorKind};
 
 const LISTED: usize = 6;
 /// How near a text must be to count as a near miss.
 pub(super) const NEAR: f64 = 0.78;
 
 /// The first few elements, each on a line of its own.
-pub(super) fn list<K: Copy>(scene: &mut Scene<K>, found: &[Pos]) -> String {
-    let (view, mut out) = (scene.view, String::new());
+pub(super) fn list<K: Copy>(indexed: &mut IndexedView<K>, found: &[Pos]) -> String {
+    let (view, mut out) = (indexed.view, String::new());
     for &pos in found.iter().take(LISTED) {
-        out += &format!("\n\t{}", summary(view, pos, &mut |pos| scene.index(pos)));
+        out += &format!("\n\t{}", summary(view, pos, &mut |pos| indexed.index(pos)));
         let mut above =
             std::iter::successors(Some(pos), |&it| (it > 0).then(|| view.items[it].parent));
         let names_it =
             |&it: &Pos| it != pos && it > 0 && view.is_shown(it) && !view.title(it).is_empty();
         if let Some(container) = view.items[pos].entry.or_else(|| above.find(names_it)) {
-            out += &format!(" in {}", scene.label(container));
+            out += &format!(" in {}", indexed.label(container));
         }
     }
     if found.len() > LISTED {
@@ -38,30 +38,47 @@ pub(super) fn nearest(scores: impl Iterator<Item = (f64, Pos)>) -> Vec<Pos> {
 }
 
 impl Search<'_> {
-    pub(super) fn ambiguous<K: Copy>(&self, scene: &mut Scene<K>, found: &[Pos]) -> Fault {
+    pub(super) fn ambiguous<K: Copy>(
+        &self,
+        indexed: &mut IndexedView<K>,
+        found: &[Pos],
+    ) -> TreeError {
         let cause = format!("{} elements match {}.", found.len(), self.query);
-        let hint = format!("Use an index, or add role, within or nth:{}", list(scene, found));
-        Fault::new(FaultKind::Ambiguous, cause, hint)
+        let hint = format!("Use an index, or add role, within or nth:{}", list(indexed, found));
+        TreeError::new(TreeErrorKind::Ambiguous, cause, hint)
     }
 
-    pub(super) fn disabled<K: Copy>(&self, scene: &mut Scene<K>, found: &[Pos]) -> Fault {
+    pub(super) fn disabled<K: Copy>(
+        &self,
+        indexed: &mut IndexedView<K>,
+        found: &[Pos],
+    ) -> TreeError {
         let cause = format!("What matches {} is disabled.", self.query);
-        let hint = format!("Do first what enables it:{}", list(scene, found));
-        Fault::new(FaultKind::NotReady, cause, hint)
+        let hint = format!("Do first what enables it:{}", list(indexed, found));
+        TreeError::new(TreeErrorKind::NotReady, cause, hint)
     }
 
-    pub(super) fn too_few<K: Copy>(&self, scene: &mut Scene<K>, found: &[Pos]) -> Fault {
+    pub(super) fn too_few<K: Copy>(
+        &self,
+        indexed: &mut IndexedView<K>,
+        found: &[Pos],
+    ) -> TreeError {
         let cause = format!("Nothing matches {}.", self.query);
-        let hint = format!("nth counts from 0, among these {}:{}", found.len(), list(scene, found));
-        Fault::new(FaultKind::NotFound, cause, hint)
+        let hint =
+            format!("nth counts from 0, among these {}:{}", found.len(), list(indexed, found));
+        TreeError::new(TreeErrorKind::NotFound, cause, hint)
     }
 
-    pub(super) fn not_found<K: Copy>(&self, scene: &mut Scene<K>, nodes: &Nodes) -> Fault {
-        let (view, ranges) = (scene.view, self.ranges(scene.view));
+    pub(super) fn not_found<K: Copy>(
+        &self,
+        indexed: &mut IndexedView<K>,
+        nodes: &Nodes,
+    ) -> TreeError {
+        let (view, ranges) = (indexed.view, self.ranges(indexed.view));
         if let Some(outer) = self.outer.as_ref().filter(|_| ranges.is_empty())
-            && let Err(fault) = outer.some(scene, nodes, Purpose::Contain)
+            && let Err(error) = outer.some(indexed, nodes, QueryUse::Contain)
         {
-            return fault;
+            return error;
         }
         let shown = || ranges.iter().cloned().flatten().filter(|&it| it > 0 && view.is_shown(it));
         let near = nearest(shown().filter_map(|pos| Some((self.nearness(view, pos)?, pos))));
@@ -74,22 +91,22 @@ impl Search<'_> {
         let hint = if let Some(name) = self.in_closed_menu(view, nodes) {
             format!("A closed menu has {}: run it with menu() and its path.", quote(name))
         } else if let Some(pos) = long_table {
-            let (label, index) = (scene.label(pos), scene.index(pos));
+            let (label, index) = (indexed.label(pos), indexed.index(pos));
             format!(
                 "{label} has rows out of view. Find the row with getTable({index}); after getTable({index},{{from:ROW,count:1}}) it can be a target."
             )
         } else if !near.is_empty() {
-            format!("Nearest:{}", list(scene, &near))
+            format!("Nearest:{}", list(indexed, &near))
         } else if !same_role.is_empty() {
-            format!("With that role:{}", list(scene, &same_role))
+            format!("With that role:{}", list(indexed, &same_role))
         } else {
             READ_AGAIN.to_owned()
         };
-        Fault::new(FaultKind::NotFound, format!("Nothing matches {}.", self.query), hint)
+        TreeError::new(TreeErrorKind::NotFound, format!("Nothing matches {}.", self.query), hint)
     }
 
     fn has_role(&self, view: &View, pos: Pos) -> bool {
-        self.roles.as_ref().is_some_and(|roles| roles.is_kindred(view.node(pos).role).is_some())
+        self.roles.as_ref().is_some_and(|roles| roles.is_related(view.node(pos).role).is_some())
     }
 
     /// A text given for one field counts in the others too: a label is often taken for a value.
@@ -108,7 +125,7 @@ impl Search<'_> {
 
     fn in_closed_menu<'a>(&self, view: &View, nodes: &'a Nodes) -> Option<&'a str> {
         let name = self.name.as_ref()?;
-        self.roles.as_ref().map_or(Some(false), |roles| roles.is_kindred(Role::MenuItem))?;
+        self.roles.as_ref().map_or(Some(false), |roles| roles.is_related(Role::MenuItem))?;
         let items =
             nodes.values().filter(|it| it.role == Role::MenuItem && view.position(it.id).is_none());
         let names = items.map(|item| item.name.as_str());

@@ -15,9 +15,9 @@ use roles::Roles;
 use serde::Deserialize;
 pub(crate) use words::find_text;
 
-use crate::index::Scene;
+use crate::index::IndexedView;
 use crate::view::{Form, Nodes, Pos, View};
-use crate::{Element, Fault, FaultKind, Index, Role, States};
+use crate::{Element, Index, Role, States, TreeError, TreeErrorKind};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -81,15 +81,15 @@ pub(crate) struct Search<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     text: Fit,
-    is_kindred_role: bool,
+    is_related_role: bool,
     is_repeat: bool,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(query: &'a Query, top: Pos) -> Result<Self, Fault> {
+    pub fn new(query: &'a Query, top: Pos) -> Result<Self, TreeError> {
         if *query == Query::default() {
             let hint = "Give at least one of role, name, value, id and within.";
-            return Err(Fault::new(FaultKind::Invalid, "The query is empty.", hint));
+            return Err(TreeError::new(TreeErrorKind::Invalid, "The query is empty.", hint));
         }
         let matcher = |pattern: &Option<Pattern>| pattern.as_ref().map(Matcher::new).transpose();
         Ok(Search {
@@ -106,45 +106,49 @@ impl<'a> Search<'a> {
         })
     }
 
-    pub fn all<K: Copy>(&self, scene: &mut Scene<K>) -> Vec<Element<K>> {
-        let found = self.pick(self.matches(scene.view, Purpose::Look));
-        found.into_iter().map(|pos| scene.element(pos)).collect()
+    pub fn all<K: Copy>(&self, indexed: &mut IndexedView<K>) -> Vec<Element<K>> {
+        let found = self.pick(self.matches(indexed.view, QueryUse::Look));
+        found.into_iter().map(|pos| indexed.element(pos)).collect()
     }
 
-    pub fn one<K: Copy>(&self, scene: &mut Scene<K>, nodes: &Nodes) -> Result<Element<K>, Fault> {
-        match self.some(scene, nodes, Purpose::Look)?[..] {
-            [pos] => Ok(scene.element(pos)),
-            ref several => Err(self.ambiguous(scene, several)),
+    pub fn one<K: Copy>(
+        &self,
+        indexed: &mut IndexedView<K>,
+        nodes: &Nodes,
+    ) -> Result<Element<K>, TreeError> {
+        match self.some(indexed, nodes, QueryUse::Look)?[..] {
+            [pos] => Ok(indexed.element(pos)),
+            ref several => Err(self.ambiguous(indexed, several)),
         }
     }
 
     pub fn target<K: Copy>(
         &self,
-        scene: &mut Scene<K>,
+        indexed: &mut IndexedView<K>,
         nodes: &Nodes,
-    ) -> Result<Element<K>, Fault> {
-        let (found, view) = (self.some(scene, nodes, Purpose::Act)?, scene.view);
+    ) -> Result<Element<K>, TreeError> {
+        let (found, view) = (self.some(indexed, nodes, QueryUse::Act)?, indexed.view);
         let mut enabled =
             found.iter().filter(|&&it| !view.node(it).states.contains(States::DISABLED));
         match (enabled.next(), enabled.next()) {
-            (Some(&pos), None) => Ok(scene.element(pos)),
-            (Some(_), Some(_)) => Err(self.ambiguous(scene, &found)),
-            (None, _) => Err(self.disabled(scene, &found)),
+            (Some(&pos), None) => Ok(indexed.element(pos)),
+            (Some(_), Some(_)) => Err(self.ambiguous(indexed, &found)),
+            (None, _) => Err(self.disabled(indexed, &found)),
         }
     }
 
     fn some<K: Copy>(
         &self,
-        scene: &mut Scene<K>,
+        indexed: &mut IndexedView<K>,
         nodes: &Nodes,
-        purpose: Purpose,
-    ) -> Result<Vec<Pos>, Fault> {
-        let matches = self.matches(scene.view, purpose);
+        purpose: QueryUse,
+    ) -> Result<Vec<Pos>, TreeError> {
+        let matches = self.matches(indexed.view, purpose);
         if matches.is_empty() {
-            return Err(self.not_found(scene, nodes));
+            return Err(self.not_found(indexed, nodes));
         }
         let picked = self.pick(matches.clone());
-        if picked.is_empty() { Err(self.too_few(scene, &matches)) } else { Ok(picked) }
+        if picked.is_empty() { Err(self.too_few(indexed, &matches)) } else { Ok(picked) }
     }
 
     fn pick(&self, matches: Vec<Pos>) -> Vec<Pos> {
@@ -156,7 +160,7 @@ impl<'a> Search<'a> {
     /// The parts of the view to search, in order and without overlap.
     fn ranges(&self, view: &View) -> Vec<Range<Pos>> {
         let containers = match (&self.outer, &self.query.within) {
-            (Some(outer), _) => outer.pick(outer.matches(view, Purpose::Contain)),
+            (Some(outer), _) => outer.pick(outer.matches(view, QueryUse::Contain)),
             (None, Some(_)) => vec![self.top],
             (None, None) => return std::iter::once(0..view.items.len()).collect(),
         };
@@ -165,14 +169,14 @@ impl<'a> Search<'a> {
         ranges
     }
 
-    fn matches(&self, view: &View, purpose: Purpose) -> Vec<Pos> {
+    fn matches(&self, view: &View, purpose: QueryUse) -> Vec<Pos> {
         let ranked: Vec<(Rank, Pos)> = (self.ranges(view).into_iter().flatten())
             .filter_map(|pos| Some((self.rank(view, pos, purpose)?, pos)))
             .collect();
         let best = ranked.iter().map(|it| it.0).min();
         let mut found: Vec<Pos> =
             ranked.into_iter().filter(|it| Some(it.0) == best).map(|it| it.1).collect();
-        if purpose != Purpose::Contain && self.name.is_some() && self.roles.is_none() {
+        if purpose != QueryUse::Contain && self.name.is_some() && self.roles.is_none() {
             // A row or cell that has its name from what is in it gives way to that.
             found.dedup_by(|inner, outer| {
                 let role = view.node(*outer).role;
@@ -185,12 +189,12 @@ impl<'a> Search<'a> {
         found
     }
 
-    fn rank(&self, view: &View, pos: Pos, purpose: Purpose) -> Option<Rank> {
+    fn rank(&self, view: &View, pos: Pos, purpose: QueryUse) -> Option<Rank> {
         let (item, node) = (&view.items[pos], view.node(pos));
-        let is_kindred_role = match &self.roles {
-            Some(roles) => roles.is_kindred(node.role)?,
+        let is_related_role = match &self.roles {
+            Some(roles) => roles.is_related(node.role)?,
             // The window's title is often the name of a button or menu item in it.
-            None if pos == 0 && purpose != Purpose::Contain => return None,
+            None if pos == 0 && purpose != QueryUse::Contain => return None,
             None => false,
         };
         let mut text = Fit::Exact;
@@ -205,7 +209,7 @@ impl<'a> Search<'a> {
         }
         // "Save" must not come to mean the sentence "Save your changes?" when it is to be clicked.
         let is_prose = node.role.is_passive() && !node.states.contains(States::CLICKABLE);
-        if text == Fit::Part && purpose == Purpose::Act && self.roles.is_none() && is_prose {
+        if text == Fit::Part && purpose == QueryUse::Act && self.roles.is_none() && is_prose {
             return None;
         }
         let is_bare = self.name.is_none() && self.value.is_none() && self.id.is_none();
@@ -214,12 +218,12 @@ impl<'a> Search<'a> {
             Form::Folded => is_bare && (self.roles.is_none() || node.role.is_passive()),
             Form::Repeat => !(node.role.is_cell() && self.roles.is_some()),
         };
-        Some(Rank { text, is_kindred_role, is_repeat })
+        Some(Rank { text, is_related_role, is_repeat })
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
+enum QueryUse {
     Look,
     Act,
     Contain,

@@ -6,7 +6,7 @@ use regex::Regex;
 use serde::Deserialize;
 
 use super::regexp;
-use crate::Fault;
+use crate::TreeError;
 use crate::text::{head, loosen, quote, regexp_literal};
 
 /// Near misses are judged on this many characters.
@@ -54,7 +54,7 @@ pub(super) enum Matcher {
 }
 
 impl Matcher {
-    pub fn new(pattern: &Pattern) -> Result<Matcher, Fault> {
+    pub fn new(pattern: &Pattern) -> Result<Matcher, TreeError> {
         Ok(match pattern {
             Pattern::Text(text) => Matcher::Text { exact: text.clone(), loose: loosen(text) },
             Pattern::Regex { source, flags } => Matcher::Regex(regexp::compile(source, flags)?),

@@ -3,11 +3,11 @@
 use regex::{Regex, RegexBuilder};
 
 use crate::text::regexp_literal;
-use crate::{Fault, FaultKind};
+use crate::{TreeError, TreeErrorKind};
 
 const MAX_COMPILED_BYTES: usize = 1 << 20;
 
-pub(super) fn compile(source: &str, flags: &str) -> Result<Regex, Fault> {
+pub(super) fn compile(source: &str, flags: &str) -> Result<Regex, TreeError> {
     let mut builder = RegexBuilder::new(&translate(source));
     builder
         .case_insensitive(flags.contains('i'))
@@ -17,8 +17,8 @@ pub(super) fn compile(source: &str, flags: &str) -> Result<Regex, Fault> {
     builder.build().map_err(|error| {
         let error = error.to_string();
         let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        Fault::new(
-            FaultKind::Invalid,
+        TreeError::new(
+            TreeErrorKind::Invalid,
             format!(
                 "A query can't use {}: {}.",
                 regexp_literal(source),

@@ -4,7 +4,7 @@ use strum::IntoEnumIterator;
 
 use super::pattern::{Matcher, Pattern};
 use crate::Role::{self, *};
-use crate::{Fault, FaultKind};
+use crate::{TreeError, TreeErrorKind};
 
 /// The words of ARIA, HTML, AT-SPI and AppKit, without spaces.
 const ALIASES: &[(&[&str], &[Role])] = &[
@@ -44,7 +44,7 @@ const ALIASES: &[(&[&str], &[Role])] = &[
 ];
 
 /// What toolkits also report for a thing that people call by this role.
-fn kin(role: Role) -> &'static [Role] {
+fn related_roles(role: Role) -> &'static [Role] {
     match role {
         Button => &[ToggleButton],
         ToggleButton | Switch | CheckBox => &[ToggleButton, Switch, CheckBox],
@@ -67,7 +67,7 @@ fn squash(words: &str) -> String {
 }
 
 impl Roles {
-    pub fn new(pattern: &Pattern) -> Result<Roles, Fault> {
+    pub fn new(pattern: &Pattern) -> Result<Roles, TreeError> {
         let Pattern::Text(word) = pattern else {
             let matcher = Matcher::new(pattern)?;
             let fits = |role: &Role| {
@@ -84,15 +84,15 @@ impl Roles {
     }
 
     /// `None` if the role doesn't match at all.
-    pub fn is_kindred(&self, role: Role) -> Option<bool> {
+    pub fn is_related(&self, role: Role) -> Option<bool> {
         if self.0.contains(&role) {
             return Some(false);
         }
-        self.0.iter().any(|&wanted| kin(wanted).contains(&role)).then_some(true)
+        self.0.iter().any(|&wanted| related_roles(wanted).contains(&role)).then_some(true)
     }
 }
 
-fn unknown(pattern: &Pattern, word: &str) -> Fault {
+fn unknown(pattern: &Pattern, word: &str) -> TreeError {
     let own = Role::iter().map(|role| (squash(&role.to_string()), role));
     let aliases =
         ALIASES.iter().flat_map(|(names, roles)| names.iter().map(|it| (squash(it), roles[0])));
@@ -106,5 +106,5 @@ fn unknown(pattern: &Pattern, word: &str) -> Fault {
             format!("The roles are: {}.", all.join(", "))
         }
     };
-    Fault::new(FaultKind::Invalid, format!("There is no role {pattern}."), hint)
+    TreeError::new(TreeErrorKind::Invalid, format!("There is no role {pattern}."), hint)
 }

@@ -6,24 +6,24 @@ use std::ops::Range;
 
 use super::misses::{NEAR, list, nearest};
 use super::pattern::{Fit, Matcher, Pattern, find_words};
-use crate::index::Scene;
+use crate::index::IndexedView;
 use crate::text::loosen;
 use crate::view::{Pos, View};
-use crate::{Element, Fault, FaultKind, States};
+use crate::{Element, States, TreeError, TreeErrorKind};
 
 /// A match: how good it is, the element to act on, and the words that it spans.
-type Found = (Fit, Pos, Vec<Pos>);
+type TextMatch = (Fit, Pos, Vec<Pos>);
 
 pub(crate) fn find_text<K: Copy>(
-    scene: &mut Scene<K>,
+    indexed: &mut IndexedView<K>,
     pattern: &Pattern,
-) -> Result<Vec<Element<K>>, Fault> {
-    let (view, matcher) = (scene.view, Matcher::new(pattern)?);
+) -> Result<Vec<Element<K>>, TreeError> {
+    let (view, matcher) = (indexed.view, Matcher::new(pattern)?);
     let texts = |pos: Pos| [view.name(pos), view.value(pos).unwrap_or_default()];
     let shown = || (1..view.items.len()).filter(|&pos| view.is_shown(pos));
     let phrases: Vec<Pos> =
         shown().filter(|&it| view.node(it).states.contains(States::OCR)).collect();
-    let mut found: Vec<Found> = runs(view, &matcher, &phrases);
+    let mut found: Vec<TextMatch> = runs(view, &matcher, &phrases);
     if found.is_empty() {
         let fit = |pos| texts(pos).into_iter().filter_map(|text| matcher.fit(text)).min();
         found.extend(shown().filter_map(|pos| Some((fit(pos)?, pos, vec![pos]))));
@@ -34,20 +34,24 @@ pub(crate) fn find_text<K: Copy>(
         let near = nearest(shown().map(|pos| (nearness(pos), pos)).filter(|it| it.0 >= NEAR));
         let hint = match near[..] {
             [] => "Call getAXState({ocr:true}) to see what was read.".to_owned(),
-            _ => format!("Nearest:{}", list(scene, &near)),
+            _ => format!("Nearest:{}", list(indexed, &near)),
         };
-        return Err(Fault::new(FaultKind::NotFound, format!("No text matches {pattern}."), hint));
+        return Err(TreeError::new(
+            TreeErrorKind::NotFound,
+            format!("No text matches {pattern}."),
+            hint,
+        ));
     };
     let elements = found.into_iter().filter(|it| it.0 == best).map(|(_, pos, words)| {
         let name: Vec<&str> = words.iter().map(|&word| view.title(word)).collect();
         let covers = words.iter().map(|&word| view.node(word).id).collect();
-        Element { name: name.join(" "), covers, ..scene.element(pos) }
+        Element { name: name.join(" "), covers, ..indexed.element(pos) }
     });
     Ok(elements.collect())
 }
 
 /// The runs of words that match, in reading order. A run may cross from one phrase into the next.
-fn runs(view: &View, matcher: &Matcher, phrases: &[Pos]) -> Vec<Found> {
+fn runs(view: &View, matcher: &Matcher, phrases: &[Pos]) -> Vec<TextMatch> {
     let mut page = String::new();
     // Each word, its phrase, and its place in `page`.
     let mut words: Vec<(Pos, Pos, Range<usize>)> = Vec::new();
@@ -73,7 +77,7 @@ fn runs(view: &View, matcher: &Matcher, phrases: &[Pos]) -> Vec<Found> {
         let wanted = wanted.collect::<Vec<_>>().join(" ");
         spans.extend(find_words(&page, &wanted).map(|at| at..at + wanted.len()));
     }
-    let mut found: Vec<Found> = Vec::new();
+    let mut found: Vec<TextMatch> = Vec::new();
     for span in spans.into_iter().filter(|span| !span.is_empty()) {
         let first = words.partition_point(|word| word.2.end <= span.start);
         let run = &words[first..words.partition_point(|word| word.2.start < span.end).max(first)];

@@ -1,7 +1,7 @@
 //! Chooses the lines that fit the token budget.
 
-use super::line::Writer;
-use super::outline::{Outline, Scope, Slot};
+use super::line::LineWriter;
+use super::outline::{Outline, OutlineLine, Scope};
 use super::rest_text;
 use crate::view::{View, is_open_menu};
 use crate::{Index, Role, States, estimate_tokens};
@@ -25,7 +25,7 @@ enum Tier {
     OffScreen,
 }
 
-struct Choice<'a> {
+struct LineSelection<'a> {
     view: &'a View,
     outline: &'a Outline,
     chosen: Vec<bool>,
@@ -38,7 +38,7 @@ pub(super) fn choose(view: &View, outline: &Outline, max_tokens: usize) -> Vec<b
     let count = outline.lines.len();
     let deepest = outline.lines.iter().map(|line| line.depth).max().unwrap_or(0);
     let rest = line_tokens(deepest, &rest_text(STAND_IN, count));
-    let mut choice = Choice { view, outline, chosen: vec![false; count], spent: rest, rest };
+    let mut choice = LineSelection { view, outline, chosen: vec![false; count], spent: rest, rest };
     let pay = |left: usize, line| left.checked_sub(choice.price(line));
     if outline.lines.iter().try_fold(max_tokens, pay).is_some() {
         return vec![true; count];
@@ -100,9 +100,9 @@ fn by_priority(view: &View, outline: &Outline) -> Vec<(Tier, usize, usize)> {
     order
 }
 
-impl Choice<'_> {
-    fn price(&self, line: &Slot) -> usize {
-        let (text, _) = Writer::new(self.view, &mut |_| STAND_IN).line(line);
+impl LineSelection<'_> {
+    fn price(&self, line: &OutlineLine) -> usize {
+        let (text, _) = LineWriter::new(self.view, &mut |_| STAND_IN).line(line);
         line_tokens(line.depth, &text) + if self.outline.with_frames { FRAME_TOKENS } else { 0 }
     }
 

@@ -7,9 +7,9 @@ use std::fmt::Write;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::line::Writer;
-use super::{Baseline, Line, Plan, Shown};
-use crate::index::{Scene, Subject};
+use super::line::LineWriter;
+use super::{Baseline, LineContent, PrintedLine, ReadPlan};
+use crate::index::{IndexedView, Referent};
 use crate::{Index, States};
 
 const MARKS: [(char, &str); 4] =
@@ -19,7 +19,7 @@ const MARKS: [(char, &str); 4] =
 pub(super) fn between<K: Copy>(
     before: &Baseline,
     now: &Baseline,
-    scene: &mut Scene<K>,
+    indexed: &mut IndexedView<K>,
 ) -> (String, String) {
     let places: FxHashMap<Index, usize> =
         before.lines.iter().enumerate().map(|(at, line)| (line.index, at)).collect();
@@ -30,10 +30,10 @@ pub(super) fn between<K: Copy>(
     for (at, line) in now.lines.iter().enumerate() {
         let old = origins[at].map(|place| &before.lines[place]);
         let unseen = match &line.stands_for {
-            Shown::Rest(run) => {
+            LineContent::Rest(run) => {
                 run.clone().filter(|&at| differs(&before.plan, &now.plan, at)).count()
             }
-            Shown::Element(_) => 0,
+            LineContent::Element(_) => 0,
         };
         let mark = match old {
             None => '+',
@@ -42,7 +42,7 @@ pub(super) fn between<K: Copy>(
             Some(_) => continue,
         };
         out.push(mark);
-        let brief = old.and_then(|old| in_brief((&before.plan, old), (&now.plan, line), scene));
+        let brief = old.and_then(|old| in_brief((&before.plan, old), (&now.plan, line), indexed));
         line.print(&mut out, brief.as_ref().unwrap_or(&line.text));
         if unseen > 0 {
             let _ = write!(out, " ({unseen} changed)");
@@ -56,7 +56,7 @@ pub(super) fn between<K: Copy>(
         out.push('\n');
         last_printed = Some(at);
     }
-    write_removed(&mut out, before, now, scene);
+    write_removed(&mut out, before, now, indexed);
     write_scrolled(&mut out, before, now, &origins);
     out.pop();
     let used = MARKS.iter().filter(|(mark, _)| out.lines().any(|line| line.starts_with(*mark)));
@@ -64,31 +64,33 @@ pub(super) fn between<K: Copy>(
     (out, legend.join(", "))
 }
 
-fn reads_the_same(old: &Line, new: &Line) -> bool {
+fn reads_the_same(old: &PrintedLine, new: &PrintedLine) -> bool {
     (old.depth, &old.text, old.cut) == (new.depth, &new.text, new.cut)
         && (new.frame.is_none() || new.frame == old.frame)
 }
 
 /// The line with only the changed parts of its long texts.
 fn in_brief<K: Copy>(
-    (before, old): (&Plan, &Line),
-    (now, new): (&Plan, &Line),
-    scene: &mut Scene<K>,
+    (before, old): (&ReadPlan, &PrintedLine),
+    (now, new): (&ReadPlan, &PrintedLine),
+    indexed: &mut IndexedView<K>,
 ) -> Option<String> {
-    let (&Shown::Element(was), &Shown::Element(at)) = (&old.stands_for, &new.stands_for) else {
+    let (&LineContent::Element(was), &LineContent::Element(at)) =
+        (&old.stands_for, &new.stands_for)
+    else {
         return None;
     };
     let (view, was) = (&before.view, before.pos(was));
     // A text that the old line left out as a repeat can't be built on.
     let name = if view.name_repeats_cells(was) { "" } else { view.name(was) };
     let value = view.value(was).filter(|value| value.trim() != view.name(was));
-    let mut index = |pos| scene.index(pos);
-    let writer = Writer::new(&now.view, &mut index).since(name, value.unwrap_or_default());
+    let mut index = |pos| indexed.index(pos);
+    let writer = LineWriter::new(&now.view, &mut index).since(name, value.unwrap_or_default());
     Some(writer.line(&now.outline.lines[at]).0)
 }
 
 /// Whether a line that is left out is new, or would read differently than before.
-fn differs(before: &Plan, now: &Plan, at: usize) -> bool {
+fn differs(before: &ReadPlan, now: &ReadPlan, at: usize) -> bool {
     let slot = &now.outline.lines[at];
     slot.span(&now.view).any(|pos| {
         let new = now.view.node(pos);
@@ -102,16 +104,16 @@ fn differs(before: &Plan, now: &Plan, at: usize) -> bool {
     })
 }
 
-fn write_removed<K>(out: &mut String, before: &Baseline, now: &Baseline, scene: &Scene<K>) {
+fn write_removed<K>(out: &mut String, before: &Baseline, now: &Baseline, indexed: &IndexedView<K>) {
     let shown: FxHashSet<Index> = now.lines.iter().map(|line| line.index).collect();
-    let is_left_out = |line: &Line| {
-        let Shown::Element(at) = line.stands_for else { return false };
+    let is_left_out = |line: &PrintedLine| {
+        let LineContent::Element(at) = line.stands_for else { return false };
         let id = before.plan.view.node(before.plan.pos(at)).id;
         let has_line = |pos| now.plan.outline.lines.binary_search_by_key(&pos, |it| it.pos).is_ok();
-        scene.subjects.get(&Subject::Element(id)) == Some(&line.index)
+        indexed.indices.get(&Referent::Element(id)) == Some(&line.index)
             && now.plan.view.position(id).is_some_and(has_line)
     };
-    let (left_out, gone): (Vec<&Line>, Vec<&Line>) = (before.lines.iter())
+    let (left_out, gone): (Vec<&PrintedLine>, Vec<&PrintedLine>) = (before.lines.iter())
         .filter(|line| !shown.contains(&line.index))
         .partition(|line| is_left_out(line));
     for (lines, note) in [(gone, ""), (left_out, " (still there, past the budget)")] {
@@ -123,11 +125,11 @@ fn write_removed<K>(out: &mut String, before: &Baseline, now: &Baseline, scene: 
 
 /// Lines don't say whether they are on screen, so a scroll would otherwise read as no change.
 fn write_scrolled(out: &mut String, before: &Baseline, now: &Baseline, origins: &[Option<usize>]) {
-    let offscreen = |read: &Baseline, line: &Line| match line.stands_for {
-        Shown::Element(at) => read.plan.view.items[read.plan.pos(at)].offscreen,
-        Shown::Rest(_) => false,
+    let offscreen = |read: &Baseline, line: &PrintedLine| match line.stands_for {
+        LineContent::Element(at) => read.plan.view.items[read.plan.pos(at)].offscreen,
+        LineContent::Rest(_) => false,
     };
-    let arrived: Vec<&Line> = (now.lines.iter().zip(origins))
+    let arrived: Vec<&PrintedLine> = (now.lines.iter().zip(origins))
         .filter(|(line, origin)| {
             !offscreen(now, line) && origin.is_some_and(|it| offscreen(before, &before.lines[it]))
         })
@@ -140,7 +142,7 @@ fn write_scrolled(out: &mut String, before: &Baseline, now: &Baseline, origins: 
 
 /// Such as `4-9,12`. A range takes in no other line of the reads, but may pass over indices that have
 /// no line, such as those of a row's buttons.
-fn ranges(lines: Vec<&Line>, reads: [&Baseline; 2]) -> String {
+fn ranges(lines: Vec<&PrintedLine>, reads: [&Baseline; 2]) -> String {
     let mut all: Vec<Index> =
         reads.iter().flat_map(|read| &read.lines).map(|line| line.index).collect();
     let mut indices: Vec<Index> = lines.iter().map(|line| line.index).collect();

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use super::outline::Slot;
+use super::outline::OutlineLine;
 use super::splice;
 use crate::element::state_words;
 use crate::text::{estimate_tokens, push_quoted, quote_unless_plain};
@@ -18,7 +18,7 @@ const MIN_TEXT_TOKENS: usize = 8;
 const PART_TOKENS: usize = 60;
 const MAX_ACTIONS: usize = 6;
 
-pub(super) struct Writer<'a> {
+pub(super) struct LineWriter<'a> {
     view: &'a View,
     index: &'a mut dyn FnMut(Pos) -> Index,
     /// The name and value that the reader has, if only changes to long ones are to be shown.
@@ -30,12 +30,12 @@ pub(super) struct Writer<'a> {
 /// An element's line for a message.
 pub(crate) fn summary(view: &View, pos: Pos, index: &mut dyn FnMut(Pos) -> Index) -> String {
     let own = index(pos);
-    let mut writer = Writer::new(view, index);
+    let mut writer = LineWriter::new(view, index);
     writer.write(pos, view.items[pos].one_line, PART_TOKENS / 2);
     format!("{own} {}", writer.out)
 }
 
-impl<'a> Writer<'a> {
+impl<'a> LineWriter<'a> {
     pub fn new(view: &'a View, index: &'a mut dyn FnMut(Pos) -> Index) -> Self {
         Self { view, index, before: None, out: String::new(), cut: FxHasher::default() }
     }
@@ -45,7 +45,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Gives the text, and a hash of what was cut from it.
-    pub fn line(mut self, slot: &Slot) -> (String, u64) {
+    pub fn line(mut self, slot: &OutlineLine) -> (String, u64) {
         self.write(slot.pos, slot.one_line, slot.allowance);
         (self.out, self.cut.finish())
     }
@@ -95,7 +95,7 @@ impl<'a> Writer<'a> {
 
     fn details(&mut self, pos: Pos, implied: States) {
         let node = self.view.node(pos);
-        for word in state_words(self.telling_states(pos) - implied) {
+        for word in state_words(self.informative_states(pos) - implied) {
             let _ = write!(self.out, " {word}");
         }
         // A name already tells the element apart, and `find` gives every id.
@@ -112,7 +112,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The states that the role doesn't already suggest.
-    fn telling_states(&self, pos: Pos) -> States {
+    fn informative_states(&self, pos: Pos) -> States {
         let node = self.view.node(pos);
         let mut quiet = States::FOCUSABLE | States::MULTILINE | States::OFFSCREEN | States::OCR;
         quiet.set(States::CLICKABLE | States::EDITABLE, !node.role.is_passive());
@@ -176,7 +176,7 @@ impl<'a> Writer<'a> {
     fn part(&mut self, pos: Pos, implied: States, tokens: usize) {
         let (view, node) = (self.view, self.view.node(pos));
         let is_plain = matches!(node.role, Role::Cell | Role::RowHeader | Role::Text)
-            && (self.telling_states(pos) - implied).is_empty();
+            && (self.informative_states(pos) - implied).is_empty();
         if !is_plain {
             let _ = write!(self.out, " [{}", (self.index)(pos));
         }

@@ -11,14 +11,14 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
-use line::Writer;
+use line::LineWriter;
 pub(crate) use line::summary;
 use outline::Outline;
 pub(crate) use outline::Scope;
 
-use crate::index::Scene;
+use crate::index::IndexedView;
 use crate::view::{Pos, View};
-use crate::{Fault, FaultKind, Index, NodeId, Rect};
+use crate::{Index, NodeId, Rect, TreeError, TreeErrorKind};
 
 pub const DEFAULT_MAX_TOKENS: usize = 4000;
 /// Room for one element and the line that counts the others.
@@ -38,11 +38,11 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    pub(crate) fn budget(&self) -> Result<usize, Fault> {
+    pub(crate) fn budget(&self) -> Result<usize, TreeError> {
         match self.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS) {
             tokens @ MIN_MAX_TOKENS.. => Ok(tokens),
-            tokens => Err(Fault::new(
-                FaultKind::Invalid,
+            tokens => Err(TreeError::new(
+                TreeErrorKind::Invalid,
                 format!("A read doesn't fit in {tokens} tokens."),
                 format!("Set maxTokens to {MIN_MAX_TOKENS} or more."),
             )),
@@ -72,7 +72,7 @@ pub struct Read {
 }
 
 /// One printed line.
-struct Line {
+struct PrintedLine {
     index: Index,
     depth: usize,
     /// What follows the index.
@@ -80,17 +80,17 @@ struct Line {
     /// A hash of what was cut from the text.
     cut: u64,
     frame: Option<Rect>,
-    stands_for: Shown,
+    stands_for: LineContent,
 }
 
-enum Shown {
+enum LineContent {
     /// An element, by its place in the outline.
     Element(usize),
     /// The outline's lines that were left out here.
     Rest(Range<usize>),
 }
 
-impl Line {
+impl PrintedLine {
     fn print(&self, out: &mut String, text: &str) {
         out.extend(std::iter::repeat_n('\t', self.depth));
         let _ = write!(out, "{} {text}", self.index);
@@ -101,7 +101,7 @@ impl Line {
 }
 
 /// Which of a view's lines a read shows.
-pub(crate) struct Plan {
+pub(crate) struct ReadPlan {
     view: Arc<View>,
     outline: Outline,
     chosen: Vec<bool>,
@@ -110,8 +110,8 @@ pub(crate) struct Plan {
 
 /// A read as it was printed.
 pub(crate) struct Baseline {
-    plan: Plan,
-    lines: Vec<Line>,
+    plan: ReadPlan,
+    lines: Vec<PrintedLine>,
     open_menu: Option<String>,
 }
 
@@ -144,11 +144,11 @@ impl Baseline {
     }
 }
 
-impl Plan {
-    pub fn new(view: Arc<View>, scope: Scope, max_tokens: usize, with_frames: bool) -> Plan {
+impl ReadPlan {
+    pub fn new(view: Arc<View>, scope: Scope, max_tokens: usize, with_frames: bool) -> ReadPlan {
         let outline = Outline::new(&view, scope, max_tokens, with_frames);
         let chosen = budget::choose(&view, &outline, max_tokens);
-        Plan { view, outline, chosen, max_tokens }
+        ReadPlan { view, outline, chosen, max_tokens }
     }
 
     pub fn nodes(&self) -> Vec<NodeId> {
@@ -158,15 +158,15 @@ impl Plan {
 
     pub fn read<K: Copy>(
         self,
-        scene: &mut Scene<K>,
+        indexed: &mut IndexedView<K>,
         before: Option<&Baseline>,
         frames: Option<&Frames>,
     ) -> (Read, Baseline) {
-        let lines = self.lines(scene, frames);
-        let open_menu = self.view.open_menu().map(|pos| scene.label(pos));
+        let lines = self.lines(indexed, frames);
+        let open_menu = self.view.open_menu().map(|pos| indexed.label(pos));
         let now = Baseline { plan: self, lines, open_menu };
         let whole = now.whole();
-        let read = match before.map(|before| diff::between(before, &now, scene)) {
+        let read = match before.map(|before| diff::between(before, &now, indexed)) {
             Some((text, legend)) if text.is_empty() => now.read(ReadKind::Unchanged, text, legend),
             Some((text, legend)) if text.len() <= whole.len() => {
                 now.read(ReadKind::Diff, text, legend)
@@ -180,23 +180,35 @@ impl Plan {
         self.outline.lines[at].pos
     }
 
-    fn lines<K: Copy>(&self, scene: &mut Scene<K>, frames: Option<&Frames>) -> Vec<Line> {
+    fn lines<K: Copy>(
+        &self,
+        indexed: &mut IndexedView<K>,
+        frames: Option<&Frames>,
+    ) -> Vec<PrintedLine> {
         let (outline, mut lines, mut at) = (&self.outline, Vec::new(), 0);
         while let Some(first) = outline.lines.get(at) {
             let depth = first.depth;
             if self.chosen[at] {
-                let index = scene.index(first.pos);
-                let (text, cut) = Writer::new(&self.view, &mut |pos| scene.index(pos)).line(first);
+                let index = indexed.index(first.pos);
+                let (text, cut) =
+                    LineWriter::new(&self.view, &mut |pos| indexed.index(pos)).line(first);
                 let frame = frames.and_then(|it| it.get(&self.view.node(first.pos).id)).copied();
-                lines.push(Line { index, depth, text, cut, frame, stands_for: Shown::Element(at) });
+                lines.push(PrintedLine {
+                    index,
+                    depth,
+                    text,
+                    cut,
+                    frame,
+                    stands_for: LineContent::Element(at),
+                });
                 at += 1;
             } else {
                 let end = (at..self.chosen.len())
                     .find(|&next| self.chosen[next] || outline.lines[next].depth < depth)
                     .unwrap_or(self.chosen.len());
-                let index = scene.index_of_rest(first.pos, outline.end_of_run(end, depth));
-                let (text, stands_for) = (rest_text(index, end - at), Shown::Rest(at..end));
-                lines.push(Line { index, depth, text, cut: 0, frame: None, stands_for });
+                let index = indexed.index_of_rest(first.pos, outline.end_of_run(end, depth));
+                let (text, stands_for) = (rest_text(index, end - at), LineContent::Rest(at..end));
+                lines.push(PrintedLine { index, depth, text, cut: 0, frame: None, stands_for });
                 at = end;
             }
         }

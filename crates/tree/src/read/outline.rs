@@ -18,7 +18,7 @@ pub(crate) enum Scope {
     Rest(Pos, Option<Pos>),
 }
 
-pub(super) struct Slot {
+pub(super) struct OutlineLine {
     pub pos: Pos,
     pub depth: usize,
     pub parent: Option<usize>,
@@ -30,7 +30,7 @@ pub(super) struct Slot {
     pub allowance: usize,
 }
 
-impl Slot {
+impl OutlineLine {
     /// The items that the line speaks for.
     pub fn span(&self, view: &View) -> Range<Pos> {
         self.pos..if self.one_line { view.items[self.pos].end } else { self.pos + 1 }
@@ -38,7 +38,7 @@ impl Slot {
 }
 
 pub(super) struct Outline {
-    pub lines: Vec<Slot>,
+    pub lines: Vec<OutlineLine>,
     pub scope: Scope,
     pub with_frames: bool,
 }
@@ -59,7 +59,7 @@ fn positions(view: &View, scope: Scope) -> Range<Pos> {
 
 impl Outline {
     pub fn new(view: &View, scope: Scope, max_tokens: usize, with_frames: bool) -> Outline {
-        let mut lines: Vec<Slot> = Vec::new();
+        let mut lines: Vec<OutlineLine> = Vec::new();
         // The last line at each depth, down to the last line of all.
         let mut path: Vec<usize> = Vec::new();
         let Range { start: mut pos, end } = positions(view, scope);
@@ -75,7 +75,7 @@ impl Outline {
                     lines[previous].next_sibling = Some(at);
                 }
                 path.truncate(depth);
-                lines.push(Slot {
+                lines.push(OutlineLine {
                     pos,
                     depth,
                     parent: path.last().copied(),

@@ -7,7 +7,7 @@ use crate::text::bare;
 use crate::{Node, Role, States};
 
 /// States that earn a line for an element that would otherwise have none.
-const TELLING: States = States::FOCUSED
+const INFORMATIVE: States = States::FOCUSED
     .union(States::CHECKED)
     .union(States::MIXED)
     .union(States::SELECTED)
@@ -63,7 +63,7 @@ fn decide(view: &mut View, pos: Pos, content: &mut Content) {
         view.items[pos].named_by = label;
         view.items[pos].first_shown = None;
         *content = Content::default();
-    } else if only.is_some_and(|only| is_shell_of(view, pos, only)) {
+    } else if only.is_some_and(|only| is_wrapper_of(view, pos, only)) {
         view.items[pos].form = Form::Repeat;
     } else if let Some(control) = only.filter(|&only| lends_name_to(view, pos, only)) {
         view.items[control].named_by = pos;
@@ -88,7 +88,7 @@ fn is_structure(node: &Node) -> bool {
 fn is_label(view: &View, pos: Pos) -> bool {
     let node = view.node(pos);
     matches!(node.role, Role::Text | Role::Image | Role::Paragraph)
-        && !node.states.intersects(TELLING)
+        && !node.states.intersects(INFORMATIVE)
         && node.value_cut == 0
         && view.value(pos).is_none_or(|value| value.is_empty() || value == node.name)
 }
@@ -106,17 +106,17 @@ fn takes_name_from(view: &View, pos: Pos, only: Pos) -> bool {
 }
 
 /// A container, or a toolkit's outer button, with the name of the one thing in it.
-fn is_shell_of(view: &View, pos: Pos, only: Pos) -> bool {
+fn is_wrapper_of(view: &View, pos: Pos, only: Pos) -> bool {
     let (outer, inner) = (view.node(pos), view.node(only));
-    let can_be_shell = match outer.role {
+    let can_wrap = match outer.role {
         Role::Group | Role::Cell | Role::Text => !view.name(pos).is_empty(),
         Role::Button => matches!(inner.role, Role::Button | Role::ToggleButton),
         _ => false,
     };
-    can_be_shell
+    can_wrap
         && view.name(pos) == view.name(only)
         && view.value(pos).is_none_or(str::is_empty)
-        && inner.states.contains(outer.states & (TELLING | States::DISABLED))
+        && inner.states.contains(outer.states & (INFORMATIVE | States::DISABLED))
 }
 
 /// A named box around one nameless control or text.
@@ -130,7 +130,7 @@ fn lends_name_to(view: &View, pos: Pos, only: Pos) -> bool {
         && view.name(only).is_empty()
         && view.items[only].first_shown.is_none()
         && view.value(pos).is_none()
-        && !outer.states.intersects(TELLING)
+        && !outer.states.intersects(INFORMATIVE)
         && outer.actions.is_empty()
 }
 
@@ -141,7 +141,7 @@ fn says_nothing(view: &View, pos: Pos, content: &Content) -> bool {
         return !node.states.contains(States::FOCUSED);
     }
     let implied = if content.has_focus { States::FOCUSED } else { States::empty() };
-    if node.states.intersects(TELLING - implied) || node.unread_children > 0 {
+    if node.states.intersects(INFORMATIVE - implied) || node.unread_children > 0 {
         return false;
     }
     if !view.text(pos).is_empty() {

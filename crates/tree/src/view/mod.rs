@@ -23,7 +23,7 @@ pub(crate) enum Form {
     Repeat,
 }
 
-pub(crate) struct Item {
+pub(crate) struct ViewNode {
     pub node: Arc<Node>,
     pub parent: Pos,
     /// The position after its last descendant.
@@ -42,7 +42,7 @@ pub(crate) struct Item {
 
 #[derive(Default)]
 pub(crate) struct View {
-    pub items: Vec<Item>,
+    pub items: Vec<ViewNode>,
     positions: FxHashMap<NodeId, Pos>,
 }
 
@@ -58,7 +58,7 @@ impl View {
                 continue;
             }
             let pos = view.items.len();
-            let item = Item {
+            let item = ViewNode {
                 node: node.clone(),
                 parent,
                 end: pos + 1,
@@ -75,7 +75,7 @@ impl View {
             pending.extend(node.children.iter().rev().map(|&child| (child, pos)));
         }
         for pos in (1..view.items.len()).rev() {
-            let Item { parent, end, .. } = view.items[pos];
+            let ViewNode { parent, end, .. } = view.items[pos];
             view.items[parent].end = view.items[parent].end.max(end);
         }
         fold::fold(&mut view);

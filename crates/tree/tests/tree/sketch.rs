@@ -130,7 +130,7 @@ impl Screen {
 }
 
 /// The element's label, or the error as a model reads it.
-pub fn told(result: Result<Element<u8>, Fault>) -> String {
+pub fn told(result: Result<Element<u8>, TreeError>) -> String {
     result.map_or_else(|fault| format!("{} {}", fault.cause, fault.hint), |element| element.label)
 }
 

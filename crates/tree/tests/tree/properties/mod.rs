@@ -6,7 +6,7 @@ mod reader;
 use std::collections::{HashMap, HashSet};
 
 use app::{App, Edit, edit};
-use glovebox_tree::{FaultKind, Index, NodeId, ReadOptions, Role, estimate_tokens};
+use glovebox_tree::{Index, NodeId, ReadOptions, Role, TreeErrorKind, estimate_tokens};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index as Pick, select};
@@ -81,7 +81,7 @@ proptest! {
                             shown.insert(index);
                         }
                     }
-                    Err(fault) if fault.kind == FaultKind::Stale => drop(dead.insert(index)),
+                    Err(fault) if fault.kind == TreeErrorKind::Stale => drop(dead.insert(index)),
                     Err(_) => {}
                 }
             }

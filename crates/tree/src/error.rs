@@ -1,7 +1,7 @@
 //! Why an index, a query or a read can't be served.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FaultKind {
+pub enum TreeErrorKind {
     /// The request is wrong, whatever the tree holds.
     Invalid,
     NotFound,
@@ -14,14 +14,18 @@ pub enum FaultKind {
 
 /// A cause and a next step, each a sentence. App text in them is already escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
-    pub kind: FaultKind,
+pub struct TreeError {
+    pub kind: TreeErrorKind,
     pub cause: String,
     pub hint: String,
 }
 
-impl Fault {
-    pub(crate) fn new(kind: FaultKind, cause: impl Into<String>, hint: impl Into<String>) -> Self {
+impl TreeError {
+    pub(crate) fn new(
+        kind: TreeErrorKind,
+        cause: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Self {
         Self { kind, cause: cause.into(), hint: hint.into() }
     }
 }

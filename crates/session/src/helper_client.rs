@@ -15,48 +15,54 @@ use glovebox_protocol::{
 };
 
 use crate::VERSION;
-use crate::watch::{Activity, RunOptions, Watch};
+use crate::cancellation::{Activity, Cancellation, RunOptions};
 
 /// Starts the helper if need be, and gives the path of its socket.
 pub type Connect = Arc<dyn Fn() -> std::result::Result<PathBuf, String> + Send + Sync>;
 
 /// How long a helper may take to greet, to take a message, or to leave.
-const PATIENCE: Duration = Duration::from_secs(10);
+const HELPER_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub struct Link {
+pub struct HelperClient {
     stream: UnixStream,
     messages: Receiver<FromHelper>,
     welcome: Welcome,
     /// A `Begin` was sent, and no `End` yet.
     begun: bool,
     /// A request was sent whose reply hasn't been taken.
-    owed: bool,
+    awaits_reply: bool,
     lost: bool,
 }
 
-impl Link {
+impl HelperClient {
     /// Connects on a thread of its own, since starting a desktop is slow and can't be interrupted.
-    pub fn connect(connect: &Connect, session: &str, watch: &Watch) -> Result<Link> {
+    pub fn connect(
+        connect: &Connect,
+        session: &str,
+        cancellation: &Cancellation,
+    ) -> Result<HelperClient> {
         let (sender, opened) = mpsc::channel();
         let (connect, session) = (connect.clone(), session.to_owned());
-        thread::spawn(move || sender.send(Link::open_current(&connect, &session)));
-        watch.receive(&opened)?.unwrap_or_else(|| Err(setup("The helper could not be started.")))
+        thread::spawn(move || sender.send(HelperClient::open_current(&connect, &session)));
+        cancellation
+            .receive(&opened)?
+            .unwrap_or_else(|| Err(setup("The helper could not be started.")))
     }
 
     /// A helper left from another install is retired, once.
-    fn open_current(connect: &Connect, session: &str) -> Result<Link> {
+    fn open_current(connect: &Connect, session: &str) -> Result<HelperClient> {
         let socket = connect().map_err(setup)?;
-        let link = Link::open(&socket, session)?;
-        if link.check_version().is_ok() {
-            return Ok(link);
+        let client = HelperClient::open(&socket, session)?;
+        if client.check_version().is_ok() {
+            return Ok(client);
         }
-        drop(link);
+        drop(client);
         retire_helper(&socket)?;
-        let link = Link::open(&connect().map_err(setup)?, session)?;
-        link.check_version().map(|()| link)
+        let client = HelperClient::open(&connect().map_err(setup)?, session)?;
+        client.check_version().map(|()| client)
     }
 
-    fn open(socket: &Path, session: &str) -> Result<Link> {
+    fn open(socket: &Path, session: &str) -> Result<HelperClient> {
         let hello = Greeting::Hello { protocol: PROTOCOL_VERSION, session: session.to_owned() };
         let open = || {
             let mut stream = greet(socket, &hello)?;
@@ -65,10 +71,17 @@ impl Link {
             let _ = stream.set_read_timeout(None);
             let mut input = BufReader::new(stream.try_clone()?);
             let (sender, messages) = mpsc::channel();
-            thread::Builder::new().name("helper link".into()).spawn(move || {
+            thread::Builder::new().name("helper client".into()).spawn(move || {
                 while read_frame(&mut input).is_ok_and(|message| sender.send(message).is_ok()) {}
             })?;
-            Ok(Link { stream, messages, welcome, begun: false, owed: false, lost: false })
+            Ok(HelperClient {
+                stream,
+                messages,
+                welcome,
+                begun: false,
+                awaits_reply: false,
+                lost: false,
+            })
         };
         open().map_err(|cause| unreachable_helper(socket, &cause))
     }
@@ -96,8 +109,8 @@ impl Link {
         self.lost
     }
 
-    pub fn is_owed(&self) -> bool {
-        self.owed
+    pub fn awaits_reply(&self) -> bool {
+        self.awaits_reply
     }
 
     /// From here on, the person can stop the script.
@@ -109,42 +122,42 @@ impl Link {
         Ok(())
     }
 
-    pub fn request(&mut self, request: Request, watch: &Watch) -> Result<Reply> {
-        watch.check()?;
+    pub fn request(&mut self, request: Request, cancellation: &Cancellation) -> Result<Reply> {
+        cancellation.check()?;
         self.begin()?;
         self.send(&ToHelper::Call(request))?;
-        self.owed = true;
-        self.reply(watch)?
+        self.awaits_reply = true;
+        self.reply(cancellation)?
     }
 
     /// Waits for the reply that is owed. The outer error means that none came.
-    pub fn reply(&mut self, watch: &Watch) -> Result<Result<Reply>> {
+    pub fn reply(&mut self, cancellation: &Cancellation) -> Result<Result<Reply>> {
         loop {
-            match watch.receive(&self.messages)?.ok_or_else(|| self.lose())? {
+            match cancellation.receive(&self.messages)?.ok_or_else(|| self.lose())? {
                 FromHelper::Reply(reply) => {
-                    self.owed = false;
+                    self.awaits_reply = false;
                     return Ok(reply);
                 }
-                notice => self.heed(notice, watch),
+                notice => self.handle_notice(notice, cancellation),
             }
         }
     }
 
     /// Takes what the helper sent by itself: a stop, or the end of the connection.
-    pub fn poll(&mut self, watch: &Watch) {
-        while !self.owed {
+    pub fn poll(&mut self, cancellation: &Cancellation) {
+        while !self.awaits_reply {
             match self.messages.try_recv() {
-                Ok(notice) => self.heed(notice, watch),
+                Ok(notice) => self.handle_notice(notice, cancellation),
                 Err(end) => return self.lost |= end == mpsc::TryRecvError::Disconnected,
             }
         }
     }
 
-    fn heed(&self, notice: FromHelper, watch: &Watch) {
+    fn handle_notice(&self, notice: FromHelper, cancellation: &Cancellation) {
         match notice {
             // One that crossed an `End` was meant for an earlier script.
-            FromHelper::Stop(reason) if self.begun => drop(watch.end(reason)),
-            FromHelper::Waiting(what) => (watch.options.progress)(&what),
+            FromHelper::Stop(reason) if self.begun => drop(cancellation.end(reason)),
+            FromHelper::Waiting(what) => (cancellation.options.progress)(&what),
             FromHelper::Stop(_) | FromHelper::Reply(_) => {}
         }
     }
@@ -152,8 +165,8 @@ impl Link {
     /// Ends the script, and cancels a request that is still running.
     pub fn end(&mut self) {
         if std::mem::take(&mut self.begun) {
-            // A failure to send marks the link as lost, which the next request reports.
-            if self.owed {
+            // A failure to send marks the connection as lost, which the next request reports.
+            if self.awaits_reply {
                 let _ = self.send(&ToHelper::Cancel);
             }
             let _ = self.send(&ToHelper::End);
@@ -170,7 +183,7 @@ impl Link {
     }
 
     fn lose(&mut self) -> Error {
-        (self.lost, self.owed) = (true, false);
+        (self.lost, self.awaits_reply) = (true, false);
         Error::new(
             ErrorKind::Setup,
             "The connection to the helper was lost, so this step may or may not have happened.",
@@ -179,7 +192,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for HelperClient {
     fn drop(&mut self) {
         // The reading thread holds the socket too.
         let _ = self.stream.shutdown(Shutdown::Both);
@@ -188,11 +201,11 @@ impl Drop for Link {
 
 /// Makes one request, on a connection of its own and outside any script.
 pub fn ask_helper(socket: &Path, request: Request) -> Result<Reply> {
-    let mut link = Link::open(socket, "glovebox")?;
-    link.check_version()?;
-    link.send(&ToHelper::Call(request))?;
+    let mut client = HelperClient::open(socket, "glovebox")?;
+    client.check_version()?;
+    client.send(&ToHelper::Call(request))?;
     let (options, activity) = (RunOptions::default(), Activity::Idle.into());
-    link.reply(&Watch::new(&options, &activity)).map_err(|error| match error.kind {
+    client.reply(&Cancellation::new(&options, &activity)).map_err(|error| match error.kind {
         ErrorKind::Timeout => unreachable_helper(socket, &io::ErrorKind::TimedOut.into()),
         _ => error,
     })?
@@ -208,8 +221,8 @@ pub fn retire_helper(socket: &Path) -> Result<()> {
 
 fn greet(socket: &Path, greeting: &Greeting) -> io::Result<UnixStream> {
     let mut stream = UnixStream::connect(socket)?;
-    stream.set_read_timeout(Some(PATIENCE))?;
-    stream.set_write_timeout(Some(PATIENCE))?;
+    stream.set_read_timeout(Some(HELPER_TIMEOUT))?;
+    stream.set_write_timeout(Some(HELPER_TIMEOUT))?;
     write_frame(&mut stream, greeting)?;
     Ok(stream)
 }

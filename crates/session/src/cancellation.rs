@@ -40,7 +40,7 @@ pub enum Activity {
     Stopping(String),
 }
 
-pub struct Watch<'a> {
+pub struct Cancellation<'a> {
     pub options: &'a RunOptions<'a>,
     activity: &'a Mutex<Activity>,
     started: Instant,
@@ -48,7 +48,7 @@ pub struct Watch<'a> {
     ended: OnceCell<Error>,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Cancellation<'a> {
     pub fn new(options: &'a RunOptions<'a>, activity: &'a Mutex<Activity>) -> Self {
         let (started, timeout) = (Instant::now(), options.timeout);
         Self { options, activity, started, timeout, ended: OnceCell::new() }
