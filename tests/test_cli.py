@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import glovebox
-from glovebox._cli import COMMANDS
+from glovebox._cli._parser import COMMANDS
 from support.scripts import COUNT_FOREVER, STANDS_STILL
 
 SCRIPT = "// café\nconst lines = `a\nb`\nconsole.log(lines.length, 'é')\nthrow new Error()\n"

@@ -20,8 +20,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 import tomli
 
-from glovebox._cli import COMMANDS
-from glovebox._cli._parser import build_parser
+from glovebox._cli._parser import COMMANDS, build_parser
 from glovebox._desktop.helper import run_helper
 from glovebox._macos import bundle, signing
 from support import Cli

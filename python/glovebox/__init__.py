@@ -9,7 +9,7 @@ from glovebox._errors import SetupError, UsageError
 __all__ = ["AsyncSession", "Failure", "Result", "Session", "SetupError", "UsageError"]
 
 # `glovebox run` passes through this file, so the rest loads at its first use.
-_HOMES = {
+_MODULES = {
     "AsyncSession": "_async_session",
     "Failure": "_result",
     "Result": "_result",
@@ -26,11 +26,11 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        if name not in _HOMES:
+        if name not in _MODULES:
             raise AttributeError(f"module 'glovebox' has no attribute {name!r}")
         from importlib import import_module
 
-        return getattr(import_module(f"glovebox.{_HOMES[name]}"), name)
+        return getattr(import_module(f"glovebox.{_MODULES[name]}"), name)
 
     def __dir__():
         return [*__all__, "__version__"]

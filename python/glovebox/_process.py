@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from glovebox._errors import SetupError
@@ -30,6 +30,11 @@ def locked(path: Path) -> Iterator[None]:
     with path.open("a") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
+
+
+def server_lock(address: Path) -> AbstractContextManager[None]:
+    """Makes its holder the only server of `address`. It waits for the last one to have left."""
+    return locked(address.with_suffix(".lock"))
 
 
 def ensure_server(

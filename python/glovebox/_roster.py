@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from glovebox._home import run_folder
-from glovebox._sockets import ask_each, is_listening, listen, read_line, send_line
+from glovebox._sockets import Listener, ask_each, is_listening
 
-_PATIENCE = 2.0
+_ANSWER_SECONDS = 2.0
 
 
-class Entry:
+class RosterEntry:
     """A socket on which one session answers `describe` and `stop`."""
 
     def __init__(self, home: str, answer: Callable[[str], dict[str, Any]]) -> None:
@@ -20,10 +20,7 @@ class Entry:
         self._answer = answer
         self._open = True
         self._address = Path(run_folder(home), f"session-{os.urandom(6).hex()}.sock")
-        # Under its final name only once it listens, or it would be taken for a dead one.
-        unfinished = self._address.with_suffix(".new")
-        self._server = listen(unfinished)
-        unfinished.rename(self._address)
+        self._server = Listener(self._address)
         threading.Thread(target=self._serve, daemon=True).start()
 
     def close(self) -> None:
@@ -34,13 +31,13 @@ class Entry:
     def _serve(self) -> None:
         with self._server:
             while self._open:
-                with self._server.accept()[0] as connection:
-                    if request := read_line(connection, _PATIENCE):
-                        send_line(connection, self._answer(request["ask"]))
+                with self._server.accept() as connection:
+                    if request := connection.receive_or_none(_ANSWER_SECONDS):
+                        connection.send(self._answer(request["ask"]))
 
 
 def ask_sessions(home: str, ask: str) -> list[dict[str, Any]]:
-    return [reply for reply in ask_each(_addresses(home), {"ask": ask}, _PATIENCE) if reply]
+    return [reply for reply in ask_each(_addresses(home), {"ask": ask}, _ANSWER_SECONDS) if reply]
 
 
 def remove_dead_entries(home: str) -> None:

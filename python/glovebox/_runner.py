@@ -13,7 +13,7 @@ from glovebox._desktop.choice import Desktop
 from glovebox._errors import UsageError
 from glovebox._limits import checked_code, checked_name, checked_timeout
 from glovebox._result import Failure, Result, refusal
-from glovebox._roster import Entry
+from glovebox._roster import RosterEntry
 from glovebox._trace.recorder import Recorder
 
 STOP_COMMAND = "The person ran `glovebox stop`."
@@ -43,11 +43,11 @@ class Runner:
         self._changed = threading.Condition()
         self._notes: list[str] = []
         self._calls_made = 0
-        self._desktop_life: int | None = None
+        self._desktop_generation: int | None = None
         self._last_used = time.monotonic()
         self._closed = False
         self._recorder = Recorder(home, self.name, desktop.label, self.note)
-        self._entry = Entry(home, self._answer)
+        self._entry = RosterEntry(home, self._answer)
 
     def enqueue(
         self, code: str, timeout: float, progress: Callable[[str], None] | None = None
@@ -133,9 +133,9 @@ class Runner:
 
     def _connect(self) -> str:
         address = self.desktop.helper_socket()
-        if self._desktop_life not in (None, self.desktop.life):
+        if self._desktop_generation not in (None, self.desktop.generation):
             self.note("The private desktop had ended, and its apps with it. This is a new one.")
-        self._desktop_life = self.desktop.life
+        self._desktop_generation = self.desktop.generation
         return address
 
     def _wait_for_turn(self, call: Call) -> Result | None:

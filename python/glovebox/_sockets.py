@@ -1,70 +1,174 @@
-"""Unix sockets on which a request and its reply are a line of JSON each."""
+"""The Unix sockets of the daemon, the keepers and the sessions. A message is a dict, on one line.
 
-import json
-import socket
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from pathlib import Path
-from typing import Any
+`glovebox run` imports this. `socket`, `json` and `pathlib` would each take longer to load than its
+call takes, hence `_socket`, late imports and plain strings.
+"""
+
+from __future__ import annotations
+
+import _socket
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from typing import Any
+
+    Address = str | os.PathLike[str]
 
 
-def dial(path: Path) -> socket.socket | None:
-    """A connection to the socket, or None if nothing listens there."""
-    connection = socket.socket(socket.AF_UNIX)
+class Connection:
+    """Either end of a connection. Messages are JSON, which every version of glovebox reads."""
+
+    def __init__(self, connected: _socket.socket) -> None:
+        self._socket = connected
+        self._received = bytearray()
+
+    def encode(self, message: Mapping[str, Any]) -> bytes:
+        import json
+
+        return json.dumps(message).encode()
+
+    def decode(self, line: bytes) -> dict[str, Any]:
+        import json
+
+        return dict(json.loads(line))
+
+    def send(self, message: Mapping[str, Any], timeout: float | None = None) -> bool:
+        return self.send_line(self.encode(message), timeout)
+
+    def receive(self, timeout: float | None = None) -> dict[str, Any] | None:
+        line = self.receive_line(timeout)
+        return None if line is None else self.decode(line)
+
+    def receive_or_none(self, timeout: float) -> dict[str, Any] | None:
+        """Like `receive`, for a caller to whom a silent or garbled peer is as good as gone."""
+        try:
+            return self.receive(timeout)
+        except (TimeoutError, ValueError, TypeError):
+            return None
+
+    def ask(self, request: Mapping[str, Any], timeout: float) -> dict[str, Any] | None:
+        """The reply, or None if the other side has ended or is silent."""
+        self.send(request)
+        return self.receive_or_none(timeout)
+
+    def send_line(self, line: bytes, timeout: float | None = None) -> bool:
+        """False if the other side has ended. Raises `TimeoutError` if it doesn't read."""
+        try:
+            self._socket.settimeout(timeout)
+            self._socket.sendall(line + b"\n")
+        except TimeoutError:
+            raise
+        except OSError:
+            return False
+        return True
+
+    def receive_line(self, timeout: float | None = None) -> bytes | None:
+        """None if the other side has ended. Raises `TimeoutError` after that long a silence."""
+        searched = 0
+        while (end := self._received.find(b"\n", searched)) < 0:
+            searched = len(self._received)
+            try:
+                self._socket.settimeout(timeout)
+                self._received += self._socket.recv(1 << 16)
+            except TimeoutError:
+                raise
+            except OSError:
+                return None
+            if len(self._received) == searched:
+                return None
+        line = bytes(self._received[:end])
+        del self._received[: end + 1]
+        return line
+
+    def finish_sending(self) -> None:
+        """The other side reads the end of the connection, and can still reply."""
+        try:  # noqa: SIM105 (contextlib is slow to load)
+            self._socket.shutdown(_socket.SHUT_WR)
+        except OSError:
+            pass
+
+    def fileno(self) -> int:
+        return self._socket.fileno()
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def __enter__(self) -> Connection:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+class Listener:
+    """Takes over `address`. The caller holds `server_lock`, or made the name up."""
+
+    def __init__(self, address: Address, kind: type[Connection] = Connection) -> None:
+        import socket
+
+        self._address = address
+        self._kind = kind
+        self._socket = socket.socket(socket.AF_UNIX)
+        # Under its own name only once it listens, or it would be taken for a dead one.
+        unfinished = f"{os.path.splitext(address)[0]}.new"
+        _remove(unfinished)
+        self._socket.bind(unfinished)
+        os.chmod(unfinished, 0o600)
+        self._socket.listen(socket.SOMAXCONN)
+        os.rename(unfinished, address)
+
+    def accept(self) -> Connection:
+        return self._kind(self._socket.accept()[0])
+
+    def is_reachable(self) -> bool:
+        """False once someone has removed the socket's file, or its folder."""
+        return os.path.exists(self._address)
+
+    def fileno(self) -> int:
+        return self._socket.fileno()
+
+    def __enter__(self) -> Listener:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        _remove(self._address)
+        self._socket.close()
+
+
+def connect(address: Address, kind: type[Connection] = Connection) -> Connection | None:
+    """None if nothing listens there."""
+    connecting = _socket.socket(_socket.AF_UNIX)
     try:
-        connection.connect(str(path))
+        connecting.connect(os.fspath(address))
     except (FileNotFoundError, ConnectionError):
-        connection.close()
+        connecting.close()
         return None
-    return connection
+    return kind(connecting)
 
 
-def is_listening(path: Path) -> bool:
-    connection = dial(path)
-    if connection:
+def is_listening(address: Address) -> bool:
+    if connection := connect(address):
         connection.close()
     return connection is not None
 
 
-def exchange(
-    connection: socket.socket, request: Mapping[str, str], patience: float
-) -> dict[str, Any] | None:
-    """Sends a line of JSON and reads one. None if the other side has ended or is silent."""
-    send_line(connection, request)
-    return read_line(connection, patience)
-
-
 def ask_each(
-    addresses: Iterable[Path], request: Mapping[str, str], patience: float
+    addresses: Iterable[Address], request: Mapping[str, str], timeout: float
 ) -> list[dict[str, Any] | None]:
-    """An `exchange` with each socket that listens. All are asked before any is waited for."""
-    connections = [connection for address in addresses if (connection := dial(address))]
+    """The reply of each socket that listens. All are asked before any is waited for."""
+    connections = [connection for address in addresses if (connection := connect(address))]
     for connection in connections:
-        send_line(connection, request)
+        connection.send(request)
     replies = []
     for connection in connections:
         with connection:
-            replies.append(read_line(connection, patience))
+            replies.append(connection.receive_or_none(timeout))
     return replies
 
 
-def send_line(connection: socket.socket, message: Mapping[str, Any]) -> None:
-    with suppress(OSError):
-        connection.sendall(json.dumps(message).encode() + b"\n")
+def _remove(address: Address) -> None:
+    from pathlib import Path
 
-
-def read_line(connection: socket.socket, patience: float) -> dict[str, Any] | None:
-    connection.settimeout(patience)
-    with suppress(OSError, ValueError), connection.makefile("rb") as lines:
-        return dict(json.loads(lines.readline()))
-    return None
-
-
-def listen(path: Path) -> socket.socket:
-    """Takes over `path`. The caller holds the lock that makes it the only server."""
-    path.unlink(missing_ok=True)
-    server = socket.socket(socket.AF_UNIX)
-    server.bind(str(path))
-    path.chmod(0o600)
-    server.listen(socket.SOMAXCONN)
-    return server
+    Path(address).unlink(missing_ok=True)

@@ -13,7 +13,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from glovebox._desktop import display_number, family
+from glovebox._desktop import display_number, process_tree
 from glovebox._desktop.parts import SCREEN, Parts
 from glovebox._desktop.settings import GSETTINGS_FILE, separate_env, write_config
 from support.waiting import wait_until
@@ -97,4 +97,4 @@ def serve():
         display_number.release(folder)
         shutil.rmtree(folder, ignore_errors=True)
 
-    family.guard(clean_up, work)
+    process_tree.supervise(clean_up, work)

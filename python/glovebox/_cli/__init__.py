@@ -1,33 +1,13 @@
 """The `glovebox` command.
 
-Each command is a module here. Its docstring is its help, `configure(parser)` adds its arguments,
-and `run(arguments)` gives its exit status.
+Each command is a module here, listed in `_parser.COMMANDS`. Its docstring is its help,
+`configure(parser)` adds its arguments, and `run(arguments)` gives its exit status.
 """
 
 import os
 import sys
 
 from glovebox._errors import BAD_USAGE, FAILED, INTERRUPTED, NOT_SET_UP, SetupError, UsageError
-
-COMMANDS = [
-    "run",
-    "mcp",
-    "sessions",
-    "reset",
-    "stop",
-    "allow",
-    "deny",
-    "apps",
-    "log",
-    "trace",
-    "watch",
-    "setup",
-    "signing",
-    "doctor",
-    "smoke",
-    "skill",
-    "completion",
-]
 
 
 def main() -> int:

@@ -5,9 +5,27 @@ from collections.abc import Sequence
 from importlib import import_module
 
 import glovebox
-from glovebox._cli import COMMANDS
 from glovebox._errors import BAD_USAGE, DONE
 
+COMMANDS = [
+    "run",
+    "mcp",
+    "sessions",
+    "reset",
+    "stop",
+    "allow",
+    "deny",
+    "apps",
+    "log",
+    "trace",
+    "watch",
+    "setup",
+    "signing",
+    "doctor",
+    "smoke",
+    "skill",
+    "completion",
+]
 _EXAMPLES = """\
 examples:
   glovebox run 'const calc = await gb.getApp("Calculator")'

@@ -1,14 +1,11 @@
 """The daemon's process: a thread for each call, until it has been idle or is told to leave."""
 
-import marshal
 import os
 import select
 import signal
-import socket
 import sys
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +14,9 @@ from glovebox._daemon.sessions import Sessions
 from glovebox._errors import SetupError, UsageError
 from glovebox._home import run_folder
 from glovebox._limits import idle_seconds
-from glovebox._process import locked
+from glovebox._process import server_lock
 from glovebox._runner import Call, Runner
-from glovebox._sockets import listen
+from glovebox._sockets import Connection, Listener
 
 _TICK_SECONDS = 1.0
 
@@ -35,12 +32,11 @@ class Daemon:
         self._why_leave: str | None = None
         self._wake_reader, self._wake_writer = os.pipe()
         # Closed only as the process ends, which is how their clients learn that it has.
-        self._waiting_for_exit: list[socket.socket] = []
+        self._waiting_for_exit: list[Connection] = []
 
     def serve(self) -> None:
-        with listen(self._address) as server:
+        with Listener(self._address, wire.DaemonConnection) as server:
             self._accept_calls(server)
-            self._address.unlink(missing_ok=True)
         # A call that was being accepted may open its session after the first round.
         for _ in range(2):
             self._sessions.end_all(self._why_leave or "the daemon left")
@@ -52,15 +48,15 @@ class Daemon:
         self._why_leave = why
         os.write(self._wake_writer, b".")
 
-    def _accept_calls(self, server: socket.socket) -> None:
+    def _accept_calls(self, server: Listener) -> None:
         last_call = last_sweep = time.monotonic()
-        while not self._why_leave and self._address.exists():
+        while not self._why_leave and server.is_reachable():
             ready, _, _ = select.select([server.fileno(), self._wake_reader], [], [], _TICK_SECONDS)
             self._calls = [thread for thread in self._calls if thread.is_alive()]
             if server.fileno() in ready:
                 last_call = time.monotonic()
-                connection = server.accept()[0]
-                thread = threading.Thread(target=self._attend, args=[connection], daemon=True)
+                connection = server.accept()
+                thread = threading.Thread(target=self._handle, args=[connection], daemon=True)
                 thread.start()
                 self._calls.append(thread)
             if time.monotonic() > last_sweep + _TICK_SECONDS:
@@ -69,35 +65,33 @@ class Daemon:
                 if empty and not self._calls and time.monotonic() > last_call + self._idle_limit:
                     return
 
-    def _attend(self, connection: socket.socket) -> None:
-        with connection, suppress(OSError, EOFError), connection.makefile("rb") as incoming:
-            greeting = incoming.readline(200)
-            if greeting == self._greeting and not self._why_leave:
-                request = marshal.load(incoming)
-                connection.sendall(wire.ACCEPTED)
+    def _handle(self, connection: Connection) -> None:
+        greeting = connection.receive_line()
+        if greeting and (greeting != self._greeting or self._why_leave):
+            self._waiting_for_exit.append(connection)
+            asked = greeting == wire.LEAVE
+            why = "`glovebox stop --all` was run" if asked else "another install took over"
+            self.leave(self._why_leave or why)
+            return
+        with connection:
+            if (request := connection.receive()) and connection.send_line(wire.ACCEPTED):
                 self._answer(connection, request)
-            elif greeting:
-                self._waiting_for_exit.append(connection.dup())
-                asked = greeting == wire.LEAVE
-                why = "`glovebox stop --all` was run" if asked else "another install took over"
-                self.leave(self._why_leave or why)
 
-    def _answer(self, connection: socket.socket, request: dict[str, Any]) -> None:
+    def _answer(self, connection: Connection, request: dict[str, Any]) -> None:
         try:
             if request["ask"] == "reset":
-                _reply(connection, found=self._sessions.reset(request["session"]))
+                connection.send({"found": self._sessions.reset(request["session"])})
             else:
                 self._run(connection, request)
         except UsageError as error:
-            _reply(connection, usage_error=str(error))
+            connection.send({"usage_error": str(error)})
         except SetupError as error:
-            _reply(connection, setup_error=str(error))
+            connection.send({"setup_error": str(error)})
         finally:
             # Closing isn't enough while `_stop_if_left` reads: the client would wait for ever.
-            with suppress(OSError):
-                connection.shutdown(socket.SHUT_RDWR)
+            connection.finish_sending()
 
-    def _run(self, connection: socket.socket, request: dict[str, Any]) -> None:
+    def _run(self, connection: Connection, request: dict[str, Any]) -> None:
         env = {os.fsdecode(name): os.fsdecode(value) for name, value in request["env"].items()}
         runner, call = self._sessions.enqueue(
             request["session"], request["desktop"], env, request["code"], request["timeout"]
@@ -111,26 +105,19 @@ class Daemon:
             raise SetupError(
                 f"The script ran, and the next call prints its text. Its image is lost. {error}"
             ) from None
-        try:
-            _reply(connection, output=text.encode(), status=output.exit_status(result))
-        except OSError:
+        if not connection.send({"output": text.encode(), "status": output.exit_status(result)}):
             runner.undelivered(result)
 
 
-def _reply(connection: socket.socket, **fields: object) -> None:
-    connection.sendall(marshal.dumps(fields))
-
-
-def _stop_if_left(connection: socket.socket, runner: Runner, call: Call) -> None:
-    with suppress(OSError):
-        connection.recv(1)
+def _stop_if_left(connection: Connection, runner: Runner, call: Call) -> None:
+    connection.receive_line()
     runner.cancel(call, "The command was interrupted.")
 
 
 def main() -> None:
     home = sys.argv[1]
     address = Path(wire.address(run_folder(home)))
-    with locked(address.with_suffix(".lock")):
+    with server_lock(address):
         daemon = Daemon(home, address)
         signal.signal(signal.SIGTERM, lambda *_: daemon.leave("the daemon was ended"))
         daemon.serve()

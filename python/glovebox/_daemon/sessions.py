@@ -21,7 +21,7 @@ class Sessions:
         self._desktops: dict[str, Desktop] = {}
         self._desktop_used: dict[str, float] = {}
         # A file for each session, which outlasts the daemon and says why the bindings are gone.
-        self._epitaphs = Path(own_folder(f"{run_folder(home)}/bindings"))
+        self._end_reasons = Path(own_folder(f"{run_folder(home)}/bindings"))
 
     def enqueue(
         self, name: str, wanted: str | None, env: Mapping[str, str], code: str, timeout: float
@@ -41,8 +41,8 @@ class Sessions:
         checked_name(name, "session")
         with self._lock:
             runners = [self._runners.pop(key) for key in list(self._runners) if key[0] == name]
-            for epitaph in self._epitaphs.glob(f"{name}@*"):
-                epitaph.unlink()
+            for end_reason in self._end_reasons.glob(f"{name}@*"):
+                end_reason.unlink()
         for runner in runners:
             runner.close("The session was reset.")
         return bool(runners)
@@ -79,23 +79,23 @@ class Sessions:
                 "`glovebox sessions` lists them, and `glovebox reset NAME` ends one."
             )
         runner = Runner(name, "shell", self._home, desktop)
-        epitaph = self._epitaph(runner)
-        if epitaph.exists():
-            runner.note(f"Session {name} lost its earlier bindings: {epitaph.read_text()}.")
+        end_reason = self._end_reason_file(runner)
+        if end_reason.exists():
+            runner.note(f"Session {name} lost its earlier bindings: {end_reason.read_text()}.")
         elif twin := next((r for r in self._runners.values() if r.name == name), None):
             runner.note(
                 f"Session {name} starts empty on this desktop. "
                 f"Its earlier bindings are on another ({twin.desktop.label})."
             )
-        epitaph.write_text("the daemon was killed")
+        end_reason.write_text("the daemon was killed")
         self._runners[name, desktop.key] = runner
         return runner
 
     def _end(self, runner: Runner, why: str) -> None:
         del self._runners[runner.name, runner.desktop.key]
         runner.close(f"The session ended: {why}.")
-        if self._epitaphs.exists():
-            self._epitaph(runner).write_text(why)
+        if self._end_reasons.exists():
+            self._end_reason_file(runner).write_text(why)
 
-    def _epitaph(self, runner: Runner) -> Path:
-        return self._epitaphs / f"{runner.name}@{runner.desktop.key}"
+    def _end_reason_file(self, runner: Runner) -> Path:
+        return self._end_reasons / f"{runner.name}@{runner.desktop.key}"

@@ -22,7 +22,7 @@ class CurrentDesktop:
     """The desktop that the environment `outer` names."""
 
     label = "current"
-    life = 0
+    generation = 0
 
     def __init__(self, home: str, outer: Mapping[str, str]) -> None:
         self.outer = outer

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from glovebox._desktop.family import parent_of
+from glovebox._desktop.process_tree import parent_of
 
 _OWN = ["GLOVEBOX_HOME", "GLOVEBOX_DESKTOP", "LANG"]
 _DISPLAYS = ["DISPLAY", "WAYLAND_DISPLAY"]

@@ -1,6 +1,5 @@
 """A hold on a private desktop. The desktop lasts for as long as someone holds it."""
 
-import socket
 import threading
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,18 +9,17 @@ from glovebox._desktop.helper import EXECUTABLE
 from glovebox._errors import SetupError
 from glovebox._home import run_folder, short_key
 from glovebox._process import START_SECONDS, ensure_server, python_command
-from glovebox._sockets import ask_each, dial, exchange
+from glovebox._sockets import Connection, ask_each, connect
 
-_PATIENCE = 2 * START_SECONDS
+_ANSWER_SECONDS = 2 * START_SECONDS
 
 
-class Places:
+class DesktopPaths:
     """Where the files of one private desktop are."""
 
     def __init__(self, home: str, name: str) -> None:
         self.runtime = Path(run_folder(home), f"private-{short_key(name)}")
         self.keeper = self.runtime.with_suffix(".keeper")
-        self.lock = self.runtime.with_suffix(".lock")
         self.helper = self.runtime / "helper.sock"
         self.files = Path(home, "desktops", self.runtime.name)
 
@@ -33,17 +31,17 @@ class PrivateDesktop:
         self.name = name
         self.outer = outer
         self._home = home
-        self._places = Places(home, name)
+        self._paths = DesktopPaths(home, name)
         self.label = f"private:{name}"
-        self.key = self._places.runtime.name
+        self.key = self._paths.runtime.name
         # Counts up each time that the desktop has to be found or started anew.
-        self.life = 0
-        self._hold: socket.socket | None = None
+        self.generation = 0
+        self._hold: Connection | None = None
         self._lock = threading.Lock()
 
     def helper_socket(self) -> str:
         self._ask({"ask": "helper", "executable": str(EXECUTABLE)})
-        return str(self._places.helper)
+        return str(self._paths.helper)
 
     def env(self) -> dict[str, str]:
         """The environment that puts a program on this desktop."""
@@ -51,14 +49,14 @@ class PrivateDesktop:
 
     def env_if_running(self) -> dict[str, str] | None:
         """Like `env`, but it neither starts the desktop nor holds it."""
-        replies = ask_each([self._places.keeper], {"ask": "env"}, _PATIENCE)
+        replies = ask_each([self._paths.keeper], {"ask": "env"}, _ANSWER_SECONDS)
         return next((dict(reply["env"]) for reply in replies if reply), None)
 
     def release(self) -> None:
         """Lets go. If nobody else holds the desktop, it has ended when this returns."""
         with self._lock:
             if self._hold:
-                exchange(self._hold, {"ask": "release"}, _PATIENCE)
+                self._hold.ask({"ask": "release"}, _ANSWER_SECONDS)
                 self._hold.close()
                 self._hold = None
 
@@ -68,12 +66,12 @@ class PrivateDesktop:
             # The desktop that was held may have died, and the next may just be ending.
             for _ in range(3):
                 if not self._hold:
-                    ensure_server("The private desktop", self._places.keeper, command, self.outer)
-                    self._hold = dial(self._places.keeper)
-                    self.life += 1
+                    ensure_server("The private desktop", self._paths.keeper, command, self.outer)
+                    self._hold = connect(self._paths.keeper)
+                    self.generation += 1
                 if not self._hold:
                     continue
-                if reply := exchange(self._hold, request, _PATIENCE):
+                if reply := self._hold.ask(request, _ANSWER_SECONDS):
                     if "error" in reply:
                         raise SetupError(reply["error"])
                     return reply
@@ -93,4 +91,4 @@ def end_desktops(home: str) -> int:
 
 
 def _ask_all(home: str, ask: str) -> list[dict[str, Any] | None]:
-    return ask_each(Path(run_folder(home)).glob("private-*.keeper"), {"ask": ask}, _PATIENCE)
+    return ask_each(Path(run_folder(home)).glob("private-*.keeper"), {"ask": ask}, _ANSWER_SECONDS)

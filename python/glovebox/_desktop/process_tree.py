@@ -17,14 +17,14 @@ _GRACE_SECONDS = 2.0
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
-def guard(clean_up: Callable[[], None], work: Callable[[], None]) -> NoReturn:
+def supervise(clean_up: Callable[[], None], work: Callable[[], None]) -> NoReturn:
     """Runs `work` in a child process. Afterwards, ends all that it started and calls `clean_up`.
 
     Parent and child both adopt orphans, and each does the ending if the other is killed.
     """
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)
     for number in _ENDING_SIGNALS:
-        signal.signal(number, _leave)
+        signal.signal(number, _exit_on_signal)
     child = os.fork()
     try:
         if child:
@@ -82,7 +82,7 @@ def _end_descendants() -> None:
         reap()
 
 
-def _leave(number: int, frame: object) -> NoReturn:
+def _exit_on_signal(number: int, frame: object) -> NoReturn:
     raise SystemExit(0)
 
 
