@@ -1,4 +1,4 @@
-//! One desktop: an X display, its accessibility bus and its apps.
+//! One desktop: its window systems, its accessibility bus and its apps.
 
 use std::sync::Arc;
 
@@ -9,20 +9,30 @@ use crate::app::LinuxApp;
 use crate::apps::{self, LinuxApps};
 use crate::atspi::AccessibilityBus;
 use crate::ocr;
-use crate::x11::Display;
+use crate::windows::{Combined, WindowSystem, wayland, x11};
 
 /// Connects to the desktop that the environment names, and hands it to `serve`.
 pub fn run(private: bool, serve: impl FnOnce(SharedBackend) + Send + 'static) -> Result<()> {
-    let display = Display::connect(private)?;
+    let display = connect(private)?;
     let advertiser = Arc::clone(&display);
-    let bus = Arc::new(AccessibilityBus::new(move || advertiser.root_property("AT_SPI_BUS")));
+    let bus = Arc::new(AccessibilityBus::new(move || advertiser.accessibility_bus_address()));
     let services = Arc::new(Services { display, bus });
     serve(Arc::new(Linux { apps: LinuxApps::new(services.clone()), services }));
     Ok(())
 }
 
+fn connect(private: bool) -> Result<Arc<dyn WindowSystem>> {
+    let compositor = std::env::var_os("WAYLAND_DISPLAY")
+        .map(|_| Arc::new(wayland::Unassisted) as Arc<dyn WindowSystem>);
+    Ok(Arc::new(match (x11::Display::connect(private), compositor) {
+        (Ok(x_server), compositor) => Combined::new(x_server, compositor),
+        (Err(_), Some(compositor)) => Combined::new(compositor, None),
+        (Err(error), None) => return Err(error),
+    }))
+}
+
 struct Services {
-    display: Arc<Display>,
+    display: Arc<dyn WindowSystem>,
     bus: Arc<AccessibilityBus>,
 }
 
@@ -60,7 +70,7 @@ impl Backend for Linux {
 
     fn attach(&self, pid: Pid, changes: ChangeSink) -> Result<Box<dyn App>> {
         let Services { display, bus } = &*self.services;
-        Ok(Box::new(LinuxApp::attach(pid, display, Arc::clone(bus), changes)?))
+        Ok(Box::new(LinuxApp::attach(pid, Arc::clone(display), Arc::clone(bus), changes)?))
     }
 
     fn recognize(&self, image: &Image) -> Result<Vec<Word>> {

@@ -1,4 +1,4 @@
-//! The Linux back end: trees over AT-SPI2, windows and input over X11.
+//! The Linux back end: trees over AT-SPI2, windows and input over X11 and Wayland.
 //!
 //! It knows no socket, no policy and no script.
 
@@ -10,7 +10,8 @@ mod atspi;
 mod desktop;
 mod ocr;
 mod process;
-pub mod x11;
+mod windows;
 
 pub use apps::installed as apps;
 pub use desktop::run;
+pub use windows::x11;

@@ -17,7 +17,7 @@ pub fn bus_daemon() -> Object {
 }
 
 pub struct AccessibilityBus {
-    /// Where the X server says that the bus is, for when there is no session bus to ask.
+    /// Where the window system says that the bus is, for when there is no session bus to ask.
     advertised: Box<dyn Fn() -> Option<String> + Send + Sync>,
     open: Mutex<Option<Arc<OpenBus>>>,
 }

@@ -16,7 +16,7 @@ use super::vocabulary::{ACCESSIBLE, COMPONENT, role};
 
 /// Chromium answers a hit test with a guess, and asks the page. This much later it has the answer.
 const PAGE_ANSWERS: Duration = Duration::from_millis(20);
-/// The most by which a popover is smaller than its X window.
+/// The most by which a popover is smaller than its window.
 const MARGIN: i32 = 32;
 const DEEPEST: usize = 64;
 

@@ -1,4 +1,4 @@
-//! Pairing X windows with the app's top-level objects, and their two coordinate systems.
+//! Pairing windows with the app's top-level objects, and their two coordinate systems.
 
 use glovebox_tree::{Point, Rect, Role};
 
@@ -6,7 +6,7 @@ use super::batch::{Object, all};
 use super::read::Reader;
 use super::toolkit::Toolkit;
 use super::vocabulary::{State, translate_role};
-use crate::x11::{Geometry, ScreenRect};
+use crate::windows::{Geometry, ScreenRect};
 
 /// The most that a window manager's frame or a toolkit's own border adds to a window's width or height.
 const DECORATION: i32 = 64;
@@ -60,8 +60,6 @@ pub struct Mapping {
 }
 
 impl Mapping {
-    pub const IDENTITY: Mapping = Mapping { scale: 1.0, offset: (0.0, 0.0) };
-
     pub fn new(toolkit: Toolkit, frame: Rect, window: &Geometry) -> Mapping {
         let scale = scale_of(toolkit, frame, window);
         let (x, y) = (f64::from(frame.x) * scale, f64::from(frame.y) * scale);
@@ -115,7 +113,7 @@ fn scale_of(toolkit: Toolkit, frame: Rect, window: &Geometry) -> f64 {
     rounded(if error(&ratios[0]) <= error(&ratios[1]) { ratios[0] } else { ratios[1] })
 }
 
-/// The top-level object that is this X window: by title and size, then by position.
+/// The top-level object that is this window: by title and size, then by position.
 pub fn pair<'a>(
     toolkit: Toolkit,
     toplevels: &'a [Toplevel],

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{
-    Change, ChangeSink, Delivery, ElementOp, Elements, Habits, Reporting, Window, Windows,
+    Change, ChangeSink, Delivery, ElementOp, Elements, Habits, Reporting, Window,
 };
 use glovebox_protocol::{Pid, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
@@ -22,13 +22,10 @@ use super::read::Reader;
 use super::toolkit::Toolkit;
 use super::toplevels::{Mapping, Toplevel, pair};
 use crate::process;
-use crate::x11::{AppWindows, ScreenRect};
+use crate::windows::{AppWindows, ReportedWindow, ScreenRect};
 
-/// How long a window may be known to the app's tree or to the X server, and not yet to the other.
+/// How long a window may be known to the app's tree or to the window system, and not yet to the other.
 const WINDOW_LAG: Duration = Duration::from_secs(2);
-
-/// Sets the ids of windows that X doesn't know apart from X's 32-bit ones.
-const NATIVE_WINDOW: u64 = 1 << 32;
 
 /// An app with no tree has only its drawing to show that it is reacting.
 const WITHOUT_TREE: Habits = Habits {
@@ -43,7 +40,7 @@ const WITHOUT_TREE: Habits = Habits {
 pub struct AppTree {
     pid: Pid,
     bus: Arc<AccessibilityBus>,
-    windows: Arc<AppWindows>,
+    windows: Arc<dyn AppWindows>,
     changes: ChangeSink,
     peer: Mutex<Option<Arc<Peer>>>,
     /// The object that each window was last paired with.
@@ -53,12 +50,12 @@ pub struct AppTree {
 }
 
 impl AppTree {
-    /// `attach_windows` is given the sink for the X side's changes.
+    /// `attach_windows` is given the sink for the window system's changes.
     pub fn new(
         pid: Pid,
         bus: Arc<AccessibilityBus>,
         sink: ChangeSink,
-        attach_windows: impl FnOnce(ChangeSink) -> Result<AppWindows>,
+        attach_windows: impl FnOnce(ChangeSink) -> Result<Arc<dyn AppWindows>>,
     ) -> Result<AppTree> {
         let windows_changed = Arc::new(Mutex::new(Some(Instant::now())));
         let noted = Arc::clone(&windows_changed);
@@ -68,7 +65,7 @@ impl AppTree {
             }
             sink(change);
         });
-        let windows = Arc::new(attach_windows(Arc::clone(&changes))?);
+        let windows = attach_windows(Arc::clone(&changes))?;
         Ok(AppTree {
             pid,
             bus,
@@ -80,20 +77,16 @@ impl AppTree {
         })
     }
 
-    pub fn x_windows(&self) -> Arc<AppWindows> {
-        Arc::clone(&self.windows)
+    pub fn windows(&self) -> &dyn AppWindows {
+        &*self.windows
     }
 
-    pub fn is_native(window: WindowId) -> bool {
-        window.0 >= NATIVE_WINDOW
-    }
-
-    /// The windows of an app that draws through Wayland, which only its tree tells of.
-    pub fn native_windows(&self) -> Result<Vec<Window>> {
+    /// The app's own account of its windows, for a window system that lists none.
+    pub fn reported_windows(&self) -> Result<Vec<ReportedWindow>> {
         let Some(peer) = self.peer()? else { return Ok(Vec::new()) };
         let toplevels = peer.read(async |reader| reader.toplevels().await)?;
         let windows = toplevels.into_iter().rev().map(|toplevel| {
-            let id = WindowId(NATIVE_WINDOW + root_id(&peer, &toplevel.object).0);
+            let id = WindowId(root_id(&peer, &toplevel.object).0);
             let window = Window {
                 id,
                 title: toplevel.title.clone(),
@@ -103,8 +96,9 @@ impl AppTree {
                 width: toplevel.frame.width as u32,
                 height: toplevel.frame.height as u32,
             };
+            let Rect { x, y, width, height } = toplevel.frame;
             self.paired.lock().insert(id, toplevel);
-            window
+            ReportedWindow { window, frame: ScreenRect { x, y, width, height } }
         });
         Ok(windows.collect())
     }
@@ -136,15 +130,12 @@ impl AppTree {
         else {
             return Ok(None);
         };
-        if AppTree::is_native(window) {
-            return Ok(Some((root, Mapping::IDENTITY)));
-        }
         let geometry = self.windows.geometry(window)?;
         let frame = peer.read(async |reader| reader.extents(&root).await)?;
         Ok(frame.map(|frame| (root, Mapping::new(peer.toolkit, frame, &geometry))))
     }
 
-    /// Whether each X window has its object, and each dialog or window of the tree its X window.
+    /// Whether each window has its object, and each dialog or window of the tree is on the screen.
     fn windows_agree(&self) -> Result<bool> {
         let Some(peer) = self.peer()? else {
             return Ok(process::toolkit_library(self.pid).is_none());
@@ -177,9 +168,6 @@ impl Elements for AppTree {
 
     fn roots(&self, window: WindowId) -> Result<Vec<NodeId>> {
         let Some(peer) = self.peer()? else { return Ok(Vec::new()) };
-        if AppTree::is_native(window) {
-            return Ok(vec![NodeId(window.0 - NATIVE_WINDOW)]);
-        }
         let (windows, popups) = (self.windows.list()?, self.windows.popups(window));
         let mut toplevels = peer.read(async |reader| {
             let mut toplevels = reader.toplevels().await;

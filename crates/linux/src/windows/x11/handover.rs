@@ -11,7 +11,7 @@ use super::display::Display;
 use super::guard::Arrival;
 use super::link::{Outcome, Xid};
 use super::seat::PERSON_KEYBOARD;
-use super::survey::Spot;
+use crate::windows::ScreenPoint;
 
 /// A hole closes when the person's pointer comes this near, so that no click of theirs falls in.
 const NEAR: i32 = 4;
@@ -139,13 +139,13 @@ impl Display {
             return Ok(());
         }
         let pointer = self.link.query_pointer(self.link.root)?.reply()?;
-        let person = Spot { x: pointer.root_x.into(), y: pointer.root_y.into() };
+        let person = ScreenPoint { x: pointer.root_x.into(), y: pointer.root_y.into() };
         self.rest_hands(|spots, _| spots.iter().any(|spot| spot.distance(person) <= NEAR))
     }
 
     /// Takes away each pointer that is between gestures and `due`, given where it has been and
     /// whether its time is up.
-    pub(super) fn rest_hands(&self, due: impl Fn(&[Spot], bool) -> bool) -> Outcome {
+    pub(super) fn rest_hands(&self, due: impl Fn(&[ScreenPoint], bool) -> bool) -> Outcome {
         for app in self.followed() {
             if let Some(_idle) = app.turn.try_lock()
                 && let Some(hand) = &mut *app.hand.lock()

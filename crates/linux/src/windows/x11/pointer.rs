@@ -11,8 +11,8 @@ use super::hand::Hand;
 use super::holes::set_holes;
 use super::job::Job;
 use super::link::{Fault, Link, Outcome, Xid};
-use super::survey::{Spot, xid};
-use crate::process::toolkit_library;
+use super::survey::xid;
+use crate::windows::ScreenPoint;
 
 /// Toolkits count presses this close in time and place as one double click.
 const DOUBLE_CLICK: (Duration, i32) = (Duration::from_millis(510), 16);
@@ -27,7 +27,7 @@ const LEFT: u8 = 1;
 impl Job<'_> {
     pub fn click(
         &self,
-        at: Spot,
+        at: ScreenPoint,
         button: Button,
         count: u8,
         modifiers: &[Modifier],
@@ -58,15 +58,16 @@ impl Job<'_> {
         })
     }
 
-    pub fn hover(&self, at: Spot) -> Outcome {
+    pub fn hover(&self, at: ScreenPoint) -> Outcome {
         self.pointing(&[at], HOVER, |_, _| Ok(())).map(drop)
     }
 
-    pub fn scroll(&self, at: Spot, dx: i32, dy: i32) -> Outcome {
+    pub fn scroll(&self, at: ScreenPoint, dx: i32, dy: i32) -> Outcome {
         const BURST: u32 = 10;
+        let notch = (self.app.input_traits)().wheel_notch;
         for (distance, back, forth) in [(dy, 4, 5), (dx, 6, 7)] {
             let button = if distance < 0 { back } else { forth };
-            let mut notches = self.notches_for(distance.unsigned_abs());
+            let mut notches = notch.count_for(distance.unsigned_abs());
             while notches > 0 {
                 let burst = notches.min(BURST);
                 self.pointing(&[at], LINGER, |hand, target| {
@@ -79,19 +80,7 @@ impl Job<'_> {
         Ok(())
     }
 
-    /// How far a notch of the wheel goes is each toolkit's own choice.
-    fn notches_for(&self, distance: u32) -> u32 {
-        let notch = match toolkit_library(self.app.pid) {
-            _ if distance == 0 => return 0,
-            Some("Chromium") => 120.0,
-            // That power of the page's size, which the distance stands in for.
-            Some("GTK") => f64::from(distance).powf(2.0 / 3.0).clamp(20.0, 100.0),
-            _ => 60.0,
-        };
-        ((f64::from(distance) / notch) as u32).max(1)
-    }
-
-    pub fn drag(&self, corners: &[Spot]) -> Outcome {
+    pub fn drag(&self, corners: &[ScreenPoint]) -> Outcome {
         let path = fill_in(corners);
         let Some(mut at) = path.first().copied() else { return Ok(()) };
         self.apart_from_last_press(at, LEFT)?;
@@ -110,7 +99,7 @@ impl Job<'_> {
         moved
     }
 
-    fn release(&self, target: Target, button: u8, at: Spot) -> Outcome {
+    fn release(&self, target: Target, button: u8, at: ScreenPoint) -> Outcome {
         *self.app.last_press.lock() = Some((at, button, Instant::now()));
         self.finally(|hand| {
             if let Some((_, until)) = &mut hand.resting {
@@ -121,7 +110,7 @@ impl Job<'_> {
     }
 
     /// Time is the only thing that ends a run of clicks in every toolkit.
-    fn apart_from_last_press(&self, at: Spot, button: u8) -> Outcome {
+    fn apart_from_last_press(&self, at: ScreenPoint, button: u8) -> Outcome {
         let (time, distance) = DOUBLE_CLICK;
         let last = *self.app.last_press.lock();
         match last {
@@ -135,7 +124,7 @@ impl Job<'_> {
     /// Opens the way to each spot, moves to the first and runs `work`. No window can come between.
     fn pointing(
         &self,
-        spots: &[Spot],
+        spots: &[ScreenPoint],
         stay: Duration,
         work: impl FnOnce(&mut Hand, Target) -> Outcome,
     ) -> Outcome<Target> {
@@ -151,11 +140,11 @@ impl Job<'_> {
         })
     }
 
-    fn reach(&self, hand: &mut Hand, spots: &[Spot], stay: Duration) -> Outcome<Target> {
+    fn reach(&self, hand: &mut Hand, spots: &[ScreenPoint], stay: Duration) -> Outcome<Target> {
         let link = &hand.seat.link;
         let (frame, popups) = (link.frame_of(self.window)?, link.popups_of(self.app.pid)?);
-        let layer_at = |spot: Spot| {
-            let popup = popups.iter().rev().find(|popup| popup.image.holds(spot));
+        let layer_at = |spot: ScreenPoint| {
+            let popup = popups.iter().rev().find(|popup| popup.image.contains(spot));
             popup.map_or(frame, |popup| xid(popup.id))
         };
         // The hole that the pointer stands in stays, or the window on top would see it come.
@@ -186,24 +175,24 @@ impl Job<'_> {
 #[derive(Clone, Copy)]
 struct Target {
     window: Xid,
-    origin: Spot,
+    origin: ScreenPoint,
 }
 
 impl Target {
-    fn under(link: &Link, at: Spot) -> Outcome<Target> {
+    fn under(link: &Link, at: ScreenPoint) -> Outcome<Target> {
         let mut window = link.root;
         loop {
             let inside = link.translate_coordinates(link.root, window, at.x as i16, at.y as i16)?;
             let inside = inside.reply()?;
             if inside.child == x11rb::NONE {
                 let (x, y) = (at.x - i32::from(inside.dst_x), at.y - i32::from(inside.dst_y));
-                return Ok(Target { window, origin: Spot { x, y } });
+                return Ok(Target { window, origin: ScreenPoint { x, y } });
             }
             window = inside.child;
         }
     }
 
-    fn motion(self, hand: &mut Hand, to: Spot) -> Outcome {
+    fn motion(self, hand: &mut Hand, to: ScreenPoint) -> Outcome {
         hand.at = Some(to);
         hand.seat.move_to(to)?;
         if hand.hears_pointer == Some(false) {
@@ -212,7 +201,7 @@ impl Target {
         Ok(())
     }
 
-    fn button(self, hand: &mut Hand, kind: u8, button: u8, at: Spot) -> Outcome {
+    fn button(self, hand: &mut Hand, kind: u8, button: u8, at: ScreenPoint) -> Outcome {
         if hand.hears_pointer == Some(false) {
             hand.send_copy(kind, button, self.window, self.origin, at)?;
         } else {
@@ -224,19 +213,19 @@ impl Target {
         Ok(())
     }
 
-    fn click(self, hand: &mut Hand, button: u8, at: Spot) -> Outcome {
+    fn click(self, hand: &mut Hand, button: u8, at: ScreenPoint) -> Outcome {
         self.button(hand, BUTTON_PRESS_EVENT, button, at)?;
         self.button(hand, BUTTON_RELEASE_EVENT, button, at)
     }
 }
 
 /// The corners, with points between them.
-fn fill_in(corners: &[Spot]) -> Vec<Spot> {
+fn fill_in(corners: &[ScreenPoint]) -> Vec<ScreenPoint> {
     let legs = corners.windows(2).flat_map(|leg| {
         let (from, to) = (leg[0], leg[1]);
         let steps = (from.distance(to) / DRAG_STEP)
             .clamp(if corners.len() == 2 { 3 } else { 1 }, MOST_STEPS_A_LEG);
-        (1..=steps).map(move |step| Spot {
+        (1..=steps).map(move |step| ScreenPoint {
             x: from.x + (to.x - from.x) * step / steps,
             y: from.y + (to.y - from.y) * step / steps,
         })

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{process, thread};
 
-use glovebox_backend::{Answer, ChangeSink, Person, PersonEvent, Stop};
+use glovebox_backend::{Answer, Person, PersonEvent, Stop};
 use glovebox_protocol::{Check, ErrorKind, Pid, Result};
 use parking_lot::Mutex;
 use rustix::process::{Signal, getpid, kill_process};
@@ -13,7 +13,7 @@ use x11rb::protocol::xinput::ConnectionExt as _;
 use x11rb::protocol::xproto::ConnectionExt as _;
 use x11rb::protocol::{composite, damage, res, shape, xtest};
 
-use super::app::AppWindows;
+use super::app::X11Windows;
 use super::cursor::Cursor;
 use super::followed::Followed;
 use super::guard::{AFTER_LAUNCH, Guard, GuardState};
@@ -23,6 +23,7 @@ use super::link::{Fault, Link, Outcome, Xid, unless_gone};
 use super::ping::Pings;
 use super::seat::{PERSON_POINTER, Seat};
 use super::{dialog, events};
+use crate::windows::{AppContext, AppWindows, WindowSystem};
 
 const EXTENSIONS: [&str; 5] = [
     composite::X11_EXTENSION_NAME,
@@ -92,77 +93,6 @@ impl Display {
         })
     }
 
-    /// The processes that have a window, the helper aside.
-    pub fn window_pids(&self) -> Result<Vec<Pid>> {
-        let mut pids = Vec::new();
-        for window in self.link.toplevels()? {
-            pids.extend(self.link.pid_of(window)?.filter(|pid| pid.0 != process::id()));
-        }
-        pids.sort();
-        pids.dedup();
-        Ok(pids)
-    }
-
-    /// Keeps the windows of a process that was just launched from taking the focus.
-    pub fn keep_behind(&self, pid: Pid) {
-        self.protect_from(pid, AFTER_LAUNCH).ok();
-    }
-
-    /// A launch time of zero asks the window manager not to focus the app's first window.
-    pub fn launch_env(&self) -> Vec<(String, String)> {
-        let id = ("DESKTOP_STARTUP_ID".into(), "glovebox_TIME0".into());
-        if self.private { Vec::new() } else { vec![id] }
-    }
-
-    pub fn root_property(&self, name: &str) -> Option<String> {
-        let atom = self.link.intern_atom(true, name.as_bytes()).ok()?.reply().ok()?.atom;
-        self.link.text(self.link.root, atom).ok()?
-    }
-
-    pub fn checks(&self) -> Vec<Check> {
-        let check = |name: &str, optional, outcome: Outcome<String>| {
-            let (detail, fix) = match outcome {
-                Ok(detail) => (detail, None),
-                Err(Fault(error)) => (error.cause, Some(error.hint)),
-            };
-            Check { name: name.into(), detail, fix, optional }
-        };
-        let display = self.link.rect_of(self.link.root).map(|screen| {
-            let name = std::env::var("DISPLAY").unwrap_or_default();
-            format!("X11 {name}, {}x{}", screen.width, screen.height)
-        });
-        let manager = self.link.manager().and_then(|name| {
-            let hint = "Start one: without it no app can be brought to the front.";
-            name.ok_or_else(|| Fault::new(ErrorKind::Setup, "None is running.", hint))
-        });
-        let input = self.free_seat().map(|seat| {
-            self.idle_seats.lock().push(seat);
-            "background, by an XInput 2 pointer and keyboard for each app".into()
-        });
-        vec![
-            check("display", false, display),
-            check("window manager", true, manager),
-            check("input route", true, input),
-        ]
-    }
-
-    pub fn release(&self) {
-        for app in self.followed() {
-            self.detach(&app).ok();
-        }
-        self.ledger.settle();
-    }
-
-    pub fn attach(self: &Arc<Self>, pid: Pid, changes: ChangeSink) -> Result<AppWindows> {
-        let app = Arc::new(Followed::new(pid, changes));
-        self.apps.lock().push(Arc::clone(&app));
-        let windows = AppWindows { display: Arc::clone(self), app };
-        for window in self.link.toplevels_of(pid)? {
-            unless_gone(windows.app.watch(&self.events, window))?;
-        }
-        Ok(windows)
-    }
-
     pub(super) fn detach(&self, app: &Arc<Followed>) -> Outcome {
         self.apps.lock().retain(|other| !Arc::ptr_eq(other, app));
         let hand = app.hand.lock().take();
@@ -217,6 +147,77 @@ impl Display {
         if let Some(sink) = self.sink.get() {
             sink(event);
         }
+    }
+}
+
+impl WindowSystem for Display {
+    fn window_pids(&self) -> Result<Vec<Pid>> {
+        let mut pids = Vec::new();
+        for window in self.link.toplevels()? {
+            pids.extend(self.link.pid_of(window)?.filter(|pid| pid.0 != process::id()));
+        }
+        pids.sort();
+        pids.dedup();
+        Ok(pids)
+    }
+
+    fn keep_behind(&self, pid: Pid) {
+        self.protect_from(pid, AFTER_LAUNCH).ok();
+    }
+
+    /// A launch time of zero asks the window manager not to focus the app's first window.
+    fn launch_env(&self) -> Vec<(String, String)> {
+        let id = ("DESKTOP_STARTUP_ID".into(), "glovebox_TIME0".into());
+        if self.private { Vec::new() } else { vec![id] }
+    }
+
+    fn accessibility_bus_address(&self) -> Option<String> {
+        let atom = self.link.intern_atom(true, b"AT_SPI_BUS").ok()?.reply().ok()?.atom;
+        self.link.text(self.link.root, atom).ok()?
+    }
+
+    fn checks(&self) -> Vec<Check> {
+        let check = |name: &str, optional, outcome: Outcome<String>| {
+            let (detail, fix) = match outcome {
+                Ok(detail) => (detail, None),
+                Err(Fault(error)) => (error.cause, Some(error.hint)),
+            };
+            Check { name: name.into(), detail, fix, optional }
+        };
+        let display = self.link.rect_of(self.link.root).map(|screen| {
+            let name = std::env::var("DISPLAY").unwrap_or_default();
+            format!("X11 {name}, {}x{}", screen.width, screen.height)
+        });
+        let manager = self.link.manager().and_then(|name| {
+            let hint = "Start one: without it no app can be brought to the front.";
+            name.ok_or_else(|| Fault::new(ErrorKind::Setup, "None is running.", hint))
+        });
+        let input = self.free_seat().map(|seat| {
+            self.idle_seats.lock().push(seat);
+            "background, by an XInput 2 pointer and keyboard for each app".into()
+        });
+        vec![
+            check("display", false, display),
+            check("window manager", true, manager),
+            check("input route", true, input),
+        ]
+    }
+
+    fn release(&self) {
+        for app in self.followed() {
+            self.detach(&app).ok();
+        }
+        self.ledger.settle();
+    }
+
+    fn attach(self: Arc<Self>, context: AppContext) -> Result<Arc<dyn AppWindows>> {
+        let app = Arc::new(Followed::new(context));
+        self.apps.lock().push(Arc::clone(&app));
+        let windows = X11Windows { display: Arc::clone(&self), app };
+        for window in self.link.toplevels_of(windows.app.pid)? {
+            unless_gone(windows.app.watch(&self.events, window))?;
+        }
+        Ok(Arc::new(windows))
     }
 }
 

@@ -16,7 +16,7 @@ use x11rb::protocol::xproto::{
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::link::{Link, Outcome, Xid, unless_gone};
-use super::survey::ScreenRect;
+use crate::windows::ScreenRect;
 
 const SIZE: u16 = 22;
 const ORANGE: u32 = 0xff_7a_1a;
@@ -55,7 +55,7 @@ fn follow(places: &Receiver<Place>) -> Outcome {
 
 fn put(link: &Link, arrow: Xid, (pid, window, at): Place) -> Outcome {
     if link.is_viewable(window)? {
-        let spot = link.geometry(window)?.image.spot(at);
+        let spot = link.geometry(window)?.image.to_screen(at);
         let top = match link.popups_of(pid)?.last() {
             Some(popup) => popup.id.0 as Xid,
             None => link.frame_of(window)?,

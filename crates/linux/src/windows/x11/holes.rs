@@ -13,7 +13,7 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use super::janitor::Ledger;
 use super::link::{Link, Outcome, Xid, unless_gone};
-use super::survey::Spot;
+use crate::windows::ScreenPoint;
 
 /// Stands for no shape at all, so that a window stays whole if it grows meanwhile.
 const EVERYWHERE: Rectangle = Rectangle { x: -64, y: -64, width: 32_000, height: 32_000 };
@@ -70,7 +70,12 @@ fn combine(link: &Link, window: Xid, operation: SO, parts: &[Rectangle]) -> Outc
 
 /// Replaces the holes of `pointer` by ones that lead from each spot down to its layer, a child of
 /// the root. Call it with the server grabbed.
-pub fn set_holes(link: &Link, ledger: &Ledger, pointer: u16, ways: &[(Spot, Xid)]) -> Outcome {
+pub fn set_holes(
+    link: &Link,
+    ledger: &Ledger,
+    pointer: u16,
+    ways: &[(ScreenPoint, Xid)],
+) -> Outcome {
     let mut wanted = BTreeMap::new();
     let layers = if ways.is_empty() { Vec::new() } else { link.layers()? };
     let mut ways = ways.to_vec();
@@ -80,7 +85,7 @@ pub fn set_holes(link: &Link, ledger: &Ledger, pointer: u16, ways: &[(Spot, Xid)
             break;
         }
         let Some(rect) = unless_gone(link.rect_of(layer))? else { continue };
-        let covered = ways.iter().map(|&(spot, _)| spot).filter(|&spot| rect.holds(spot));
+        let covered = ways.iter().map(|&(spot, _)| spot).filter(|&spot| rect.contains(spot));
         let holes: Vec<_> =
             covered.map(|spot| ((spot.x - rect.x) as i16, (spot.y - rect.y) as i16)).collect();
         if !holes.is_empty() {

@@ -16,27 +16,30 @@ use super::guard::AFTER_ACTION;
 use super::hand::Hand;
 use super::job::Job;
 use super::link::{Fault, Outcome, Xid, unless_gone};
-use super::survey::{Geometry, xid};
+use super::survey::xid;
+use crate::windows::{AppWindows, Geometry};
 
 const HIDDEN: &str = "it is minimised or on another workspace";
 
-pub struct AppWindows {
+pub struct X11Windows {
     pub(super) display: Arc<Display>,
     pub(super) app: Arc<Followed>,
 }
 
-impl AppWindows {
-    pub fn geometry(&self, window: WindowId) -> Result<Geometry> {
+impl AppWindows for X11Windows {
+    fn geometry(&self, window: WindowId) -> Result<Geometry> {
         Ok(self.display.link.geometry(xid(window))?)
     }
 
-    /// From back to front. Popups belong to the app's active window.
-    pub fn popups(&self, window: WindowId) -> Vec<Geometry> {
+    /// Popups belong to the app's active window.
+    fn popups(&self, window: WindowId) -> Vec<Geometry> {
         let popups = self.display.link.popups_of(self.app.pid).unwrap_or_default();
         let active = || self.list().ok()?.first().map(|active| active.id);
         if popups.is_empty() || active() == Some(window) { popups } else { Vec::new() }
     }
+}
 
+impl X11Windows {
     fn own(&self, window: WindowId) -> Outcome<Xid> {
         let owner = self.display.link.pid_of(xid(window))?;
         if owner == Some(self.app.pid) { Ok(xid(window)) } else { Err(Fault::window_gone()) }
@@ -131,7 +134,7 @@ impl AppWindows {
     }
 }
 
-impl Windows for AppWindows {
+impl Windows for X11Windows {
     fn list(&self) -> Result<Vec<Window>> {
         let link = &self.display.link;
         let mut windows = Vec::new();
@@ -176,7 +179,7 @@ impl Windows for AppWindows {
 
     fn on_popup(&self, window: WindowId, point: Point) -> bool {
         self.geometry(window).is_ok_and(|Geometry { image, .. }| {
-            self.popups(window).iter().any(|popup| popup.image.holds(image.spot(point)))
+            self.popups(window).iter().any(|popup| popup.image.contains(image.to_screen(point)))
         })
     }
 
@@ -222,7 +225,7 @@ impl Windows for AppWindows {
     }
 }
 
-impl Drop for AppWindows {
+impl Drop for X11Windows {
     fn drop(&mut self) {
         self.display.detach(&self.app).ok();
     }

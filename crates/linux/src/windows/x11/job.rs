@@ -10,8 +10,8 @@ use super::display::Display;
 use super::followed::Followed;
 use super::hand::Hand;
 use super::link::{Fault, Outcome, Xid};
-use super::survey::Spot;
 use crate::process::is_running;
+use crate::windows::ScreenPoint;
 
 pub struct Job<'a> {
     pub display: &'a Display,
@@ -32,8 +32,8 @@ impl Job<'_> {
             Gesture::Key { .. } | Gesture::Type { .. } | Gesture::Paste { .. } => &[],
         };
         let (image, screen) = (link.geometry(self.window)?.image, link.rect_of(link.root)?);
-        let spots: Vec<Spot> = points.iter().map(|&point| image.spot(point)).collect();
-        if !spots.iter().all(|&spot| screen.holds(spot)) {
+        let spots: Vec<ScreenPoint> = points.iter().map(|&point| image.to_screen(point)).collect();
+        if !spots.iter().all(|&spot| screen.contains(spot)) {
             return Ok(Delivery::Declined("that part of the window is off the screen".into()));
         }
         match gesture {

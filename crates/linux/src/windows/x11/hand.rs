@@ -20,7 +20,7 @@ use super::janitor::Ledger;
 use super::keymap::{Layout, copy_keymap};
 use super::link::{Fault, Link, Outcome, Xid, unless_gone};
 use super::seat::{PERSON_POINTER, Seat};
-use super::survey::Spot;
+use crate::windows::ScreenPoint;
 
 pub struct Hand {
     pub seat: Seat,
@@ -32,9 +32,9 @@ pub struct Hand {
     pub hears_keys: Option<bool>,
     pub hears_pointer: Option<bool>,
     /// Where the pointer has holes to stand in, and until when.
-    pub resting: Option<(Vec<Spot>, Instant)>,
+    pub resting: Option<(Vec<ScreenPoint>, Instant)>,
     /// Where the pointer is, unless it is parked.
-    pub at: Option<Spot>,
+    pub at: Option<ScreenPoint>,
     /// The server's time at the start of this batch of events.
     pub time: Timestamp,
     /// The modifiers and buttons that the next event carries.
@@ -131,8 +131,9 @@ impl Hand {
     fn try_pointer(&mut self, ledger: &Ledger, window: Xid) -> Outcome {
         let (seat, link) = (&self.seat, &self.seat.link);
         let (image, screen) = (link.geometry(window)?.image, link.rect_of(link.root)?);
-        let spot = Spot { x: (image.x + image.width).min(screen.width) - 1, y: image.y.max(0) };
-        if !image.holds(spot) || !screen.holds(spot) || seat.is_grabbed(seat.pointer)? {
+        let spot =
+            ScreenPoint { x: (image.x + image.width).min(screen.width) - 1, y: image.y.max(0) };
+        if !image.contains(spot) || !screen.contains(spot) || seat.is_grabbed(seat.pointer)? {
             return Ok(());
         }
         self.hears_pointer = Some(link.exclusively(|| {
@@ -194,15 +195,26 @@ impl Hand {
 
     pub fn key(&self, kind: u8, code: Keycode) -> Outcome {
         match self.window {
-            Some(window) if self.hears_keys == Some(false) => {
-                self.send_copy(kind, code, window, Spot { x: 0, y: 0 }, Spot { x: 0, y: 0 })
-            }
+            Some(window) if self.hears_keys == Some(false) => self.send_copy(
+                kind,
+                code,
+                window,
+                ScreenPoint { x: 0, y: 0 },
+                ScreenPoint { x: 0, y: 0 },
+            ),
             _ => self.seat.fake(kind, code),
         }
     }
 
     /// Key, button and motion events have one layout. `origin` is that of `window`.
-    pub fn send_copy(&self, kind: u8, detail: u8, window: Xid, origin: Spot, at: Spot) -> Outcome {
+    pub fn send_copy(
+        &self,
+        kind: u8,
+        detail: u8,
+        window: Xid,
+        origin: ScreenPoint,
+        at: ScreenPoint,
+    ) -> Outcome {
         let event = ButtonPressEvent {
             response_type: kind,
             detail,

@@ -2,51 +2,10 @@
 
 use glovebox_backend::Window;
 use glovebox_protocol::{Pid, WindowId};
-use glovebox_tree::Point;
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, MapState, WindowClass};
 
 use super::link::{Link, Outcome, Xid, unless_gone};
-
-/// A pixel of the screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spot {
-    pub x: i32,
-    pub y: i32,
-}
-
-impl Spot {
-    pub fn distance(self, other: Spot) -> i32 {
-        (self.x - other.x).abs().max((self.y - other.y).abs())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ScreenRect {
-    pub x: i32,
-    pub y: i32,
-    pub width: i32,
-    pub height: i32,
-}
-
-impl ScreenRect {
-    pub(super) fn holds(self, spot: Spot) -> bool {
-        (self.x..self.x + self.width).contains(&spot.x)
-            && (self.y..self.y + self.height).contains(&spot.y)
-    }
-
-    pub(super) fn spot(self, point: Point) -> Spot {
-        Spot { x: self.x.saturating_add(point.x), y: self.y.saturating_add(point.y) }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Geometry {
-    pub id: WindowId,
-    /// With the window manager's frame.
-    pub outer: ScreenRect,
-    /// What a capture shows: no frame, and no shadow that the app draws.
-    pub image: ScreenRect,
-}
+use crate::windows::{Geometry, ScreenRect};
 
 pub fn xid(window: WindowId) -> Xid {
     window.0 as Xid

@@ -24,7 +24,7 @@ use x11rb::{CURRENT_TIME, NONE};
 
 use super::janitor::Ledger;
 use super::link::{Fault, Link, Outcome, Xid};
-use super::survey::{ScreenRect, Spot};
+use crate::windows::{ScreenPoint, ScreenRect};
 
 /// The server gives these ids to the first seat.
 pub const PERSON_POINTER: u16 = 2;
@@ -86,7 +86,7 @@ impl Seat {
         fake(&self.link, kind, detail)
     }
 
-    pub fn move_to(&self, Spot { x, y }: Spot) -> Outcome {
+    pub fn move_to(&self, ScreenPoint { x, y }: ScreenPoint) -> Outcome {
         let (kind, root) = (xproto::MOTION_NOTIFY_EVENT, self.link.root);
         without_sprite(&self.link, || {
             self.link.xtest_fake_input(kind, 0, CURRENT_TIME, root, x as i16, y as i16, 0)?;
@@ -99,7 +99,7 @@ impl Seat {
         let ScreenRect { x, y, .. } = self.link.rect_of(berth)?;
         let on_top = xproto::ConfigureWindowAux::new().stack_mode(xproto::StackMode::ABOVE);
         self.link.configure_window(berth, &on_top)?;
-        self.move_to(Spot { x, y })
+        self.move_to(ScreenPoint { x, y })
     }
 
     /// Moves the focus unseen by the window manager, so the person's window stays the active one.

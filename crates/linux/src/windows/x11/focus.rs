@@ -11,7 +11,8 @@ use x11rb::{CURRENT_TIME, NONE};
 
 use super::link::{Link, Outcome, Xid, unless_gone};
 use super::seat::PERSON_KEYBOARD;
-use super::survey::{ScreenRect, xid};
+use super::survey::xid;
+use crate::windows::ScreenRect;
 
 /// A request that says it comes from a taskbar, so that the window manager obeys it.
 pub const FROM_PAGER: u32 = 2;

@@ -7,7 +7,8 @@ use x11rb::protocol::composite::ConnectionExt as _;
 use x11rb::protocol::xproto::{ConnectionExt as _, ImageFormat, ImageOrder};
 
 use super::link::{Fault, Link, Outcome, Xid};
-use super::survey::{Geometry, ScreenRect, xid};
+use super::survey::xid;
+use crate::windows::{Geometry, ScreenRect};
 
 pub fn capture(link: &Link, window: &Geometry, popups: &[Geometry]) -> Outcome<Image> {
     let area = window.image;

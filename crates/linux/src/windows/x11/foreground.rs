@@ -16,7 +16,7 @@ use super::hand::Hand;
 use super::job::Job;
 use super::link::{Fault, Link, Outcome, Xid, unless_gone};
 use super::seat::Seat;
-use super::survey::Spot;
+use crate::windows::ScreenPoint;
 
 const MANAGER_PATIENCE: Duration = Duration::from_secs(3);
 const LOOK_AGAIN: Duration = Duration::from_millis(2);
@@ -131,7 +131,8 @@ impl Job<'_> {
         let read = job.await_app();
         job.finally(|hand| {
             hand.rest(ledger)?;
-            hand.seat.move_to(Spot { x: pointer.root_x.into(), y: pointer.root_y.into() })?;
+            hand.seat
+                .move_to(ScreenPoint { x: pointer.root_x.into(), y: pointer.root_y.into() })?;
             locks.restore(&hand.seat.link)
         })?;
         ledger.write(|left| left.in_foreground = None)?;

@@ -1,6 +1,7 @@
 //! What is kept about an attached app, and shared with the thread that reads the server's events.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Instant;
 
 use glovebox_backend::{Change, ChangeSink};
@@ -16,11 +17,12 @@ use x11rb::wrapper::ConnectionExt as _;
 use super::hand::Hand;
 use super::link::{Link, Outcome, Xid};
 use super::seat::PERSON_KEYBOARD;
-use super::survey::Spot;
+use crate::windows::{AppContext, InputTraits, ScreenPoint};
 
 pub struct Followed {
     pub pid: Pid,
     pub changes: ChangeSink,
+    pub input_traits: Arc<dyn Fn() -> InputTraits + Send + Sync>,
     pub windows: Mutex<HashMap<Xid, Watched>>,
     /// Top-level windows in the order in which they last became the app's active one.
     pub recent: Mutex<Vec<Xid>>,
@@ -28,7 +30,7 @@ pub struct Followed {
     pub hand: Mutex<Option<Hand>>,
     /// Held for a whole gesture.
     pub turn: Mutex<()>,
-    pub last_press: Mutex<Option<(Spot, u8, Instant)>>,
+    pub last_press: Mutex<Option<(ScreenPoint, u8, Instant)>>,
 }
 
 pub struct Watched {
@@ -39,10 +41,11 @@ pub struct Watched {
 }
 
 impl Followed {
-    pub fn new(pid: Pid, changes: ChangeSink) -> Followed {
+    pub fn new(AppContext { pid, changes, input_traits, .. }: AppContext) -> Followed {
         Followed {
             pid,
             changes,
+            input_traits,
             windows: Mutex::default(),
             recent: Mutex::default(),
             hand: Mutex::default(),

@@ -16,7 +16,7 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use super::link::{Link, Outcome, Xid};
 use super::seat::PERSON_POINTER;
-use super::survey::{ScreenRect, Spot};
+use crate::windows::{ScreenPoint, ScreenRect};
 
 const TITLE: &str = "glovebox approval";
 const CHOICES: [(&str, Answer); 3] = [
@@ -147,8 +147,8 @@ impl Dialog {
 
     /// The coordinates have 16 bits of fraction.
     fn choice_at(&self, x: i32, y: i32) -> Option<Answer> {
-        let spot = Spot { x: x >> 16, y: y >> 16 };
-        (0..CHOICES.len()).find(|&index| self.button(index).holds(spot)).map(|at| CHOICES[at].1)
+        let spot = ScreenPoint { x: x >> 16, y: y >> 16 };
+        (0..CHOICES.len()).find(|&index| self.button(index).contains(spot)).map(|at| CHOICES[at].1)
     }
 
     fn draw(&mut self) -> Outcome {

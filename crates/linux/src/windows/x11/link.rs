@@ -18,7 +18,7 @@ use x11rb::protocol::{ErrorKind as XErrorKind, Event};
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::survey::ScreenRect;
+use crate::windows::ScreenRect;
 
 pub type Xid = u32;
 pub type Outcome<T = ()> = Result<T, Fault>;

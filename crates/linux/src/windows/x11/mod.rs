@@ -29,8 +29,6 @@ mod pointer;
 mod seat;
 mod survey;
 
-pub use app::AppWindows;
 pub use clipboard::serve_clipboard;
 pub use display::Display;
 pub use janitor::run_janitor;
-pub use survey::{Geometry, ScreenRect};

@@ -24,7 +24,6 @@ use x11rb::{CURRENT_TIME, NONE};
 use super::janitor::spawn_self;
 use super::job::Job;
 use super::link::{Fault, Link, Outcome};
-use crate::process::toolkit_library;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -73,8 +72,7 @@ impl Job<'_> {
         let chord = Chord { modifiers: vec![Modifier::Ctrl], key: Key::Char('v') };
         self.press(&chord, Duration::ZERO)?;
         hear(TAKEN, "The app didn't take the text on ctrl+v.")?;
-        // Chromium reads the text once to vet it, and again when the page gets to the paste.
-        let in_steps = toolkit_library(self.app.pid) == Some("Chromium");
+        let in_steps = (self.app.input_traits)().reads_clipboard_in_steps;
         let quiet = Duration::from_millis(if in_steps { 150 } else { 10 });
 
         loop {

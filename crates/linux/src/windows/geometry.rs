@@ -1,0 +1,46 @@
+//! Places on the screen, as opposed to places in a window's image.
+
+use glovebox_protocol::WindowId;
+use glovebox_tree::Point;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ScreenPoint {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl ScreenPoint {
+    /// Along the axis on which they are further apart.
+    pub fn distance(self, other: ScreenPoint) -> i32 {
+        (self.x - other.x).abs().max((self.y - other.y).abs())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ScreenRect {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl ScreenRect {
+    pub fn contains(self, point: ScreenPoint) -> bool {
+        (self.x..self.x + self.width).contains(&point.x)
+            && (self.y..self.y + self.height).contains(&point.y)
+    }
+
+    /// Where a point that is relative to this rectangle lies on the screen.
+    pub fn to_screen(self, point: Point) -> ScreenPoint {
+        ScreenPoint { x: self.x.saturating_add(point.x), y: self.y.saturating_add(point.y) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Geometry {
+    pub id: WindowId,
+    /// With the window manager's frame.
+    pub outer: ScreenRect,
+    /// What a capture shows: no frame, and no shadow that the app draws.
+    pub image: ScreenRect,
+}

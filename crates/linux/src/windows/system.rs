@@ -1,0 +1,95 @@
+//! What a window system supplies, and what it is told about an app.
+
+use std::sync::Arc;
+
+use glovebox_backend::{ChangeSink, Person, Window, Windows};
+use glovebox_protocol::{Check, Pid, Result, WindowId};
+
+use super::geometry::{Geometry, ScreenRect};
+
+/// A display server. A desktop may have two: a Wayland compositor, and its XWayland.
+pub trait WindowSystem: Person {
+    /// The processes that have a window, the helper aside.
+    fn window_pids(&self) -> Result<Vec<Pid>>;
+
+    /// Follows an app's windows until the result is dropped.
+    fn attach(self: Arc<Self>, app: AppContext) -> Result<Arc<dyn AppWindows>>;
+
+    /// What `glovebox doctor` says about it.
+    fn checks(&self) -> Vec<Check>;
+
+    /// Variables for an app that is about to be launched.
+    fn launch_env(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// Keeps the windows of a process that was just launched from taking the focus.
+    fn keep_behind(&self, _pid: Pid) {}
+
+    /// Where the display says that the accessibility bus is.
+    fn accessibility_bus_address(&self) -> Option<String> {
+        None
+    }
+
+    /// Undoes all that was set up on the display. The helper exits next.
+    fn release(&self) {}
+}
+
+/// One app's windows, with the places that tie them to its tree.
+pub trait AppWindows: Windows {
+    fn geometry(&self, window: WindowId) -> Result<Geometry>;
+
+    /// The menus, lists and tooltips that are open over the window, from back to front.
+    fn popups(&self, window: WindowId) -> Vec<Geometry>;
+}
+
+#[derive(Clone)]
+pub struct AppContext {
+    pub pid: Pid,
+    pub changes: ChangeSink,
+    /// Asked for each gesture, since an app may load its toolkit after it has been attached.
+    pub input_traits: Arc<dyn Fn() -> InputTraits + Send + Sync>,
+    /// For a window system that lists no windows itself. From front to back.
+    pub reported_windows: Arc<dyn Fn() -> Result<Vec<ReportedWindow>> + Send + Sync>,
+}
+
+/// A window as its app describes it.
+pub struct ReportedWindow {
+    pub window: Window,
+    pub frame: ScreenRect,
+}
+
+/// How an app takes input, where toolkits differ.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct InputTraits {
+    pub wheel_notch: WheelNotch,
+    /// It reads the clipboard more than once for one paste, with a pause between.
+    pub reads_clipboard_in_steps: bool,
+}
+
+impl Default for InputTraits {
+    fn default() -> InputTraits {
+        InputTraits { wheel_notch: WheelNotch::Pixels(60), reads_clipboard_in_steps: false }
+    }
+}
+
+/// How far one notch of the wheel scrolls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WheelNotch {
+    Pixels(u32),
+    /// The size of the scrolled view, to the power of two thirds.
+    ByPageSize,
+}
+
+impl WheelNotch {
+    /// At least one, unless the distance is 0.
+    pub fn count_for(self, distance: u32) -> u32 {
+        let notch = match self {
+            _ if distance == 0 => return 0,
+            WheelNotch::Pixels(pixels) => f64::from(pixels),
+            // The distance stands in for the view's size.
+            WheelNotch::ByPageSize => f64::from(distance).powf(2.0 / 3.0).clamp(20.0, 100.0),
+        };
+        ((f64::from(distance) / notch) as u32).max(1)
+    }
+}

@@ -1,0 +1,5 @@
+//! Native Wayland windows.
+
+mod unassisted;
+
+pub use unassisted::Unassisted;
