@@ -1,6 +1,7 @@
-# make demo   installs what is missing, builds glovebox into .venv, and runs the calculator example
-# make test   does the same, and runs every test
-# make lint   runs the linters; it needs micromamba, and `make test` to have run
+# make demo       installs what is missing, builds glovebox into .venv, and runs the calculator example
+# make test       does the same, and runs the unit tests and a core of desktop tests
+# make test-all   goes on to the tests marked `wide`; on Linux it needs micromamba
+# make lint       runs the linters; it needs micromamba, and `make test` to have run
 
 export PATH := $(CURDIR)/.venv/bin:$(HOME)/.cargo/bin:$(PATH)
 # The tests that install from a copy of the sources build here too, and so reuse the dependencies.
@@ -10,7 +11,11 @@ BIN := $(CURDIR)/.venv/bin
 # Rust's standard library for macOS, with the compiler that it was built by, and actionlint.
 LINTERS := $(CURDIR)/.tools/linters
 
-.PHONY: demo test lint
+WORKERS ?= 2
+# A worker takes a run of neighbouring tests, which often share a desktop.
+PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist worksteal
+
+.PHONY: demo test test-all lint
 
 demo:
 	scripts/install-tools.sh demo
@@ -24,7 +29,11 @@ test:
 	@echo "Building glovebox. The first time, this takes several minutes."
 	$(BIN)/pip install --quiet '.[dev]'
 	env cargo test --locked --workspace
-	$(BIN)/pytest
+	$(PYTEST) -m 'not wide'
+
+test-all: test
+	scripts/install-tools.sh test-all
+	$(PYTEST) -m wide
 
 lint: $(LINTERS)/bin/actionlint
 	env cargo fmt --all --check

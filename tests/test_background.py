@@ -8,6 +8,7 @@ from PIL import Image
 from apps import TOOLKITS, form
 from support import wait_until
 from support.stage import Stage
+from support.tiers import wide_except
 
 pytestmark = pytest.mark.linux
 CURSOR_COLOUR = (255, 122, 26)
@@ -23,7 +24,7 @@ def colours(image):
 
 
 @pytest.mark.parametrize("scale", [1, 2])
-@pytest.mark.parametrize("toolkit", TOOLKITS)
+@pytest.mark.parametrize("toolkit", wide_except("gtk4", TOOLKITS))
 def test_frames_pixels_and_targets_share_one_space(toolkit, scale, tmp_path):
     with Stage(toolkit, tmp_path, scale=scale) as stage:
         probe = stage.probe
@@ -53,6 +54,7 @@ def test_frames_pixels_and_targets_share_one_space(toolkit, scale, tmp_path):
 
 
 @pytest.mark.parametrize("app", ["org.gnome.Calculator", "org.xfce.mousepad", "featherpad"])
+@pytest.mark.wide
 def test_a_launch_leaves_the_person_in_their_window(app, tmp_path):
     with Stage("tk", tmp_path) as stage:
         before = stage.persons_view()

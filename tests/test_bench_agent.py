@@ -94,6 +94,7 @@ def run(model, camera):
     return run
 
 
+@pytest.mark.wide
 def test_tools_results_and_images_reach_the_model_and_are_counted(run, model):
     done = run(reply(call("add", a=40, b=2), call("photo")), reply())
 
@@ -108,11 +109,13 @@ def test_tools_results_and_images_reach_the_model_and_are_counted(run, model):
     assert (done.input_tokens, done.output_tokens, done.dollars) == (2000, 200, 0.009)
 
 
+@pytest.mark.wide
 def test_structured_results_can_take_the_place_of_text(run, model):
     run(reply(call("add", a=40, b=2)), reply(), structured=True)
     assert model.requests[1]["messages"][-1]["content"][0]["content"][0]["text"] == '{"result": 42}'
 
 
+@pytest.mark.wide
 def test_a_failed_call_is_told_to_the_model(run, model):
     assert run(reply(call("add", a="x"), call("fly")), reply()).ended == "finished"
     assert [r["is_error"] for r in model.requests[1]["messages"][-1]["content"]] == [True, True]
@@ -126,22 +129,26 @@ def test_a_failed_call_is_told_to_the_model(run, model):
         ({"seconds": 1e-6}, "out of seconds", 1),
     ],
 )
+@pytest.mark.wide
 def test_a_run_stops_at_its_budget(run, model, budget, ended, requests):
     assert run(*[reply(call("photo"))] * 9, **budget).ended == ended
     assert len(model.requests) == requests
 
 
+@pytest.mark.wide
 def test_a_call_that_was_cut_off_does_not_run(run):
     done = run(reply(call("photo"), stop_reason="max_tokens"))
     assert (done.ended, done.images) == ("max_tokens", 0)
 
 
+@pytest.mark.wide
 def test_an_api_error_keeps_what_was_counted(run):
     done = run(reply(call("photo")))
     assert done.ended.startswith("API error") and done.input_tokens == 1000
 
 
 @pytest.mark.linux
+@pytest.mark.wide
 def test_the_command_reports_the_checkers_verdict_and_not_the_models(model):
     script = (ROOT / "bench/tasks/reference/preferences.js").read_text()
     model.replies += [reply(call("js", code=script)), reply(), reply()]

@@ -33,6 +33,7 @@ def summary_line(results, measure):
     return next(line for line in lines if line.startswith(f"| {measure.title} |"))
 
 
+@pytest.mark.wide
 def test_a_race_on_the_calculator_measures_each_contestant_and_the_floor(desktop, monkeypatch):
     monkeypatch.setattr(race, "CONTESTANTS", [Glovebox, Pyatspi])
     results = Results()

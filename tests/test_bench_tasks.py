@@ -9,7 +9,7 @@ from bench.tasks.scripted import reference, run_script
 from bench.tasks.task import prepared
 from support import wait_until
 
-pytestmark = [pytest.mark.linux, pytest.mark.usefixtures("home")]
+pytestmark = [pytest.mark.linux, pytest.mark.wide, pytest.mark.usefixtures("home")]
 
 # A slip that an agent could make, as a change to the reference script.
 SLIPS = {

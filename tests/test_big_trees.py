@@ -8,7 +8,7 @@ import pytest
 from support import wait_until
 from support.calc import open_in_calc
 
-pytestmark = pytest.mark.linux
+pytestmark = [pytest.mark.linux, pytest.mark.wide]
 
 # The default budget is 4,000 tokens, and no token of a tree is longer than 4 characters on average.
 BUDGET_CHARS = 4 * 4000

@@ -10,6 +10,7 @@ import pytest
 
 from apps import TOOLKITS
 from support.stage import Stage
+from support.tiers import wide_except
 
 pytestmark = pytest.mark.linux
 
@@ -49,7 +50,7 @@ def script(stage, number):
     """
 
 
-@pytest.mark.parametrize("toolkit", TOOLKITS)
+@pytest.mark.parametrize("toolkit", wide_except("gtk3", TOOLKITS))
 def test_neither_side_loses_or_gains_a_character(toolkit, tmp_path):
     chance = random.Random(4)
     text = "".join(chance.choices(string.ascii_letters + string.digits + " .,!?", k=2000))
@@ -88,6 +89,7 @@ def test_neither_side_loses_or_gains_a_character(toolkit, tmp_path):
 
 
 @pytest.mark.parametrize("toolkit", ["gtk4", "qt6"])
+@pytest.mark.wide
 def test_dialogs_that_take_the_focus_get_none_of_the_persons_keys(toolkit, tmp_path):
     text = "abcdefghi\n" * 100
     with Stage(toolkit, tmp_path) as stage, ThreadPoolExecutor() as pool:

@@ -12,6 +12,7 @@ import pytest
 from apps import TOOLKITS
 from support import wait_until
 from support.stage import Stage
+from support.tiers import wide_except
 
 pytestmark = pytest.mark.linux
 CELLS = {}
@@ -27,7 +28,7 @@ def cell(name):
     return lambda check: CELLS.setdefault(name, check)
 
 
-@pytest.fixture(scope="module", params=TOOLKITS)
+@pytest.fixture(scope="module", params=wide_except("gtk3", TOOLKITS))
 def stage(request, tmp_path_factory):
     with Stage(request.param, tmp_path_factory.mktemp("stage")) as stage:
         stage.as_left = stage.persons_view()

@@ -24,6 +24,7 @@ def finish(calls):
     return [output for output, _ in outputs]
 
 
+@pytest.mark.wide
 def test_twenty_first_calls_start_one_daemon_and_one_helper(either_desktop, cli, home):
     code = "(await gb.listApps()).length"
     calls = [cli.start("run", "--session", f"s{n % 10}", code) for n in range(20)]
@@ -48,6 +49,7 @@ def test_sixteen_sessions_run_at_once_and_hold_up_no_other(cli):
     assert finish(again) == [f"{n}\n" for n in range(16)]
 
 
+@pytest.mark.wide
 def test_a_session_past_the_limit_is_refused_until_one_is_reset(cli):
     for n in range(MOST_SESSIONS):
         cli.run(f"const me = {n}", "--session", f"s{n}")

@@ -139,6 +139,7 @@ def user(home, tmp_path, monkeypatch):
 
 @pytest.mark.linux
 @pages_with(RUNNABLE)
+@pytest.mark.wide
 def test_the_commands_of_a_page_work(page, user):
     for kind, text in blocks(page, RUNNABLE):
         if kind == "python":

@@ -52,6 +52,7 @@ def test_from_the_sdk_client(calculator_is_there):
     assert image.data.startswith("iVBORw0KGgo")
 
 
+@pytest.mark.wide
 def test_from_the_inspector(calculator_is_there):
     # Each run of the Inspector is one call, so the example goes in one.
     code = f"code={OPEN}; {MULTIPLY}"
@@ -82,6 +83,7 @@ def test_from_asyncio_and_closing_ends_the_desktop(home):
 
 
 @pytest.mark.linux
+@pytest.mark.wide
 def test_the_demo_needs_no_display(home):
     env = {name: value for name, value in os.environ.items() if name != "GLOVEBOX_DESKTOP"}
     env["PATH"] = f"{Path(GLOVEBOX).parent}:{env['PATH']}"

@@ -15,7 +15,7 @@ from glovebox._home import run_folder
 from support import Cli
 from support.docs import scripts_by_heading
 
-pytestmark = pytest.mark.linux
+pytestmark = [pytest.mark.linux, pytest.mark.wide]
 
 EXAMPLES = scripts_by_heading("api.md")
 

@@ -42,6 +42,7 @@ def test_mousepad_replaces_a_word_and_saves_as(js, tmp_path):
     wait_for_text(path, edited)
 
 
+@pytest.mark.wide
 def test_mousepad_opens_a_path_that_is_typed_with_its_return(js, tmp_path):
     path = tmp_path / "letter.txt"
     path.write_text("Dear")
@@ -106,6 +107,7 @@ def test_thunar_moves_a_file_into_a_new_folder(js, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["Paid", "note.txt"]
 
 
+@pytest.mark.wide
 def test_calc_adds_a_total_and_saves(js, private_desktop, tmp_path):
     path = tmp_path / "order.csv"
     path.write_text("Item,Price\nTea,4\nCake,6\n")
@@ -123,6 +125,7 @@ def test_calc_adds_a_total_and_saves(js, private_desktop, tmp_path):
     wait_until(lambda: list(csv.reader(path.read_text().splitlines())) == rows, "the saved sheet")
 
 
+@pytest.mark.wide
 def test_calc_shows_that_its_current_cell_was_emptied(js, private_desktop, tmp_path):
     path = tmp_path / "order.csv"
     path.write_text("Item,Price\nTea,4\n")
@@ -133,6 +136,7 @@ def test_calc_shows_that_its_current_cell_was_emptied(js, private_desktop, tmp_p
     js("await app.pressKey('ctrl+z'); await app.waitFor({name: 'A2', value: 'Tea'})")
 
 
+@pytest.mark.wide
 def test_chromium_takes_fifty_records(js, open_probe):
     page = open_probe("chromium", page="records")
     guests = [

@@ -91,6 +91,7 @@ class Moves:
 
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt6", "chromium"])
+@pytest.mark.wide
 def test_the_mirror_equals_a_fresh_walk_during_500_random_actions(
     toolkit, private_desktop, js, tmp_path
 ):

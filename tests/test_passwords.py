@@ -8,6 +8,7 @@ import pytest
 from apps import TOOLKITS, Probe
 from support import wait_until
 from support.helper import logged
+from support.tiers import wide_except
 
 # One field that asks for a name and, after Return, for a password. It prints what it is given.
 LOGIN = """
@@ -29,7 +30,7 @@ app.run([])
 """
 
 
-@pytest.mark.parametrize("toolkit", TOOLKITS)
+@pytest.mark.parametrize("toolkit", wide_except("gtk3", TOOLKITS))
 def test_a_password_is_never_stored_or_shown(js, private_desktop, home, tmp_path, toolkit):
     with Probe(toolkit, tmp_path, private_desktop.env()) as probe:
         read = js(f"""

@@ -2,6 +2,8 @@
 
 import pytest
 
+from support.tiers import wide_except
+
 TOOLKITS = ["gtk3", "gtk4", "qt6", "chromium"]
 INDEX = "const index = async (name) => (await app.find({name, nth: 0})).index"
 
@@ -18,7 +20,7 @@ def fails(session, js):
     return fails
 
 
-@pytest.mark.parametrize("toolkit", TOOLKITS)
+@pytest.mark.parametrize("toolkit", wide_except("gtk4", TOOLKITS))
 def test_an_element_that_is_not_ready_is_refused(open_probe, js, fails, toolkit):
     probe = open_probe(toolkit)
     js("await app.focus(await index('Serial'))")
@@ -43,7 +45,7 @@ def test_an_element_that_is_not_ready_is_refused(open_probe, js, fails, toolkit)
     assert probe.events() == []
 
 
-@pytest.mark.parametrize("toolkit", TOOLKITS)
+@pytest.mark.parametrize("toolkit", wide_except("gtk4", TOOLKITS))
 def test_nothing_reaches_an_element_behind_a_modal_dialog(open_probe, js, fails, toolkit):
     probe = open_probe(toolkit)
     js("const press = await index('Press'), main = await app.window(0)")
@@ -57,7 +59,7 @@ def test_nothing_reaches_an_element_behind_a_modal_dialog(open_probe, js, fails,
     assert probe.events("button") == []
 
 
-@pytest.mark.parametrize("toolkit", TOOLKITS)
+@pytest.mark.parametrize("toolkit", wide_except("gtk4", TOOLKITS))
 def test_a_wrong_value_or_path_leaves_the_app_as_it_was(open_probe, js, fails, toolkit):
     probe = open_probe(toolkit)
     js("await app.setValue({role: 'slider'}, 40)")

@@ -6,7 +6,7 @@ from apps import Probe
 from support import wait_until
 from support.docs import scripts_by_heading
 
-pytestmark = pytest.mark.linux
+pytestmark = [pytest.mark.linux, pytest.mark.wide]
 
 RECIPES = scripts_by_heading("recipes.md")
 SPREADSHEET = """<?xml version="1.0"?>

@@ -63,6 +63,7 @@ def test_apps_outlive_a_killed_daemon(cli, home):
 
 
 @pytest.mark.parametrize("part", ["Xvfb", ACCESSIBILITY_BUS, "dbus-daemon --session", "openbox"])
+@pytest.mark.wide
 def test_a_private_desktop_that_loses_a_part_starts_anew(cli, home, part):
     cli.run(f"{OPEN}; const kept = 7")
     first_desktop = set(processes(home)) - {the_process(home, DAEMON)}

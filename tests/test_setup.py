@@ -95,6 +95,7 @@ def test_smoke_passes_on_a_desktop_of_its_own(cli, home):
     wait_until(lambda: not processes(home), "its desktop to end")
 
 
+@pytest.mark.wide
 def test_full_smoke_passes_in_the_background(either_desktop, cli, home):
     assert cli("smoke", "--full").stdout.endswith("Passed.\n")
     actions = map(json.loads, (home / "actions.log").read_text().splitlines())

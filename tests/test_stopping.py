@@ -146,6 +146,7 @@ def in_front(pool, session, terminal, code):
     return running
 
 
+@pytest.mark.wide
 def test_no_key_follows_the_person_to_another_app(
     session, desktop, person, terminal, pool, tmp_path
 ):
@@ -198,6 +199,7 @@ def test_an_app_killed_in_mid_action_is_reported(session, js, desktop, start, po
     other.wait("text", "change", value="fine")
 
 
+@pytest.mark.wide
 def test_a_frozen_app_holds_up_no_other_and_recovers(session, js, start, pool):
     probe, other = start("gtk3"), start("tk", "other")
     running = begin(pool, session, probe, "while (true) await app.click({name: 'Press'})", "button")
@@ -236,6 +238,7 @@ def test_a_killed_helper_leaves_nothing_behind(request, session, js, desktop, po
 
 
 @pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt6"])
+@pytest.mark.wide
 def test_a_frozen_app_outlives_the_helper(request, js, desktop, home, toolkit):
     before = input_state(desktop)
     probe = request.getfixturevalue("start")(toolkit)

@@ -8,6 +8,7 @@ import pytest
 
 from apps import TOOLKITS
 from support.stage import Stage
+from support.tiers import wide_except
 
 pytestmark = pytest.mark.linux
 ALPHABETS = [
@@ -25,7 +26,7 @@ def mixed_text(seed, length):
     return "".join(map(chance.choice, alphabets))
 
 
-@pytest.fixture(scope="module", params=TOOLKITS)
+@pytest.fixture(scope="module", params=wide_except("gtk3", TOOLKITS))
 def stage(request, tmp_path_factory):
     with Stage(request.param, tmp_path_factory.mktemp("stage")) as stage:
         yield stage
@@ -41,6 +42,7 @@ def type_and_check(stage, text):
 
 
 @pytest.mark.parametrize(("layout", "caps_lock"), [("us", True), ("de", False), ("fr", True)])
+@pytest.mark.wide
 def test_5000_mixed_characters_arrive_exactly(stage, layout, caps_lock):
     stage.desktop.run("setxkbmap", layout)
     if caps_lock:
