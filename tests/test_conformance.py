@@ -1,5 +1,6 @@
 """Each action on each toolkit, with the app wholly covered. The app's own log is the judge.
 
+Each cell has a new probe, so that none depends on another.
 The route that a cell must take is read from the table in docs/testing.md.
 """
 
@@ -29,10 +30,16 @@ def cell(name):
 
 
 @pytest.fixture(scope="module", params=wide_except("gtk3", TOOLKITS))
-def stage(request, tmp_path_factory):
+def shared_stage(request, tmp_path_factory):
     with Stage(request.param, tmp_path_factory.mktemp("stage")) as stage:
-        stage.as_left = stage.persons_view()
         yield stage
+
+
+@pytest.fixture
+def stage(shared_stage, tmp_path):
+    shared_stage.replace_probe(tmp_path)
+    shared_stage.as_left = shared_stage.persons_view()
+    return shared_stage
 
 
 def near(event, x, y):
@@ -224,12 +231,37 @@ def quit_app(stage, probe):
     stage.as_left["stacking"] = stage.as_left["stacking"][-1:]
 
 
+# The cells that need a tree, as a script would try them where there is none.
+CALLS_ON_ELEMENTS = {
+    "`focus`": "focus({name: 'Secret'}, briefly)",
+    "`setValue` of a text field": "setValue({name: 'Name'}, 'Zoë', briefly)",
+    "`setValue` of a slider": "setValue({role: 'slider'}, 40, briefly)",
+    "`setValue` of a spin button": "setValue({role: 'spin button'}, 7, briefly)",
+    "`setValue` of a combo box": "setValue({role: 'combo box'}, 'Blue', briefly)",
+    "`setValue`, then keys": "setValue({name: 'Name'}, 'Ada', briefly); await app.typeText('!')",
+    "`selectText`": "selectText({name: 'Serial'}, 'A', briefly)",
+    "`click` out of view": "click({name: 'Far', role: 'button'}, briefly)",
+    "`menu`": "menu('File', 'Export', 'As image')",
+}
+
+
+def check_refusal(stage, call):
+    """The call fails, names a next step, and sends the app nothing."""
+    stage.probe.mark()
+    result = stage.session.run(f"const briefly = {{timeout: 200}}; await app.{call}")
+    assert (result.error.kind, result.actions) == ("not_found", 0), result.text
+    assert re.search("ocr|read the app", result.text), result.text
+    # Input arrives in order, so whatever the call had sent would be logged before this click.
+    stage.run(f"await app.click({stage.target('button')})")
+    stage.probe.wait("button", "click")
+    assert [it["widget"] for it in stage.probe.events() if it["event"] != "layout"] == ["button"]
+
+
 @pytest.mark.parametrize("name", CELLS)
 def test_cell(stage, name):
     expected = documented_routes()[name][stage.toolkit]
     if expected == "needs a tree":
-        assert stage.run("(await app.findAll({role: 'button'})).length").value == 0
-        return
+        return check_refusal(stage, CALLS_ON_ELEMENTS[name])
     stage.probe.mark()
     stage.cover.mark()
     before = len(stage.actions())

@@ -133,7 +133,11 @@ def test_calc_shows_that_its_current_cell_was_emptied(js, private_desktop, tmp_p
     js("await app.click({name: 'A2'})")
     assert 'A2=""' in js("await app.pressKey('Delete'); await sleep(1000)").text
     assert js("await app.getTable({role: 'table'})").value == [["Item", "Price"], ["", "4"]]
+    js("await app.pressKey('ctrl+s'); await app.click({role: 'button', name: /Use Text CSV/})")
+    wait_for_text(path, "Item,Price\n,4\n")
     js("await app.pressKey('ctrl+z'); await app.waitFor({name: 'A2', value: 'Tea'})")
+    js("await app.pressKey('ctrl+s')")
+    wait_for_text(path, "Item,Price\nTea,4\n")
 
 
 @pytest.mark.wide

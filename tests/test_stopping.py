@@ -4,7 +4,6 @@ import os
 import signal
 import socket
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -64,18 +63,12 @@ def begin(pool, session, probe, code, widget):
     return running
 
 
-def last_event_time(probe):
-    """When the app logged its last event, once it has logged none for a while."""
-    written = lambda: probe.log.stat().st_mtime  # noqa: E731
-    wait_until(lambda: time.time() - written() > 1, "the app to get no more input")
-    return written()
-
-
 @pytest.mark.parametrize("toolkit", ["gtk3", "tk"])
 @pytest.mark.parametrize("action", ["typeText", "drag"])
-def test_escape_stops_a_long_action_within_200_ms(
-    session, desktop, person, start, pool, home, action, toolkit
+def test_escape_stops_a_long_action_for_good(
+    session, js, desktop, person, start, pool, home, action, toolkit
 ):
+    """`python -m bench.escape` measures how soon."""
     probe = start(toolkit)
     ends = [probe.point("pad", 10, 10), probe.point("pad", 290, 120)]
     code, widget = {
@@ -83,20 +76,23 @@ def test_escape_stops_a_long_action_within_200_ms(
         "drag": (f"await app.drag({ends[0]}, {ends[1]}, {{via: {ends * 450}}})", "pad"),
     }[action]
     code += f"; await app.click({probe.point('button')})"
-    delays = []
-    # A busy machine can only add time, so the quickest of a few counts.
-    while len(delays) < 8 and min(delays, default=1) >= 0.2:
-        running = begin(pool, session, probe, code, widget)
-        wait_until(lambda: len(probe.events()) > 10)
-        clock = ["exec", "--sync", "--args", "2", "date", "+%s.%N"]
-        pressed = float(person.xdotool(*clock, "key", "Escape"))
-        assert "The person pressed Escape" in running.result().error.message
-        delays.append(last_event_time(probe) - pressed)
-        assert probe.events("button") == []
-        assert len(probe.events("pad", "press")) == len(probe.events("pad", "release"))
-        assert input_state(desktop)["held"] == []
-    assert min(delays) < 0.2
+    running = begin(pool, session, probe, code, widget)
+    wait_until(lambda: len(probe.events()) > 10)
+    person.press("Escape")
+    assert "The person pressed Escape" in running.result().error.message
+    assert input_state(desktop)["held"] == []
     assert logged(home)[-1]["error"].startswith("stopped")
+
+    # Input arrives in order, so all that the stopped script sent is logged before this click.
+    js(f"await app.click({probe.point('check')})")
+    probe.wait("check", "change", value=True)
+    assert probe.events("button") == []
+    assert len(probe.events("pad", "press")) == len(probe.events("pad", "release"))
+    keys, moves = probe.events("window", "key"), probe.events("pad", "move")
+    laps = sum(abs(move["x"] - 290) <= 2 for move in moves)
+    assert len(keys) < 95_000 / 2 and laps < 450 / 2, "it ran most of its course"
+    js("await sleep(300)")
+    assert (probe.events("window", "key"), probe.events("pad", "move")) == (keys, moves)
 
 
 def test_a_script_is_not_stopped_by_its_own_escape(js, start):

@@ -28,8 +28,9 @@ class Stage:
             enter = self._exit.enter_context
             self.desktop = enter(Desktop())
             self.person = Person(self.desktop)
-            self.probe = enter(Probe(toolkit, folder, self.desktop.env, scale=scale))
-            self.window = self.desktop.wait_for_window(self.probe.title)
+            self._scale = scale
+            self._start_probe(folder)
+            self._exit.callback(lambda: self.probe.close())
             self.cover = enter(Probe(cover, folder, self.desktop.env, title="Cover"))
             self.cover_window = self.desktop.wait_for_window("Cover")
             self._seat_the_person()
@@ -40,6 +41,19 @@ class Stage:
                 self.session = enter(glovebox.Session(desktop="current", env=self.env))
             self.attach("app", self.probe)
             self._exit = self._exit.pop_all()
+
+    def _start_probe(self, folder):
+        self.probe = Probe(self.toolkit, folder, self.desktop.env, scale=self._scale)
+        self.window = self.desktop.wait_for_window(self.probe.title)
+
+    def replace_probe(self, folder):
+        """Puts a probe that nothing has touched behind the person's window."""
+        self.probe.close()
+        wait_until(lambda: len(self.persons_view()["stacking"]) == 1, "the old probe to go")
+        self._start_probe(folder)
+        wait_until(lambda: self.person.active_window() == self.window, "the probe to come up")
+        self.person.switch_to(self.cover_window)
+        self.attach("app", self.probe)
 
     def _seat_the_person(self):
         maximise = ["-b", "add,maximized_vert,maximized_horz"]
