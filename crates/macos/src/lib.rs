@@ -9,18 +9,13 @@
 
 mod app;
 mod ax;
-mod bundle;
-mod checks;
-mod focus;
-mod geometry;
 mod input;
-mod picture;
 #[cfg(target_os = "macos")]
 mod sys;
 mod system;
 #[cfg(test)]
 mod tests;
-mod toolkit;
+mod toolkits;
 mod windows;
 
 #[cfg(target_os = "macos")]

@@ -7,30 +7,29 @@ use glovebox_backend::{Delivery, ElementOp, Elements, Habits};
 use glovebox_protocol::{Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 
-use super::MacApp;
-use crate::ax::registry::Place;
+use super::mac_app::MacApp;
+use crate::ax::registry::Ancestry;
 use crate::ax::role::role_of;
-use crate::ax::{self, Answer, Element, Fault, MAX_DEPTH, Reader, Value, menus, or_empty};
-use crate::geometry::{Area, Viewport};
-use crate::toolkit::Toolkit;
+use crate::ax::{self, AxError, AxResult, Element, MAX_DEPTH, Reader, Value, menus, or_empty};
+use crate::system::geometry::{ScreenRect, Viewport};
 
 /// An app may show its window a while before it serves its tree.
 const STARTS_WITHIN: Duration = Duration::from_secs(5);
 
 impl<E: Element> MacApp<E> {
-    fn element(&self, node: NodeId) -> Answer<(E, Place)> {
-        self.listener.registry.get(node).ok_or(Fault::Gone)
+    fn element(&self, node: NodeId) -> AxResult<(E, Ancestry)> {
+        self.listener.registry.get(node).ok_or(AxError::Gone)
     }
 
     fn viewport(&self, window: WindowId) -> Result<Viewport> {
         Ok(Viewport::new(self.surface(window)?.area, &self.system.displays()))
     }
 
-    fn area(&self, node: NodeId) -> Answer<Option<Area>> {
-        let (element, place) = self.element(node)?;
-        match place.parent {
+    fn area(&self, node: NodeId) -> AxResult<Option<ScreenRect>> {
+        let (element, ancestry) = self.element(node)?;
+        match ancestry.parent {
             // What shows at the top of the screen is the menu bar of the app in front.
-            Some((_, Role::MenuBar)) if place.depth == 1 => Ok(None),
+            Some((_, Role::MenuBar)) if ancestry.depth == 1 => Ok(None),
             // A text area reports the size of its whole text, whose middle is out of view.
             Some((view, Role::ScrollArea)) if element.has_role("AXTextArea")? => {
                 let both = element.area()?.zip(self.element(view)?.0.area()?);
@@ -41,13 +40,13 @@ impl<E: Element> MacApp<E> {
     }
 
     /// The open menus that no node of the tree leads to.
-    fn context_menus(&self) -> Answer<Vec<E>> {
+    fn context_menus(&self) -> AxResult<Vec<E>> {
         let mut candidates = self.listener.opened_menus.lock().clone();
         candidates.extend(self.root.children()?);
         let mut found = Vec::new();
         for menu in candidates {
             let is_listed = (self.listener.registry.find(&menu))
-                .is_some_and(|(_, place)| place.parent.is_some());
+                .is_some_and(|(_, ancestry)| ancestry.parent.is_some());
             if is_listed || found.contains(&menu) || !menu.has_role("AXMenu")? {
                 continue;
             }
@@ -69,10 +68,13 @@ impl<E: Element> Elements for MacApp<E> {
     }
 
     fn roots(&self, window: WindowId) -> Result<Vec<NodeId>> {
-        let Some(window) = self.pane(window)?.element else { return Ok(Vec::new()) };
-        if self.process.toolkit.is_chromium() {
-            self.waking.wake(&self.root, &window, &*self.system)?;
-        }
+        let Some(window) = self.app_window(window)?.element else { return Ok(Vec::new()) };
+        self.tree_switch.turn_on(
+            self.process.toolkit.tree_switches(),
+            &self.root,
+            &window,
+            &*self.system,
+        )?;
         let mut roots = vec![window];
         roots.extend(or_empty(self.root.one("AXMenuBar"))?.element());
         // A menu that has closed may still report its last box.
@@ -81,30 +83,22 @@ impl<E: Element> Elements for MacApp<E> {
         }
         Ok(roots
             .into_iter()
-            .map(|root| self.listener.registry.put(root, Place::default()))
+            .map(|root| self.listener.registry.put(root, Ancestry::default()))
             .collect())
     }
 
     fn why_no_tree(&self) -> Option<String> {
-        let reason = match self.process.toolkit {
-            Toolkit::Chromium | Toolkit::Electron => {
-                "Chromium builds its tree when asked, which can take a few seconds. Read again."
-            }
-            Toolkit::Remote => "It shows another computer's screen, which is only pixels.",
-            Toolkit::Game => "It draws its own controls.",
-            Toolkit::AppKit | Toolkit::Catalyst => return None,
-        };
-        Some(reason.to_owned())
+        self.process.toolkit.why_no_tree().map(str::to_owned)
     }
 
     fn read(&self, nodes: &[NodeId]) -> Result<Vec<Option<Node>>> {
         let mut reader = Reader::new(&self.root, &self.listener.registry);
-        Ok(nodes.iter().map(|node| reader.read(*node)).collect::<Answer<_>>()?)
+        Ok(nodes.iter().map(|node| reader.read(*node)).collect::<AxResult<_>>()?)
     }
 
     fn is_busy(&self) -> bool {
         self.attached.elapsed() < STARTS_WITHIN
-            && self.root.one("AXRole") == Err(Fault::Unreachable)
+            && self.root.one("AXRole") == Err(AxError::Unreachable)
     }
 
     fn forget(&self, nodes: &[NodeId]) {
@@ -113,7 +107,7 @@ impl<E: Element> Elements for MacApp<E> {
 
     fn round_trip(&self) -> Result<()> {
         ax::ping(&self.root)?;
-        self.feed.catch_up();
+        self.notifications.catch_up();
         Ok(())
     }
 
@@ -144,8 +138,11 @@ impl<E: Element> Elements for MacApp<E> {
     }
 
     fn perform(&self, node: NodeId, op: &ElementOp) -> Result<Delivery> {
-        let (element, place) = self.element(node)?;
-        ax::perform(&element, place, self.process.toolkit, op)
+        let (element, ancestry) = self.element(node)?;
+        match self.process.toolkit.ignores(op, ancestry.in_web) {
+            Some(reason) => Ok(Delivery::Declined(reason.to_owned())),
+            None => ax::perform(&element, ancestry, op),
+        }
     }
 
     fn text(&self, node: NodeId) -> Result<Option<String>> {

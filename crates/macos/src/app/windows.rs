@@ -6,45 +6,42 @@ use glovebox_backend::{Delivery, Gesture, Image, Reach, Stop, Window, Windows};
 use glovebox_protocol::{Error, ErrorKind, Result, WindowId};
 use glovebox_tree::Point;
 
-use super::MacApp;
+use super::mac_app::MacApp;
 use crate::ax::Element;
-use crate::focus::AFTER_ACTION;
-use crate::geometry::Viewport;
 use crate::input::{self, Target};
+use crate::system::activations::AFTER_ACTION;
+use crate::system::geometry::Viewport;
 use crate::windows;
 
 impl<E: Element> MacApp<E> {
     /// Whatever the action opens may activate the app.
     fn guard_focus(&self) {
-        self.system.shared().focus.suspect(&self.process.id, Instant::now() + AFTER_ACTION);
+        self.system
+            .shared()
+            .activations
+            .watch_for_theft(&self.process.id, Instant::now() + AFTER_ACTION);
     }
 }
 
 impl<E: Element> Windows for MacApp<E> {
     fn list(&self) -> Result<Vec<Window>> {
-        Ok(self.panes()?.iter().map(|pane| pane.describe(&*self.system)).collect())
+        Ok(self.app_windows()?.iter().map(|window| window.describe(&*self.system)).collect())
     }
 
-    fn capture(&self, window: WindowId) -> Result<Image> {
-        windows::capture(&*self.system, &self.pane(window)?)
+    fn capture(&self, id: WindowId) -> Result<Image> {
+        windows::capture(&*self.system, &self.app_window(id)?)
     }
 
-    fn send(
-        &self,
-        window: WindowId,
-        gesture: &Gesture,
-        reach: Reach,
-        stop: &Stop,
-    ) -> Result<Delivery> {
-        let pane = self.pane(window)?;
+    fn send(&self, id: WindowId, gesture: &Gesture, reach: Reach, stop: &Stop) -> Result<Delivery> {
+        let window = self.app_window(id)?;
         let target = Target {
             system: &self.system,
             app: &self.root,
             pid: self.process.pid,
             toolkit: self.process.toolkit,
-            pretence: &self.pretence,
-            viewport: pane.viewport(&*self.system),
-            pane,
+            activation: &self.activation,
+            viewport: window.viewport(&*self.system),
+            window,
             stop,
         };
         self.guard_focus();
@@ -53,17 +50,17 @@ impl<E: Element> Windows for MacApp<E> {
         delivery
     }
 
-    fn on_popup(&self, window: WindowId, point: Point) -> bool {
-        self.pane(window).is_ok_and(|pane| {
-            let at = pane.viewport(&*self.system).to_screen(point);
-            windows::popups(&*self.system, &pane).iter().any(|popup| popup.area.contains(at))
+    fn on_popup(&self, id: WindowId, point: Point) -> bool {
+        self.app_window(id).is_ok_and(|window| {
+            let at = window.viewport(&*self.system).to_screen(point);
+            windows::popups(&*self.system, &window).iter().any(|popup| popup.area.contains(at))
         })
     }
 
-    fn engage(&self, window: WindowId) -> Result<()> {
+    fn engage(&self, id: WindowId) -> Result<()> {
         self.guard_focus();
         // Most accessibility actions work without it, so a failure is no reason not to try them.
-        self.pretence.begin(&self.pane(window)?);
+        self.activation.begin(&self.app_window(id)?);
         Ok(())
     }
 
@@ -71,15 +68,15 @@ impl<E: Element> Windows for MacApp<E> {
         input::drain(&self.root, stop)
     }
 
-    fn show_cursor(&self, window: WindowId, at: Point) {
-        if let Some(surface) = self.surface(window).ok().filter(|surface| surface.visible) {
+    fn show_cursor(&self, id: WindowId, at: Point) {
+        if let Some(surface) = self.surface(id).ok().filter(|surface| surface.visible) {
             let viewport = Viewport::new(surface.area, &self.system.displays());
             self.system.show_cursor(surface.id, viewport.to_screen(at));
         }
     }
 
-    fn activate(&self, window: WindowId) -> Result<()> {
-        input::activate(&*self.system, &self.root, self.process.pid, &self.pane(window)?)
+    fn activate(&self, id: WindowId) -> Result<()> {
+        input::activate(&*self.system, &self.root, self.process.pid, &self.app_window(id)?)
     }
 
     fn quit(&self) -> Result<()> {

@@ -3,20 +3,20 @@
 use glovebox_protocol::{Chord, Key, Modifier};
 use glovebox_tree::{Node, Role, States};
 
-use super::{Answer, Element, or_empty};
-use crate::geometry::Area;
+use super::element::{AxResult, Element, or_empty};
+use crate::system::geometry::ScreenRect;
 
 /// Shortcuts are looked for in a menu of the bar and in its submenus.
 const SHORTCUT_DEPTH: usize = 2;
 
 /// The menus of an app's bar, without the first. That is the Apple menu, which belongs to the
 /// system: allowing an app doesn't allow logging out or opening other apps.
-pub fn titles<E: Element>(bar: &E) -> Answer<Vec<E>> {
+pub fn titles<E: Element>(bar: &E) -> AxResult<Vec<E>> {
     Ok(bar.children()?.into_iter().skip(1).collect())
 }
 
 /// The `AXMenu` below a title, an item or a pop-up button.
-fn list_of<E: Element>(owner: &E) -> Answer<Option<E>> {
+fn list_of<E: Element>(owner: &E) -> AxResult<Option<E>> {
     for child in owner.children()? {
         if child.has_role("AXMenu")? {
             return Ok(Some(child));
@@ -25,12 +25,12 @@ fn list_of<E: Element>(owner: &E) -> Answer<Option<E>> {
     Ok(None)
 }
 
-fn items_of<E: Element>(owner: &E) -> Answer<Vec<E>> {
+fn items_of<E: Element>(owner: &E) -> AxResult<Vec<E>> {
     list_of(owner)?.map_or(Ok(Vec::new()), |list| list.children())
 }
 
 /// A closed menu has no size.
-pub fn is_open(area: Option<Area>) -> bool {
+pub fn is_open(area: Option<ScreenRect>) -> bool {
     area.is_some_and(|area| !area.is_empty())
 }
 
@@ -39,8 +39,8 @@ pub fn shape<E: Element>(
     node: &mut Node,
     ax_role: &str,
     element: &E,
-    area: Option<Area>,
-) -> Answer<Vec<E>> {
+    area: Option<ScreenRect>,
+) -> AxResult<Vec<E>> {
     if ax_role == "AXMenu" {
         node.states.set(States::EXPANDED, is_open(area));
         return element.children();
@@ -65,7 +65,7 @@ pub struct Shortcut<E> {
 }
 
 /// The menu item that has this chord, Cmd and a character, as its shortcut.
-pub fn shortcut<E: Element>(app: &E, chord: &Chord) -> Answer<Option<Shortcut<E>>> {
+pub fn shortcut<E: Element>(app: &E, chord: &Chord) -> AxResult<Option<Shortcut<E>>> {
     let Key::Char(letter) = chord.key else { return Ok(None) };
     if !chord.modifiers.contains(&Modifier::Super) {
         return Ok(None);

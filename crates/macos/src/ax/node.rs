@@ -2,10 +2,10 @@
 
 use glovebox_tree::{Node, Role, States};
 
-use super::registry::Place;
+use super::element::{AxResult, Element, Value, area_of, or_empty};
+use super::registry::Ancestry;
 use super::role::{action_words, is_worth_listing, name_of_subrole, role_of};
-use super::{Answer, Element, Value, area_of, or_empty};
-use crate::geometry::Area;
+use crate::system::geometry::ScreenRect;
 
 /// `getText` gives the rest.
 const MAX_VALUE_CHARS: usize = 20_000;
@@ -14,10 +14,10 @@ const MAX_VALUE_CHARS: usize = 20_000;
 pub struct Described {
     pub node: Node,
     pub ax_role: String,
-    pub area: Option<Area>,
+    pub area: Option<ScreenRect>,
 }
 
-pub fn describe<E: Element>(element: &E, place: Place) -> Answer<Described> {
+pub fn describe<E: Element>(element: &E, ancestry: Ancestry) -> AxResult<Described> {
     #[rustfmt::skip]
     let [
         ax_role, subrole, title, description, label, placeholder, help, value, identifier, dom_id,
@@ -29,7 +29,7 @@ pub fn describe<E: Element>(element: &E, place: Place) -> Answer<Described> {
         "AXMenuItemMarkChar", "AXEnabled", "AXFocused", "AXSelected", "AXExpanded", "AXDisclosing",
         "AXModal", "AXElementBusy", "AXRequired", "AXInvalid", "AXHidden",
     ])?;
-    let role = role_of(ax_role.text(), subrole.text(), place.parent.map(|(_, role)| role));
+    let role = role_of(ax_role.text(), subrole.text(), ancestry.parent.map(|(_, role)| role));
     let mut node = Node { role, ..Node::default() };
 
     node.name = first_of([title.text(), description.text()]).to_owned();
@@ -74,14 +74,14 @@ pub fn describe<E: Element>(element: &E, place: Place) -> Answer<Described> {
     if role.takes_text() || ax_role.text() == "AXComboBox" {
         put_editable(&mut node, element)?;
     }
-    if !is_in_menu_family(role) && (role != Role::Text || !place.in_web) {
-        put_actions(&mut node, element, place)?;
+    if !is_in_menu_family(role) && (role != Role::Text || !ancestry.in_web) {
+        put_actions(&mut node, element, ancestry)?;
     }
     Ok(Described { node, ax_role: ax_role.text().to_owned(), area: area_of(&position, &size) })
 }
 
 /// What an element shows as text: its value, else its name. `None` for a password field.
-pub fn own_text<E: Element>(element: &E) -> Answer<Option<String>> {
+pub fn own_text<E: Element>(element: &E) -> AxResult<Option<String>> {
     let read = element.get(["AXRole", "AXSubrole", "AXValue", "AXTitle", "AXDescription"]);
     let [role, subrole, value, title, description] = or_empty(read)?;
     Ok(match role_of(role.text(), subrole.text(), None) {
@@ -141,7 +141,7 @@ fn put_value<E>(node: &mut Node, ax_role: &str, value: &Value<E>) {
     }
 }
 
-fn put_editable<E: Element>(node: &mut Node, element: &E) -> Answer<()> {
+fn put_editable<E: Element>(node: &mut Node, element: &E) -> AxResult<()> {
     // A password field or a stepper may take keys though its value can't be set.
     let always = matches!(node.role, Role::PasswordField | Role::SpinButton);
     let editable = always || or_empty(element.is_settable("AXValue"))?;
@@ -149,10 +149,10 @@ fn put_editable<E: Element>(node: &mut Node, element: &E) -> Answer<()> {
     Ok(())
 }
 
-fn put_actions<E: Element>(node: &mut Node, element: &E, place: Place) -> Answer<()> {
+fn put_actions<E: Element>(node: &mut Node, element: &E, ancestry: Ancestry) -> AxResult<()> {
     let actions = or_empty(element.actions())?;
     node.states.set(States::CLICKABLE, actions.iter().any(|action| action == "AXPress"));
-    let listed = actions.iter().filter(|action| is_worth_listing(action, place.in_web));
+    let listed = actions.iter().filter(|action| is_worth_listing(action, ancestry.in_web));
     node.actions = listed.map(|action| action_words(action)).collect();
     Ok(())
 }

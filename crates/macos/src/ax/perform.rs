@@ -6,17 +6,12 @@ use std::ops::Range;
 use glovebox_backend::{Delivery, ElementOp};
 use glovebox_protocol::{Error, ErrorKind, Result};
 
-use super::registry::Place;
+use super::element::{AxError, Element, Value, or_empty};
+use super::registry::Ancestry;
 use super::role::action_words;
-use super::{Element, Fault, Value, or_empty, scroll};
-use crate::toolkit::Toolkit;
+use super::scroll;
 
-pub fn perform<E: Element>(
-    element: &E,
-    place: Place,
-    toolkit: Toolkit,
-    op: &ElementOp,
-) -> Result<Delivery> {
+pub fn perform<E: Element>(element: &E, ancestry: Ancestry, op: &ElementOp) -> Result<Delivery> {
     let declined = |reason: &str| Ok(Delivery::Declined(reason.to_owned()));
     let role = element.one("AXRole")?;
     match (op, role.text()) {
@@ -38,11 +33,8 @@ pub fn perform<E: Element>(
             Delivery::Declined(_) => scroll::reveal(element),
             sent => Ok(sent),
         },
-        (ElementOp::SetText(_), _) if toolkit == Toolkit::Electron && place.in_web => {
-            declined("Electron reports a new value that the page hasn't taken")
-        }
         (ElementOp::SetText(text), _) => set(element, "AXValue", Value::Text(text.clone())),
-        (ElementOp::InsertText(_), _) if place.in_web => declined("pages ignore inserted text"),
+        (ElementOp::InsertText(_), _) if ancestry.in_web => declined("pages ignore inserted text"),
         (ElementOp::InsertText(text), _) => {
             set(element, "AXSelectedText", Value::Text(text.clone()))
         }
@@ -61,13 +53,13 @@ pub fn act<E: Element>(element: &E, action: &str) -> Result<Delivery> {
     match element.perform(action) {
         // The app has just answered, so it is now inside the action, in a menu or dialog that it
         // opened. Or the action removed the element, or ended the app, before the reply.
-        Ok(()) | Err(Fault::Timeout | Fault::Gone | Fault::Unreachable) => Ok(Delivery::Sent),
-        Err(Fault::Unsupported | Fault::Failed(_)) => Err(Error::new(
+        Ok(()) | Err(AxError::Timeout | AxError::Gone | AxError::Unreachable) => Ok(Delivery::Sent),
+        Err(AxError::Unsupported | AxError::Failed(_)) => Err(Error::new(
             ErrorKind::Failed,
             "The app reported a failure, which many do after they have acted.",
             "Read the app before you repeat it.",
         )),
-        Err(fault @ Fault::NotPermitted) => Err(fault.into()),
+        Err(error @ AxError::NotPermitted) => Err(error.into()),
     }
 }
 

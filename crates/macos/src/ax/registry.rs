@@ -6,11 +6,11 @@ use glovebox_backend::NodeIds;
 use glovebox_tree::{NodeId, Role};
 use parking_lot::Mutex;
 
-use super::{Element, MAX_DEPTH};
+use super::element::{Element, MAX_DEPTH};
 
 /// What a node inherits from those above it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Place {
+pub struct Ancestry {
     pub parent: Option<(NodeId, Role)>,
     pub depth: usize,
     pub in_web: bool,
@@ -18,10 +18,10 @@ pub struct Place {
     pub scroller: Option<NodeId>,
 }
 
-impl Place {
-    /// The place of the children of the node that is here.
-    pub fn below(self, id: NodeId, role: Role) -> Place {
-        Place {
+impl Ancestry {
+    /// The ancestry of the children of the node that is here.
+    pub fn below(self, id: NodeId, role: Role) -> Ancestry {
+        Ancestry {
             parent: Some((id, role)),
             depth: self.depth + 1,
             in_web: self.in_web || role == Role::Document,
@@ -39,7 +39,7 @@ pub struct Registry<E>(Mutex<Maps<E>>);
 
 struct Maps<E> {
     ids: HashMap<E, NodeId>,
-    entries: HashMap<NodeId, (E, Place)>,
+    entries: HashMap<NodeId, (E, Ancestry)>,
 }
 
 impl<E> Default for Registry<E> {
@@ -49,18 +49,18 @@ impl<E> Default for Registry<E> {
 }
 
 impl<E: Element> Registry<E> {
-    pub fn put(&self, element: E, place: Place) -> NodeId {
+    pub fn put(&self, element: E, ancestry: Ancestry) -> NodeId {
         let maps = &mut *self.0.lock();
         let id = *maps.ids.entry(element.clone()).or_insert_with(NodeIds::next);
-        maps.entries.insert(id, (element, place));
+        maps.entries.insert(id, (element, ancestry));
         id
     }
 
-    pub fn get(&self, id: NodeId) -> Option<(E, Place)> {
+    pub fn get(&self, id: NodeId) -> Option<(E, Ancestry)> {
         self.0.lock().entries.get(&id).cloned()
     }
 
-    pub fn find(&self, element: &E) -> Option<(NodeId, Place)> {
+    pub fn find(&self, element: &E) -> Option<(NodeId, Ancestry)> {
         let maps = self.0.lock();
         let id = *maps.ids.get(element)?;
         Some((id, maps.entries[&id].1))
@@ -75,7 +75,7 @@ impl<E: Element> Registry<E> {
     }
 
     /// The node, its parent, and so on up.
-    pub fn lineage(&self, id: NodeId) -> Vec<NodeId> {
+    pub fn path_to_root(&self, id: NodeId) -> Vec<NodeId> {
         let entries = &self.0.lock().entries;
         let parent = |id: &NodeId| entries.get(id)?.1.parent_id();
         std::iter::successors(Some(id), parent).take(MAX_DEPTH + 1).collect()

@@ -3,12 +3,12 @@
 use glovebox_backend::Delivery;
 use glovebox_protocol::Result;
 
+use super::element::{AxResult, Element, MAX_DEPTH, Value, or_empty};
 use super::perform::set;
-use super::{Answer, Element, MAX_DEPTH, Value, or_empty};
-use crate::geometry::Area;
+use crate::system::geometry::ScreenRect;
 
 /// The start and the length of a box along one axis.
-type Span = fn(Area) -> (f64, f64);
+type Span = fn(ScreenRect) -> (f64, f64);
 
 const AXES: [(&str, Span); 2] = [
     ("AXVerticalScrollBar", |area| (area.y, area.height)),
@@ -37,7 +37,7 @@ pub fn reveal<E: Element>(element: &E) -> Result<Delivery> {
 }
 
 /// The scroll bar's value, from 0 to 1, that centres the target. `None` if it needn't move.
-fn position<E: Element>(target: &E, content: &E, view: &E, span: Span) -> Answer<Option<f64>> {
+fn position<E: Element>(target: &E, content: &E, view: &E, span: Span) -> AxResult<Option<f64>> {
     let (Some(target), Some(content), Some(view)) = (target.area()?, content.area()?, view.area()?)
     else {
         return Ok(None);

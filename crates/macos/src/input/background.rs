@@ -5,69 +5,65 @@ use glovebox_protocol::{Button, Result};
 use glovebox_tree::Point;
 
 use super::plan::Step;
-use super::play::play;
-use super::{Target, declined, is_keyboard};
-use crate::ax::{Answer, Element, act, menus, or_empty};
-use crate::system::Channel;
-use crate::toolkit::Toolkit;
+use super::post::post_all;
+use super::target::{Target, declined};
+use crate::ax::{AxResult, Element, act, menus, or_empty};
+use crate::system::event::is_keyboard;
 use crate::windows;
 
 pub fn send<E: Element>(
     target: &Target<E>,
     gesture: &Gesture,
     steps: &[Step],
-    linger: &dyn Fn(),
+    after_sending: &dyn Fn(),
 ) -> Result<Delivery> {
-    let Target { system, pid, toolkit, pane, .. } = target;
-    let abilities = system.abilities();
-    let chromium_keys = toolkit.is_chromium() && is_keyboard(gesture);
-    if !abilities.background_input {
+    let Target { system, pid, toolkit, window, .. } = target;
+    let capabilities = system.capabilities();
+    if !capabilities.background_input {
         return declined("this macOS has no way to send it in the background");
-    } else if *toolkit == Toolkit::Game {
-        return declined("it reads only the system's own input");
-    } else if !pane.surface.visible {
+    } else if let Some(reason) = toolkit.needs_foreground(gesture) {
+        return declined(reason);
+    } else if !window.surface.visible {
         return declined("the window is minimised, hidden or in another Space");
-    } else if pane.is_file_panel {
+    } else if window.is_file_panel {
         return declined("an Open or Save panel takes input only in front");
     } else if picks_up_an_item(target, gesture)? {
         return declined("a dragged item would follow the person's pointer");
     }
-    let Some(_active) = target.pretence.begin(pane) else {
+    let Some(_active) = target.activation.begin(window) else {
         return declined("it can't be made active in the background");
     };
-    if is_keyboard(gesture) && !windows::make_key(target.app, pane, &***system, *pid)? {
+    if is_keyboard(gesture) && !windows::make_key(target.app, window, &***system, *pid)? {
         return declined("keys would go to another of its windows");
     }
     if let Some(delivery) = by_accessibility(target, gesture)? {
         if delivery == Delivery::Sent {
-            linger();
+            after_sending();
         }
         return Ok(delivery);
     }
-    let channel = match toolkit {
-        _ if chromium_keys && abilities.authenticated_keys => Channel::Authenticated(*pid),
-        _ if chromium_keys => return declined("before macOS 15, it takes keys only in front"),
-        Toolkit::Chromium | Toolkit::Electron | Toolkit::Catalyst => Channel::SkyLight(*pid),
-        _ => Channel::Process(*pid),
+    let channel = match toolkit.channel(*pid, gesture, capabilities) {
+        Ok(channel) => channel,
+        Err(reason) => return declined(reason),
     };
     // A gesture belongs to the window that it starts on, which may be a popup.
-    let start = steps.iter().find_map(|(event, _)| event.spot());
-    let popups = start.map(|_| windows::popups(&***system, pane)).unwrap_or_default();
+    let start = steps.iter().find_map(|(event, _)| event.point());
+    let popups = start.map(|_| windows::popups(&***system, window)).unwrap_or_default();
     let popup = popups.into_iter().find(|popup| start.is_some_and(|at| popup.area.contains(at)));
-    let surface = popup.unwrap_or_else(|| pane.surface.clone());
-    play(&***system, steps, (channel, surface), target.stop, |_| Ok(()))?;
-    linger();
+    let surface = popup.unwrap_or_else(|| window.surface.clone());
+    post_all(&***system, steps, (channel, surface), target.stop, |_| Ok(()))?;
+    after_sending();
     Ok(Delivery::Sent)
 }
 
-fn element_at<E: Element>(target: &Target<E>, at: Point) -> Answer<Option<E>> {
+fn element_at<E: Element>(target: &Target<E>, at: Point) -> AxResult<Option<E>> {
     or_empty(target.app.element_at(target.viewport.to_screen(at)))
 }
 
 /// Whether it may start a drag and drop, which macOS finishes wherever the real pointer is.
-fn picks_up_an_item<E: Element>(target: &Target<E>, gesture: &Gesture) -> Answer<bool> {
+fn picks_up_an_item<E: Element>(target: &Target<E>, gesture: &Gesture) -> AxResult<bool> {
     let Gesture::Drag { path } = gesture else { return Ok(false) };
-    let Some(start) = path.first().filter(|_| target.pane.element.is_some()) else {
+    let Some(start) = path.first().filter(|_| target.window.element.is_some()) else {
         return Ok(false);
     };
     let Some(hit) = element_at(target, *start)? else {
@@ -82,22 +78,22 @@ fn picks_up_an_item<E: Element>(target: &Target<E>, gesture: &Gesture) -> Answer
 
 /// What events can't do in the background. `None` if they can.
 fn by_accessibility<E: Element>(target: &Target<E>, gesture: &Gesture) -> Result<Option<Delivery>> {
-    if target.pane.element.is_none() || target.toolkit == Toolkit::Remote {
+    let input = target.toolkit.input();
+    if target.window.element.is_none() || !input.has_own_controls {
         return Ok(None);
     }
     // The app answers for its topmost window there, which may be another.
-    let is_own = |element: &E| element.surface_id().is_some_and(|id| target.pane.answers_to(id));
+    let is_own = |element: &E| element.surface_id().is_some_and(|id| target.window.answers_to(id));
     let delivery = match gesture {
         // Only the menu bar of the app that is really in front sees shortcuts.
         Gesture::Key { chord, .. } => match menus::shortcut(target.app, chord)? {
             Some(shortcut) if shortcut.enabled => act(&shortcut.item, "AXPress"),
-            // A page may take the keys itself.
-            Some(_) if !target.toolkit.is_chromium() => {
+            Some(_) if !input.content_takes_shortcuts => {
                 declined("the shortcut's menu item is disabled in the background")
             }
             _ => return Ok(None),
         },
-        Gesture::Click { at, button: Button::Right, .. } if target.toolkit.is_chromium() => {
+        Gesture::Click { at, button: Button::Right, .. } if input.mistakes_right_clicks => {
             match element_at(target, *at)?.filter(is_own) {
                 Some(element) => act(&element, "AXShowMenu"),
                 None => declined("it takes a right click in the background for a left one"),

@@ -2,41 +2,31 @@
 
 use glovebox_protocol::{Error, ErrorKind, Result};
 
-/// One thing on the clipboard: its data under each type.
-pub type Item = Vec<(String, Vec<u8>)>;
+use crate::system::pasteboard::{Item, Pasteboard};
 
 pub const TEXT: &str = "public.utf8-plain-text";
 /// Clipboard managers leave an item with this type out of their history (nspasteboard.org).
 const TRANSIENT: &str = "org.nspasteboard.TransientType";
 
-pub trait Pasteboard {
-    /// It goes up whenever anybody copies.
-    fn change_count(&self) -> isize;
-    /// `None` if it may not be read.
-    fn items(&self) -> Option<Vec<Item>>;
-    /// False if the items weren't taken.
-    fn replace(&self, items: &[Item]) -> bool;
-}
-
-pub struct Loan<'a> {
+pub struct ClipboardGuard<'a> {
     board: &'a dyn Pasteboard,
     saved: Vec<Item>,
     change_count: isize,
 }
 
-impl<'a> Loan<'a> {
-    pub fn take(board: &'a dyn Pasteboard, text: &str) -> Result<Self> {
+impl<'a> ClipboardGuard<'a> {
+    pub fn replace(board: &'a dyn Pasteboard, text: &str) -> Result<Self> {
         let refused = |cause| Error::new(ErrorKind::Failed, cause, "Use typeText or setValue.");
         let saved = (board.items())
             .ok_or_else(|| refused("The clipboard can't be read, so it couldn't be put back."))?;
         let item = vec![(TEXT.to_owned(), text.into()), (TRANSIENT.to_owned(), Vec::new())];
         let taken = board.replace(&[item]);
-        let loan = Loan { board, saved, change_count: board.change_count() };
+        let loan = ClipboardGuard { board, saved, change_count: board.change_count() };
         if taken { Ok(loan) } else { Err(refused("The clipboard didn't take the text.")) }
     }
 }
 
-impl Drop for Loan<'_> {
+impl Drop for ClipboardGuard<'_> {
     fn drop(&mut self) {
         // What the person has copied in the meantime stays.
         if self.board.change_count() == self.change_count {

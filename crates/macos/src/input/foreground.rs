@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use glovebox_backend::{Delivery, Gesture, Stop};
 use glovebox_protocol::{Chord, Error, ErrorKind, Key, Modifier, NamedKey, Pid, Result};
 
-use super::plan::{Event, Motion, Step};
-use super::play::play;
-use super::{Target, declined, drain};
+use super::plan::Step;
+use super::post::post_all;
+use super::target::{Target, declined, drain};
 use crate::ax::{Element, Value};
-use crate::geometry::Spot;
+use crate::system::event::{Event, Motion};
+use crate::system::geometry::ScreenPoint;
 use crate::system::{Channel, System, wait_until};
-use crate::windows::{self, Pane};
+use crate::windows::{self, AppWindow};
 
 /// Long enough for a switch of Spaces, or a window's way out of the Dock.
 const COMES_FORWARD: Duration = Duration::from_secs(2);
@@ -23,24 +24,25 @@ pub fn send<E: Element>(
     target: &Target<E>,
     gesture: &Gesture,
     steps: &[Step],
-    linger: &dyn Fn(),
+    after_sending: &dyn Fn(),
 ) -> Result<Delivery> {
-    let Target { system, pid, pane, stop, .. } = target;
+    let Target { system, pid, window, stop, .. } = target;
     if matches!(gesture, Gesture::Key { chord, .. } if is_the_systems(chord)) {
         return declined("macOS would take that shortcut for itself");
     }
-    let _turn = system.shared().front.take(stop)?;
-    let mut visit = Visit { system, pid: *pid, before: system.frontmost(), pointer: None };
-    if !bring_forward(&***system, target.app, *pid, pane, stop)? {
+    let _lock = system.shared().front.take(stop)?;
+    let mut guard =
+        ForegroundGuard { system, pid: *pid, before: system.frontmost(), pointer: None };
+    if !bring_forward(&***system, target.app, *pid, window, stop)? {
         return declined("it didn't come to the front");
     }
     let is_exposed = |at| {
         system.surface_at(at).is_some_and(|top| {
-            top == pane.surface.id
-                || windows::popups(&***system, pane).iter().any(|popup| popup.id == top)
+            top == window.surface.id
+                || windows::popups(&***system, window).iter().any(|popup| popup.id == top)
         })
     };
-    if let Some(start) = steps.iter().find_map(|(event, _)| event.spot()) {
+    if let Some(start) = steps.iter().find_map(|(event, _)| event.point()) {
         // The pointer would stop at the edge, on something else.
         if !system.displays().iter().any(|display| display.area.contains(start)) {
             return declined("that point is off the screen");
@@ -48,7 +50,7 @@ pub fn send<E: Element>(
         if !wait_until(COMES_FORWARD, stop, || is_exposed(start))? {
             return declined("another window covers that point");
         }
-        visit.pointer = system.pointer();
+        guard.pointer = system.pointer();
         system.warp_pointer(start);
     }
     let may_post = |event: &Event| {
@@ -60,16 +62,21 @@ pub fn send<E: Element>(
         let cause = "Another window came to the front, so the rest of the input wasn't sent.";
         Err(Error::new(ErrorKind::Failed, cause, "Read the app to see how much of it arrived."))
     };
-    play(&***system, steps, (Channel::Hardware, pane.surface.clone()), stop, may_post)?;
-    linger();
+    post_all(&***system, steps, (Channel::Hardware, window.surface.clone()), stop, may_post)?;
+    after_sending();
     // The events are sent, whether or not the app is done with them.
     let _ = drain(target.app, &Stop::default());
     Ok(Delivery::Sent)
 }
 
-pub fn activate<E: Element>(system: &dyn System, app: &E, pid: Pid, pane: &Pane<E>) -> Result<()> {
+pub fn activate<E: Element>(
+    system: &dyn System,
+    app: &E,
+    pid: Pid,
+    window: &AppWindow<E>,
+) -> Result<()> {
     let turn = system.shared().front.take_within(COMES_FORWARD);
-    if turn.is_some() && bring_forward(system, app, pid, pane, &Stop::default())? {
+    if turn.is_some() && bring_forward(system, app, pid, window, &Stop::default())? {
         return Ok(());
     }
     let hint = "A dialog or another script may hold the focus. Try again, or ask the person.";
@@ -86,43 +93,43 @@ fn bring_forward<E: Element>(
     system: &dyn System,
     app: &E,
     pid: Pid,
-    pane: &Pane<E>,
+    window: &AppWindow<E>,
     stop: &Stop,
 ) -> Result<bool> {
     // What counts is whether the window arrives, so a refusal of any of these is no failure yet.
-    if let Some(window) = &pane.element {
-        if !pane.surface.visible {
+    if let Some(element) = &window.element {
+        if !window.surface.visible {
             let _ = app.set("AXHidden", Value::Flag(false));
-            let _ = window.set("AXMinimized", Value::Flag(false));
+            let _ = element.set("AXMinimized", Value::Flag(false));
         }
-        let _ = window.set("AXMain", Value::Flag(true));
-        let _ = window.perform("AXRaise");
+        let _ = element.set("AXMain", Value::Flag(true));
+        let _ = element.perform("AXRaise");
     }
     switch_to(system, pid);
     wait_until(COMES_FORWARD, stop, || {
-        let is_key = || windows::is_key(app, pane, system, pid).unwrap_or(false);
+        let is_key = || windows::is_key(app, window, system, pid).unwrap_or(false);
         system.frontmost() == Some(pid)
-            && system.surface(pane.surface.id).is_some_and(|surface| surface.visible)
+            && system.surface(window.surface.id).is_some_and(|surface| surface.visible)
             && is_key()
     })
 }
 
 fn switch_to(system: &dyn System, pid: Pid) {
     if system.frontmost() != Some(pid) {
-        system.shared().focus.expect(pid, Instant::now());
+        system.shared().activations.expect(pid, Instant::now());
         system.bring_forward(pid);
     }
 }
 
 /// Gives the pointer and the focus back.
-struct Visit<'a> {
+struct ForegroundGuard<'a> {
     system: &'a Arc<dyn System>,
     pid: Pid,
     before: Option<Pid>,
-    pointer: Option<Spot>,
+    pointer: Option<ScreenPoint>,
 }
 
-impl Drop for Visit<'_> {
+impl Drop for ForegroundGuard<'_> {
     fn drop(&mut self) {
         if let Some(pointer) = self.pointer {
             self.system.warp_pointer(pointer);
@@ -137,7 +144,7 @@ impl Drop for Visit<'_> {
             while system.shows_menu(pid) {
                 thread::sleep(MENU_POLL);
             }
-            let _turn = system.shared().front.take(&Stop::default());
+            let _lock = system.shared().front.take(&Stop::default());
             give_back(&*system, pid, before);
         });
     }

@@ -5,71 +5,27 @@ use std::time::Duration;
 use glovebox_backend::{Gesture, Reach};
 use glovebox_protocol::{Button, Chord, Key};
 
-use super::keys::{Layout, MODIFIERS, OPTION, SHIFT, Stroke, flags_of};
-use crate::geometry::{Spot, Viewport};
 use crate::system::System;
-use crate::toolkit::Toolkit;
+use crate::system::event::{Event, Motion, NOWHERE};
+use crate::system::geometry::{ScreenPoint, Viewport};
+use crate::system::keys::{Keystroke, Layout, MODIFIERS, OPTION, SHIFT, flags_of};
+use crate::toolkits::Toolkit;
 
 const KEY_GAP: Duration = Duration::from_millis(8);
 const MOVE_GAP: Duration = Duration::from_millis(15);
 const PRESS: Duration = Duration::from_millis(28);
 const BETWEEN_CLICKS: Duration = Duration::from_millis(80);
-/// For Chromium to take the next click as a gesture of its own.
-const AFTER_PRIMER: Duration = Duration::from_millis(100);
+/// For the app to take the next click as a gesture of its own.
+const AFTER_PRIMING_CLICK: Duration = Duration::from_millis(100);
 /// For the app to see the last move of a drag before the release.
 const BEFORE_DROP: Duration = Duration::from_millis(50);
-/// In points. A longer leg of a drag is split, into `MAX_STRIDES` at most.
-const STRIDE: f64 = 12.0;
-const MAX_STRIDES: f64 = 20.0;
+/// In points. A longer leg of a drag is split, into `MAX_DRAG_STEPS` at most.
+const DRAG_STEP: f64 = 12.0;
+const MAX_DRAG_STEPS: f64 = 20.0;
 /// Apps take a larger turn of the wheel in one event for a flick.
 const LINES_PER_EVENT: i32 = 10;
 /// A scroll too far for this many events gets larger turns, since a plan is made whole in memory.
 const MAX_WHEEL_EVENTS: i32 = 1_000;
-
-/// Chromium takes no click in the background until it has had one, so the first hits nothing.
-pub const NOWHERE: Spot = Spot { x: -1.0, y: -1.0 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motion {
-    Move,
-    Down,
-    Drag,
-    Up,
-}
-
-/// Each carries all its flags, so that modifiers which the person holds don't leak in.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
-    /// `text` overrides what the layout makes of the code.
-    Key {
-        code: u16,
-        down: bool,
-        flags: u64,
-        text: Option<char>,
-    },
-    Mouse {
-        motion: Motion,
-        button: Button,
-        at: Spot,
-        clicks: u8,
-        flags: u64,
-    },
-    /// In lines. Positive shows what is to the left, or above.
-    Wheel {
-        at: Spot,
-        x: i32,
-        y: i32,
-    },
-}
-
-impl Event {
-    pub fn spot(&self) -> Option<Spot> {
-        match *self {
-            Event::Key { .. } => None,
-            Event::Mouse { at, .. } | Event::Wheel { at, .. } => Some(at),
-        }
-    }
-}
 
 /// An event, and the pause after it.
 pub type Step = (Event, Duration);
@@ -78,7 +34,7 @@ pub type Step = (Event, Duration);
 type Plan = Result<Vec<Step>, String>;
 
 pub struct Planner<'a> {
-    pub toolkit: Toolkit,
+    pub toolkit: &'static dyn Toolkit,
     pub viewport: Viewport,
     pub reach: Reach,
     pub system: &'a dyn System,
@@ -86,17 +42,17 @@ pub struct Planner<'a> {
 
 impl Planner<'_> {
     pub fn plan(&self, gesture: &Gesture) -> Plan {
-        let spot = |point| self.viewport.to_screen(point);
+        let on_screen = |point| self.viewport.to_screen(point);
         Ok(match gesture {
             Gesture::Click { at, button, count, modifiers, hold, .. } => {
                 let flags = flags_of(modifiers);
-                let clicks = clicks(spot(*at), *button, *count, flags, *hold);
-                [self.approach(spot(*at)), holding(flags, clicks)].concat()
+                let clicks = clicks(on_screen(*at), *button, *count, flags, *hold);
+                [self.approach(on_screen(*at)), holding(flags, clicks)].concat()
             }
-            Gesture::Hover { at } => vec![arrive(spot(*at))],
-            Gesture::Scroll { at, dx, dy } => self.scroll(spot(*at), *dx, *dy),
+            Gesture::Hover { at } => vec![move_to(on_screen(*at))],
+            Gesture::Scroll { at, dx, dy } => self.scroll(on_screen(*at), *dx, *dy),
             Gesture::Drag { path } => {
-                let path: Vec<Spot> = path.iter().copied().map(spot).collect();
+                let path: Vec<ScreenPoint> = path.iter().copied().map(on_screen).collect();
                 let start = *path.first().ok_or("the drag has no points")?;
                 [self.approach(start), drag(&path)].concat()
             }
@@ -111,23 +67,23 @@ impl Planner<'_> {
     }
 
     /// An app hit-tests a press against the last move that it saw.
-    fn approach(&self, at: Spot) -> Vec<Step> {
-        let mut steps = vec![arrive(at)];
-        if self.toolkit.is_chromium() && self.reach == Reach::Background {
+    fn approach(&self, at: ScreenPoint) -> Vec<Step> {
+        let mut steps = vec![move_to(at)];
+        if self.toolkit.input().needs_priming_click && self.reach == Reach::Background {
             steps.push((left(Motion::Down, NOWHERE), Duration::from_millis(1)));
-            steps.push((left(Motion::Up, NOWHERE), AFTER_PRIMER));
+            steps.push((left(Motion::Up, NOWHERE), AFTER_PRIMING_CLICK));
         }
         steps
     }
 
-    fn scroll(&self, at: Spot, dx: i32, dy: i32) -> Vec<Step> {
+    fn scroll(&self, at: ScreenPoint, dx: i32, dy: i32) -> Vec<Step> {
         let lines = |pixels: i32| {
-            let lines = f64::from(pixels) / self.viewport.scale / self.toolkit.wheel_line();
+            let lines = f64::from(pixels) / self.viewport.scale / self.toolkit.input().wheel_line;
             -pixels.signum() * (lines.abs().round() as i32).max(1)
         };
         let (mut left_x, mut left_y) = (lines(dx), lines(dy));
         let turn = LINES_PER_EVENT.max(left_x.abs().max(left_y.abs()) / MAX_WHEEL_EVENTS + 1);
-        let mut steps = vec![arrive(at)];
+        let mut steps = vec![move_to(at)];
         while (left_x, left_y) != (0, 0) {
             let [x, y] = [left_x, left_y].map(|left| left.clamp(-turn, turn));
             steps.push((Event::Wheel { at, x, y }, MOVE_GAP));
@@ -155,14 +111,13 @@ impl Planner<'_> {
     /// Some apps read the key and others the text, so a character gets both if it has a key.
     fn letter(&self, layout: &Layout, letter: char, hold: Duration) -> Plan {
         let stroke = layout.stroke(Key::Char(letter));
-        if matches!(self.toolkit, Toolkit::Remote) {
+        if self.toolkit.input().needs_key_codes {
             let lacking = || format!("it takes only real keys, and none types {letter:?}");
             let stroke = stroke.ok_or_else(lacking)?;
             return Ok(holding(stroke.flags, tap(stroke, None, hold)));
         }
-        // With Option it could be taken for a shortcut. Chromium carries a Shift that no key has
-        // released over to the next character.
-        let keeps_shift = self.toolkit.is_chromium() && self.reach == Reach::Background;
+        // With Option it could be taken for a shortcut.
+        let keeps_shift = self.toolkit.input().keeps_shift && self.reach == Reach::Background;
         let avoided = if keeps_shift { OPTION | SHIFT } else { OPTION };
         let stroke = stroke.filter(|stroke| stroke.flags & avoided == 0).unwrap_or_default();
         let text = Some(letter).filter(|letter| !matches!(letter, '\n' | '\r' | '\t'));
@@ -176,15 +131,15 @@ impl Planner<'_> {
     }
 }
 
-fn arrive(at: Spot) -> Step {
+fn move_to(at: ScreenPoint) -> Step {
     (Event::Mouse { motion: Motion::Move, button: Button::Left, at, clicks: 0, flags: 0 }, MOVE_GAP)
 }
 
-fn left(motion: Motion, at: Spot) -> Event {
+fn left(motion: Motion, at: ScreenPoint) -> Event {
     Event::Mouse { motion, button: Button::Left, at, clicks: 1, flags: 0 }
 }
 
-fn clicks(at: Spot, button: Button, count: u8, flags: u64, hold: Duration) -> Vec<Step> {
+fn clicks(at: ScreenPoint, button: Button, count: u8, flags: u64, hold: Duration) -> Vec<Step> {
     let click = |clicks| {
         let event = |motion| Event::Mouse { motion, button, at, clicks, flags };
         let rest = if clicks < count { BETWEEN_CLICKS } else { Duration::ZERO };
@@ -193,13 +148,13 @@ fn clicks(at: Spot, button: Button, count: u8, flags: u64, hold: Duration) -> Ve
     (1..=count).flat_map(click).collect()
 }
 
-fn drag(path: &[Spot]) -> Vec<Step> {
+fn drag(path: &[ScreenPoint]) -> Vec<Step> {
     let mut steps = vec![(left(Motion::Down, path[0]), PRESS)];
     for leg in path.windows(2) {
         let (dx, dy) = (leg[1].x - leg[0].x, leg[1].y - leg[0].y);
-        let strides = (dx.hypot(dy) / STRIDE).ceil().clamp(1.0, MAX_STRIDES);
-        for part in (1..=strides as u32).map(|stride| f64::from(stride) / strides) {
-            let at = Spot { x: leg[0].x + dx * part, y: leg[0].y + dy * part };
+        let count = (dx.hypot(dy) / DRAG_STEP).ceil().clamp(1.0, MAX_DRAG_STEPS);
+        for part in (1..=count as u32).map(|step| f64::from(step) / count) {
+            let at = ScreenPoint { x: leg[0].x + dx * part, y: leg[0].y + dy * part };
             steps.push((left(Motion::Drag, at), MOVE_GAP));
         }
     }
@@ -209,7 +164,7 @@ fn drag(path: &[Spot]) -> Vec<Step> {
     steps
 }
 
-fn tap(Stroke { code, flags }: Stroke, text: Option<char>, hold: Duration) -> Vec<Step> {
+fn tap(Keystroke { code, flags }: Keystroke, text: Option<char>, hold: Duration) -> Vec<Step> {
     let event = |down| Event::Key { code, down, flags, text };
     vec![(event(true), hold), (event(false), KEY_GAP)]
 }

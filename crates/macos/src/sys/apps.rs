@@ -15,11 +15,11 @@ use objc2_app_kit::{
 use objc2_foundation::{NSAppleEventDescriptor, NSArray, NSBundle, NSFileManager, NSString, NSURL};
 use parking_lot::Mutex;
 
-use super::completion::complete;
 use super::desktop::Desktop;
-use super::raw;
-use crate::bundle;
-use crate::focus::AFTER_LAUNCH;
+use super::support::completion::complete;
+use super::support::pid::{pid_of, raw};
+use crate::system::activations::AFTER_LAUNCH;
+use crate::system::bundle;
 use crate::system::{Surface, System};
 
 const LAUNCH_TIME: Duration = Duration::from_secs(30);
@@ -36,7 +36,7 @@ impl MacApps {
 
     /// Many apps activate themselves as they start, whatever they are told.
     fn guard_focus(&self, app: &Identity) {
-        self.desktop.shared().focus.suspect(&app.id, Instant::now() + AFTER_LAUNCH);
+        self.desktop.shared().activations.watch_for_theft(&app.id, Instant::now() + AFTER_LAUNCH);
     }
 }
 
@@ -104,10 +104,6 @@ impl Apps for MacApps {
         self.guard_focus(app);
         Ok(pid)
     }
-}
-
-pub fn pid_of(app: &NSRunningApplication) -> Option<Pid> {
-    app.processIdentifier().try_into().ok().map(Pid)
 }
 
 /// In microseconds. `None` for a process that has ended, or is another user's.

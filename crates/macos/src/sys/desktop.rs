@@ -7,23 +7,25 @@ use glovebox_protocol::{Pid, Result};
 use objc2::rc::autoreleasepool;
 use objc2_app_kit::{NSApplicationActivationOptions, NSRunningApplication, NSWorkspace};
 
-use super::capture::Camera;
-use super::element::AxElement;
-use super::pasteboard::General;
-use super::skylight::{AUTHENTICATOR, SKYLIGHT};
-use super::{apps, cursor, events, keyboard, raw, surfaces};
+use super::ax::element::AxElement;
+use super::input::pasteboard::General;
+use super::input::{events, keyboard};
+use super::screen::capture::WindowCapturer;
+use super::screen::{cursor, surfaces};
+use super::support::pid::{pid_of, raw};
+use super::support::skylight::{AUTHENTICATOR, SKYLIGHT};
 use crate::ax::{Element, Value};
-use crate::geometry::{Display, Spot};
-use crate::input::clipboard::Pasteboard;
-use crate::input::keys::Layout;
-use crate::input::plan::Event;
-use crate::input::pretence::Record;
-use crate::system::{Abilities, Address, Shared, Surface, System};
+use crate::system::event::Event;
+use crate::system::event::EventRecord;
+use crate::system::geometry::{Display, ScreenPoint};
+use crate::system::keys::Layout;
+use crate::system::pasteboard::Pasteboard;
+use crate::system::{Capabilities, Destination, SharedState, Surface, System};
 
 #[derive(Default)]
 pub struct Desktop {
-    camera: Camera,
-    shared: Shared,
+    capturer: WindowCapturer,
+    shared: SharedState,
 }
 
 /// False if no app has that pid.
@@ -43,8 +45,8 @@ impl System for Desktop {
         surfaces::by_id(id)
     }
 
-    fn surface_at(&self, spot: Spot) -> Option<u32> {
-        run_on_main(|main| surfaces::hit(spot, main))
+    fn surface_at(&self, point: ScreenPoint) -> Option<u32> {
+        run_on_main(|main| surfaces::hit(point, main))
     }
 
     fn displays(&self) -> Vec<Display> {
@@ -52,11 +54,11 @@ impl System for Desktop {
     }
 
     fn pixels(&self, surface: &Surface, width: u32, height: u32) -> Result<Vec<u8>> {
-        self.camera.shoot(surface, width as usize, height as usize)
+        self.capturer.capture(surface, width as usize, height as usize)
     }
 
-    fn abilities(&self) -> Abilities {
-        Abilities {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
             background_input: SKYLIGHT.is_some(),
             authenticated_keys: AUTHENTICATOR.is_some(),
         }
@@ -66,19 +68,19 @@ impl System for Desktop {
         run_on_main(keyboard::layout)
     }
 
-    fn post(&self, event: &Event, to: &Address) -> Result<()> {
+    fn post(&self, event: &Event, to: &Destination) -> Result<()> {
         events::post(event, to)
     }
 
-    fn post_record(&self, pid: Pid, record: &Record) -> bool {
+    fn post_record(&self, pid: Pid, record: &EventRecord) -> bool {
         SKYLIGHT.as_ref().is_some_and(|skylight| skylight.post_record(pid, record))
     }
 
-    fn pointer(&self) -> Option<Spot> {
+    fn pointer(&self) -> Option<ScreenPoint> {
         events::pointer()
     }
 
-    fn warp_pointer(&self, to: Spot) {
+    fn warp_pointer(&self, to: ScreenPoint) {
         events::warp_pointer(to);
     }
 
@@ -86,17 +88,17 @@ impl System for Desktop {
         &General
     }
 
-    fn show_cursor(&self, above: u32, at: Spot) {
+    fn show_cursor(&self, above: u32, at: ScreenPoint) {
         cursor::show(above, at);
     }
 
     fn frontmost(&self) -> Option<Pid> {
-        autoreleasepool(|_| apps::pid_of(&*NSWorkspace::sharedWorkspace().frontmostApplication()?))
+        autoreleasepool(|_| pid_of(&*NSWorkspace::sharedWorkspace().frontmostApplication()?))
     }
 
     fn bring_forward(&self, pid: Pid) {
         ask(pid, |app| app.activateWithOptions(NSApplicationActivationOptions::empty()));
-        // Since macOS 14 that request may be ignored when it comes from an inactive app. This one
+        // InputAges macOS 14 that request may be ignored when it comes from an inactive app. This one
         // isn't, but it waits for the other app.
         thread::spawn(move || AxElement::application(pid).set("AXFrontmost", Value::Flag(true)));
     }
@@ -105,7 +107,7 @@ impl System for Desktop {
         ask(pid, NSRunningApplication::terminate)
     }
 
-    fn shared(&self) -> &Shared {
+    fn shared(&self) -> &SharedState {
         &self.shared
     }
 }

@@ -22,12 +22,14 @@ use objc2_core_graphics::{CGEventSource, CGEventSourceStateID, CGEventType as Ki
 use objc2_foundation::NSNotification;
 
 use super::desktop::Desktop;
-use super::events::OWN_MARK;
-use super::{apps, dialog, permissions};
-use crate::checks::Permission;
-use crate::focus::{Since, Switch};
-use crate::input::keys::ESCAPE;
+use super::dialog;
+use super::input::events::OWN_MARK;
+use super::support::permissions;
+use super::support::pid::pid_of;
 use crate::system::System;
+use crate::system::activations::{Activated, InputAges};
+use crate::system::keys::ESCAPE;
+use crate::system::permissions::Permission;
 
 type Sink = Arc<dyn Fn(PersonEvent) + Send + Sync>;
 
@@ -39,7 +41,7 @@ impl Person for MacPerson {
     }
 
     fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
-        let _turn = self.0.shared().front.take(stop)?;
+        let _lock = self.0.shared().front.take(stop)?;
         let answer = dialog::ask(question, timeout, stop)?;
         // The dialog takes the keys of a person who is typing, and Space or Escape may press a button.
         Ok(answer.map(|answer| if since().has_just_typed() { Answer::Deny } else { answer }))
@@ -57,7 +59,7 @@ impl Person for MacPerson {
 
 fn watch_switches(desktop: Arc<Desktop>, sink: Sink) {
     if let Some(pid) = desktop.frontmost() {
-        desktop.shared().focus.activated(pid, "", true, Instant::now());
+        desktop.shared().activations.activated(pid, "", true, Instant::now());
     }
     let on_activation = RcBlock::new(move |notification: NonNull<NSNotification>| {
         // SAFETY: the notification is valid during the block, and the key is a constant of AppKit.
@@ -66,13 +68,13 @@ fn watch_switches(desktop: Arc<Desktop>, sink: Sink) {
         let Some(app) = app.and_then(|app| app.downcast::<NSRunningApplication>().ok()) else {
             return;
         };
-        let Some(pid) = apps::pid_of(&app) else { return };
+        let Some(pid) = pid_of(&app) else { return };
         let id = app.bundleIdentifier().unwrap_or_default().to_string();
         let person_acted = since().may_have_switched();
-        match desktop.shared().focus.activated(pid, &id, person_acted, Instant::now()) {
-            Switch::ByGlovebox => {}
-            Switch::Stolen(holder) => desktop.bring_forward(holder),
-            Switch::ByPerson => sink(PersonEvent::SwitchedTo(Some(pid))),
+        match desktop.shared().activations.activated(pid, &id, person_acted, Instant::now()) {
+            Activated::ByGlovebox => {}
+            Activated::Stolen(holder) => desktop.bring_forward(holder),
+            Activated::ByPerson => sink(PersonEvent::SwitchedTo(Some(pid))),
         }
     });
     let center = NSWorkspace::sharedWorkspace().notificationCenter();
@@ -86,13 +88,13 @@ fn watch_switches(desktop: Arc<Desktop>, sink: Sink) {
     std::mem::forget(observer);
 }
 
-fn since() -> Since {
+fn since() -> InputAges {
     let ago = |kind| {
         let state = CGEventSourceStateID::HIDSystemState;
         Duration::try_from_secs_f64(CGEventSource::seconds_since_last_event_type(state, kind))
             .unwrap_or(Duration::MAX)
     };
-    Since {
+    InputAges {
         click: ago(Kind::LeftMouseDown).min(ago(Kind::LeftMouseUp)),
         key: ago(Kind::KeyDown),
         modifier: ago(Kind::FlagsChanged),

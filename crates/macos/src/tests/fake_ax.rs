@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
 
-use crate::ax::{Answer, Element, Fault, Value};
-use crate::geometry::{Area, Spot};
+use crate::ax::{AxError, AxResult, Element, Value};
+use crate::system::geometry::{ScreenPoint, ScreenRect};
 
 #[derive(Clone, Default)]
 pub struct Fake(Arc<Mutex<Data>>);
@@ -21,9 +21,9 @@ pub struct Data {
     actions: Vec<String>,
     surface: Option<u32>,
     /// The answer to every message.
-    pub fault: Option<Fault>,
+    pub error: Option<AxError>,
     /// The answer to an action, which is done all the same.
-    pub action_fault: Option<Fault>,
+    pub action_error: Option<AxError>,
     pub performed: Vec<String>,
     pub messages: usize,
 }
@@ -62,7 +62,7 @@ impl Fake {
         self.text("AXTitle", title)
     }
 
-    pub fn at(self, area: Area) -> Fake {
+    pub fn at(self, area: ScreenRect) -> Fake {
         let placed = self.with("AXPosition", Value::Pair(area.x, area.y));
         placed.with("AXSize", Value::Pair(area.width, area.height))
     }
@@ -92,61 +92,61 @@ impl Fake {
         self.data().attributes.get(attribute).cloned().unwrap_or_default()
     }
 
-    fn answer(&self) -> Answer<()> {
+    fn answer(&self) -> AxResult<()> {
         let mut data = self.data();
         data.messages += 1;
-        data.fault.map_or(Ok(()), Err)
+        data.error.map_or(Ok(()), Err)
     }
 
-    fn list(&self, attribute: &str) -> Answer<Vec<Fake>> {
+    fn list(&self, attribute: &str) -> AxResult<Vec<Fake>> {
         self.answer()?;
         match self.value(attribute) {
             Value::Elements(list) => Ok(list),
-            _ => Err(Fault::Unsupported),
+            _ => Err(AxError::Unsupported),
         }
     }
 }
 
 impl Element for Fake {
-    fn get<const N: usize>(&self, attributes: [&str; N]) -> Answer<[Value<Self>; N]> {
+    fn get<const N: usize>(&self, attributes: [&str; N]) -> AxResult<[Value<Self>; N]> {
         self.answer().map(|()| attributes.map(|attribute| self.value(attribute)))
     }
 
-    fn count(&self, attribute: &str) -> Answer<usize> {
+    fn count(&self, attribute: &str) -> AxResult<usize> {
         Ok(self.list(attribute)?.len())
     }
 
-    fn slice(&self, attribute: &str, range: Range<usize>) -> Answer<Vec<Self>> {
+    fn slice(&self, attribute: &str, range: Range<usize>) -> AxResult<Vec<Self>> {
         Ok(self.list(attribute)?.into_iter().take(range.end).skip(range.start).collect())
     }
 
-    fn is_settable(&self, attribute: &str) -> Answer<bool> {
+    fn is_settable(&self, attribute: &str) -> AxResult<bool> {
         self.answer().map(|()| self.data().settable.iter().any(|known| known == attribute))
     }
 
-    fn set(&self, attribute: &str, value: Value<Self>) -> Answer<()> {
+    fn set(&self, attribute: &str, value: Value<Self>) -> AxResult<()> {
         if !self.is_settable(attribute)? {
-            return Err(Fault::Unsupported);
+            return Err(AxError::Unsupported);
         }
         self.clone().with(attribute, value);
         Ok(())
     }
 
-    fn actions(&self) -> Answer<Vec<String>> {
+    fn actions(&self) -> AxResult<Vec<String>> {
         self.answer().map(|()| self.data().actions.clone())
     }
 
-    fn perform(&self, action: &str) -> Answer<()> {
+    fn perform(&self, action: &str) -> AxResult<()> {
         self.answer()?;
         let mut data = self.data();
         data.performed.push(action.into());
-        data.action_fault.map_or(Ok(()), Err)
+        data.action_error.map_or(Ok(()), Err)
     }
 
-    fn element_at(&self, spot: Spot) -> Answer<Option<Self>> {
+    fn element_at(&self, point: ScreenPoint) -> AxResult<Option<Self>> {
         for child in self.children()? {
-            if child.area()?.is_some_and(|area| area.contains(spot)) {
-                return Ok(child.element_at(spot)?.or(Some(child)));
+            if child.area()?.is_some_and(|area| area.contains(point)) {
+                return Ok(child.element_at(point)?.or(Some(child)));
             }
         }
         Ok(None)

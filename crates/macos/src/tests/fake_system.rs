@@ -4,12 +4,12 @@ use glovebox_protocol::{Pid, Result};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::{EDITOR, area};
-use crate::geometry::{Display, Spot};
-use crate::input::clipboard::{Item, Pasteboard};
-use crate::input::keys::{Layout, OPTION, SHIFT};
-use crate::input::plan::Event;
-use crate::input::pretence::Record;
-use crate::system::{Abilities, Address, Shared, Surface, System};
+use crate::system::event::Event;
+use crate::system::event::EventRecord;
+use crate::system::geometry::{Display, ScreenPoint};
+use crate::system::keys::{Layout, OPTION, SHIFT};
+use crate::system::pasteboard::{Item, Pasteboard};
+use crate::system::{Capabilities, Destination, SharedState, Surface, System};
 
 /// The US layout by key code, plain and with Shift.
 const PLAIN: &str = "asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm.\t `";
@@ -17,7 +17,7 @@ const SHIFTED: &str = "ASDFHGZXCV±BQWERYT!@#$^%+(&_*)}OU{IP\rLJ\"K:|<?NM>\t ~";
 
 pub struct FakeSystem {
     state: Mutex<State>,
-    shared: Shared,
+    shared: SharedState,
 }
 
 #[derive(Default)]
@@ -27,11 +27,11 @@ pub struct State {
     pub lacks_skylight: bool,
     pub lacks_authentication: bool,
     pub refuses_activation: bool,
-    pub pointer: Spot,
+    pub pointer: ScreenPoint,
     pub clipboard: Vec<Item>,
     pub copies: isize,
-    pub posted: Vec<(Event, Address)>,
-    pub records: Vec<(Pid, Record)>,
+    pub posted: Vec<(Event, Destination)>,
+    pub records: Vec<(Pid, EventRecord)>,
     pub activated: Vec<Pid>,
     /// Runs after each event.
     pub reaction: Option<Reaction>,
@@ -43,7 +43,7 @@ impl FakeSystem {
     pub fn new(surfaces: impl IntoIterator<Item = Surface>) -> Self {
         let surfaces = surfaces.into_iter().collect();
         let state = State { surfaces, front: Some(EDITOR), ..State::default() };
-        FakeSystem { state: Mutex::new(state), shared: Shared::default() }
+        FakeSystem { state: Mutex::new(state), shared: SharedState::default() }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -64,8 +64,8 @@ impl System for FakeSystem {
         self.state().surfaces.iter().find(|surface| surface.id == id).cloned()
     }
 
-    fn surface_at(&self, spot: Spot) -> Option<u32> {
-        self.surfaces().iter().find(|surface| surface.area.contains(spot)).map(|it| it.id)
+    fn surface_at(&self, point: ScreenPoint) -> Option<u32> {
+        self.surfaces().iter().find(|surface| surface.area.contains(point)).map(|it| it.id)
     }
 
     /// A Retina laptop, and a plain monitor to its left that reaches higher.
@@ -82,9 +82,9 @@ impl System for FakeSystem {
         Ok([grey, grey, grey, u8::MAX].repeat((width * height) as usize))
     }
 
-    fn abilities(&self) -> Abilities {
+    fn capabilities(&self) -> Capabilities {
         let state = self.state();
-        Abilities {
+        Capabilities {
             background_input: !state.lacks_skylight,
             authenticated_keys: !state.lacks_authentication,
         }
@@ -99,7 +99,7 @@ impl System for FakeSystem {
         })
     }
 
-    fn post(&self, event: &Event, to: &Address) -> Result<()> {
+    fn post(&self, event: &Event, to: &Destination) -> Result<()> {
         let state = &mut *self.state();
         state.posted.push((*event, to.clone()));
         if let Some(mut reaction) = state.reaction.take() {
@@ -109,16 +109,16 @@ impl System for FakeSystem {
         Ok(())
     }
 
-    fn post_record(&self, pid: Pid, record: &Record) -> bool {
+    fn post_record(&self, pid: Pid, record: &EventRecord) -> bool {
         self.state().records.push((pid, *record));
         true
     }
 
-    fn pointer(&self) -> Option<Spot> {
+    fn pointer(&self) -> Option<ScreenPoint> {
         Some(self.state().pointer)
     }
 
-    fn warp_pointer(&self, to: Spot) {
+    fn warp_pointer(&self, to: ScreenPoint) {
         self.state().pointer = to;
     }
 
@@ -126,7 +126,7 @@ impl System for FakeSystem {
         self
     }
 
-    fn show_cursor(&self, _: u32, _: Spot) {}
+    fn show_cursor(&self, _: u32, _: ScreenPoint) {}
 
     fn frontmost(&self) -> Option<Pid> {
         self.state().front
@@ -145,7 +145,7 @@ impl System for FakeSystem {
         self.state().surfaces.extract_if(.., |surface| surface.owner == pid.0).count() > 0
     }
 
-    fn shared(&self) -> &Shared {
+    fn shared(&self) -> &SharedState {
         &self.shared
     }
 }

@@ -41,8 +41,8 @@ fn an_item_is_dragged_only_in_front_and_text_in_the_background() {
     }
     let scene = Scene::new([at("AXTextArea")]);
     scene.delivers(&drag(), Reach::Background);
-    for (event, address) in &scene.system.state().posted {
-        assert!(address.routing(event).unwrap().1.contains(&(7, 0)), "a drag is no touch");
+    for (event, destination) in &scene.system.state().posted {
+        assert!(destination.routing(event).unwrap().1.contains(&(7, 0)), "a drag is no touch");
     }
 }
 

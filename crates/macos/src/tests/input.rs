@@ -8,8 +8,9 @@ use glovebox_tree::Point;
 
 use super::plans::{click, key, typing, written};
 use super::*;
-use crate::geometry::Spot;
-use crate::input::clipboard::{Item, TEXT};
+use crate::input::clipboard::TEXT;
+use crate::system::geometry::ScreenPoint;
+use crate::system::pasteboard::Item;
 use crate::system::{Channel, System, wait_until};
 
 impl Scene {
@@ -55,10 +56,10 @@ fn copied(text: &str) -> Vec<Item> {
 #[test]
 fn each_toolkit_gets_its_events_by_one_channel_and_the_person_keeps_the_focus() {
     for (toolkit, gesture, channel) in [
-        (Toolkit::AppKit, left_click(), Channel::Process(APP)),
-        (Toolkit::Catalyst, typing("a"), Channel::SkyLight(APP)),
-        (Toolkit::Electron, left_click(), Channel::SkyLight(APP)),
-        (Toolkit::Chromium, typing("a"), Channel::Authenticated(APP)),
+        (&AppKit as &dyn Toolkit, left_click(), Channel::Process(APP)),
+        (&Catalyst, typing("a"), Channel::SkyLight(APP)),
+        (&Electron, left_click(), Channel::SkyLight(APP)),
+        (&Chromium, typing("a"), Channel::Authenticated(APP)),
     ] {
         let scene = Scene::new([]).built_with(toolkit);
         scene.delivers(&gesture, Reach::Background);
@@ -66,7 +67,7 @@ fn each_toolkit_gets_its_events_by_one_channel_and_the_person_keeps_the_focus() 
         assert!(
             !state.posted.is_empty() && state.posted.iter().all(|(_, to)| to.channel == channel)
         );
-        assert_eq!((&state.activated[..], state.pointer), (&[][..], Spot::default()));
+        assert_eq!((&state.activated[..], state.pointer), (&[][..], ScreenPoint::default()));
     }
 }
 
@@ -74,9 +75,9 @@ fn each_toolkit_gets_its_events_by_one_channel_and_the_person_keeps_the_focus() 
 fn a_pointer_event_names_its_window_and_its_place_in_it() {
     let scene = Scene::new([]);
     scene.delivers(&left_click(), Reach::Background);
-    let (event, address) = scene.system.state().posted[1].clone();
-    let fields = vec![(40, 500), (58, address.gesture), (51, 7), (91, 7), (92, 7), (7, 3)];
-    assert_eq!(address.routing(&event), Some((Spot { x: 20.0, y: 30.0 }, fields)));
+    let (event, destination) = scene.system.state().posted[1].clone();
+    let fields = vec![(40, 500), (58, destination.gesture), (51, 7), (91, 7), (92, 7), (7, 3)];
+    assert_eq!(destination.routing(&event), Some((ScreenPoint { x: 20.0, y: 30.0 }, fields)));
 
     scene.show_in_front(surface(31, APP, area(110, 60, 50, 50)));
     scene.delivers(&left_click(), Reach::Background);
@@ -85,12 +86,8 @@ fn a_pointer_event_names_its_window_and_its_place_in_it() {
 
 #[test]
 fn what_the_background_cannot_do_is_declined_with_nothing_sent() {
-    Scene::new([]).built_with(Toolkit::Game).declines(
-        &left_click(),
-        Reach::Background,
-        "own input",
-    );
-    let scene = Scene::new([]).built_with(Toolkit::Chromium);
+    Scene::new([]).built_with(&Game).declines(&left_click(), Reach::Background, "own input");
+    let scene = Scene::new([]).built_with(&Chromium);
     scene.system.state().lacks_authentication = true;
     scene.declines(&typing("a"), Reach::Background, "macOS 15");
     scene.declines(&click(Button::Right, 1, &[]), Reach::Background, "show menu");
@@ -171,7 +168,7 @@ fn a_stop_releases_what_is_held() {
 
 #[test]
 fn the_foreground_gives_the_focus_and_the_pointer_back() {
-    let (scene, pointer) = (Scene::new([]), Spot { x: 700.0, y: 500.0 });
+    let (scene, pointer) = (Scene::new([]), ScreenPoint { x: 700.0, y: 500.0 });
     scene.system.state().pointer = pointer;
     scene.delivers(&left_click(), Reach::Foreground);
     let state = scene.system.state();

@@ -17,10 +17,10 @@ use glovebox_protocol::{Pid, WindowId};
 use parking_lot::Mutex;
 
 use crate::app::{MacApp, Process};
-use crate::ax::notice::{Feed, Listener};
-use crate::geometry::Area;
+use crate::ax::notifications::{Listener, NotificationSource};
 use crate::system::Surface;
-use crate::toolkit::Toolkit;
+use crate::system::geometry::ScreenRect;
+use crate::toolkits::{AppKit, Catalyst, Chromium, Electron, Game, Remote, Toolkit};
 use fake_ax::{Fake, ax};
 use fake_system::FakeSystem;
 
@@ -29,11 +29,11 @@ const APP: Pid = Pid(500);
 const EDITOR: Pid = Pid(600);
 const WINDOW: WindowId = WindowId(7);
 
-fn area(x: i32, y: i32, width: i32, height: i32) -> Area {
-    Area { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
+fn area(x: i32, y: i32, width: i32, height: i32) -> ScreenRect {
+    ScreenRect { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
 }
 
-fn surface(id: u32, owner: Pid, area: Area) -> Surface {
+fn surface(id: u32, owner: Pid, area: ScreenRect) -> Surface {
     Surface { id, owner: owner.0, area, visible: true, ..Surface::default() }
 }
 
@@ -41,7 +41,7 @@ type Heard = Arc<Mutex<Vec<Change>>>;
 
 struct Silent;
 
-impl Feed for Silent {
+impl NotificationSource for Silent {
     fn subscribe(&self) {}
     fn catch_up(&self) {}
 }
@@ -52,7 +52,7 @@ struct Scene {
     system: Arc<FakeSystem>,
     root: Fake,
     window: Fake,
-    toolkit: Toolkit,
+    toolkit: &'static dyn Toolkit,
 }
 
 impl Scene {
@@ -62,10 +62,10 @@ impl Scene {
         let root = ax("AXApplication").holding([window.clone()]);
         let system =
             FakeSystem::new([surface(1, EDITOR, area(0, 0, 800, 600)), surface(7, APP, place)]);
-        Scene { system: Arc::new(system), root, window, toolkit: Toolkit::AppKit }
+        Scene { system: Arc::new(system), root, window, toolkit: &AppKit }
     }
 
-    fn built_with(self, toolkit: Toolkit) -> Scene {
+    fn built_with(self, toolkit: &'static dyn Toolkit) -> Scene {
         Scene { toolkit, ..self }
     }
 
@@ -112,6 +112,6 @@ fn item(title: &str) -> Fake {
     ax("AXMenuItem").titled(title).flag("AXEnabled", true).doing("AXPress")
 }
 
-fn menu_surface(id: u32, area: Area) -> Surface {
+fn menu_surface(id: u32, area: ScreenRect) -> Surface {
     Surface { layer: Surface::MENU_LAYER, ..surface(id, APP, area) }
 }

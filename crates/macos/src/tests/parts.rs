@@ -8,23 +8,24 @@ use glovebox_backend::Identity;
 use glovebox_tree::Rect;
 
 use super::*;
-use crate::checks::{Permission, checks};
-use crate::focus::{AFTER_LAUNCH, FocusKeeper, Since, Switch};
-use crate::system::Abilities;
-use crate::{bundle, picture};
+use crate::system::Capabilities;
+use crate::system::activations::{AFTER_LAUNCH, Activated, ActivationTracker, InputAges};
+use crate::system::permissions::{Permission, checks};
+use crate::system::{bundle, picture};
+use crate::toolkits::detect;
 
 #[test]
 fn an_app_that_activates_itself_loses_the_focus_again_but_the_person_is_obeyed() {
-    let (keeper, now) = (FocusKeeper::default(), Instant::now());
-    keeper.activated(EDITOR, "editor", true, now);
-    keeper.suspect("app", now + AFTER_LAUNCH);
-    assert_eq!(keeper.activated(APP, "app", false, now), Switch::Stolen(EDITOR));
-    assert_eq!(keeper.activated(EDITOR, "editor", false, now), Switch::ByGlovebox);
-    assert_eq!(keeper.activated(APP, "app", true, now), Switch::ByPerson);
+    let (tracker, now) = (ActivationTracker::default(), Instant::now());
+    tracker.activated(EDITOR, "editor", true, now);
+    tracker.watch_for_theft("app", now + AFTER_LAUNCH);
+    assert_eq!(tracker.activated(APP, "app", false, now), Activated::Stolen(EDITOR));
+    assert_eq!(tracker.activated(EDITOR, "editor", false, now), Activated::ByGlovebox);
+    assert_eq!(tracker.activated(APP, "app", true, now), Activated::ByPerson);
 
-    keeper.activated(EDITOR, "editor", true, now);
+    tracker.activated(EDITOR, "editor", true, now);
     let later = now + AFTER_LAUNCH + Duration::from_secs(1);
-    assert_eq!(keeper.activated(APP, "app", false, later), Switch::ByPerson);
+    assert_eq!(tracker.activated(APP, "app", false, later), Activated::ByPerson);
 }
 
 #[test]
@@ -37,7 +38,7 @@ fn typing_is_neither_a_switch_of_apps_nor_a_click_on_a_dialog() {
         ("nothing", [9000, 9000, 9000], false, false),
     ] {
         let [click, key, modifier] = ago.map(Duration::from_millis);
-        let since = Since { click, key, modifier };
+        let since = InputAges { click, key, modifier };
         assert_eq!(
             (since.may_have_switched(), since.has_just_typed()),
             (switched, typed),
@@ -54,20 +55,20 @@ fn write(root: &Path, file: &str, text: &str) {
 #[test]
 fn a_bundle_tells_its_toolkit() {
     for (id, file, text, toolkit) in [
-        ("a", "Info.plist", "", Toolkit::AppKit),
-        ("a", "Info.plist", "<key>UIDeviceFamily</key>", Toolkit::Catalyst),
-        ("a", "Frameworks/Electron Framework.framework/x", "", Toolkit::Electron),
-        ("a", "Frameworks/B.framework/Resources/chrome_100_percent.pak", "", Toolkit::Chromium),
-        ("a", "Frameworks/UnityPlayer.dylib", "", Toolkit::Game),
-        ("a", "Frameworks/Tk.framework/Tk", "", Toolkit::Game),
-        ("com.apple.ScreenSharing", "Info.plist", "", Toolkit::Remote),
+        ("a", "Info.plist", "", &AppKit as &dyn Toolkit),
+        ("a", "Info.plist", "<key>UIDeviceFamily</key>", &Catalyst),
+        ("a", "Frameworks/Electron Framework.framework/x", "", &Electron),
+        ("a", "Frameworks/B.framework/Resources/chrome_100_percent.pak", "", &Chromium),
+        ("a", "Frameworks/UnityPlayer.dylib", "", &Game),
+        ("a", "Frameworks/Tk.framework/Tk", "", &Game),
+        ("com.apple.ScreenSharing", "Info.plist", "", &Remote),
     ] {
         let folder = tempfile::tempdir().unwrap();
         let contents = folder.path().join("A.app/Contents");
         write(&contents, file, text);
         let app =
             Identity { id: id.into(), executable: contents.join("MacOS/A"), ..Identity::default() };
-        assert_eq!(Toolkit::of(&app), toolkit, "{file}");
+        assert_eq!(format!("{:?}", detect(&app)), format!("{toolkit:?}"), "{file}");
     }
 }
 
@@ -83,8 +84,8 @@ fn apps_are_found_in_folders_but_not_inside_other_apps() {
 
 #[test]
 fn doctor_names_each_missing_permission_and_the_route() {
-    let abilities = Abilities { background_input: false, authenticated_keys: false };
-    let lines = checks(|permission| permission == Permission::Accessibility, abilities);
+    let capabilities = Capabilities { background_input: false, authenticated_keys: false };
+    let lines = checks(|permission| permission == Permission::Accessibility, capabilities);
     let facts: Vec<_> = lines.iter().map(|it| (&*it.name, it.fix.is_some(), it.optional)).collect();
     // `glovebox setup` asks for the permissions by these names.
     let expected = [
@@ -102,7 +103,7 @@ fn doctor_names_each_missing_permission_and_the_route() {
 #[test]
 fn visions_words_and_boxes_become_image_pixels() {
     assert_eq!(picture::words_of("😀a  bc"), [("😀a", 0..3), ("bc", 5..7)]);
-    let fractions = Area { x: 0.25, y: 0.8, width: 0.5, height: 0.1 };
+    let fractions = ScreenRect { x: 0.25, y: 0.8, width: 0.5, height: 0.1 };
     let frame = picture::from_vision(fractions, &picture::white(200, 100));
     assert_eq!(frame, Rect { x: 50, y: 10, width: 100, height: 10 });
 }

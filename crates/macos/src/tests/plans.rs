@@ -8,10 +8,11 @@ use glovebox_protocol::{Button, Chord, Key, Modifier};
 use glovebox_tree::Point;
 
 use super::*;
-use crate::geometry::Viewport;
-use crate::input::keys::{COMMAND, CONTROL, FUNCTION, KEYPAD, OPTION, SHIFT, Stroke};
-use crate::input::plan::{Event, Planner};
+use crate::input::plan::Planner;
 use crate::system::System;
+use crate::system::event::Event;
+use crate::system::geometry::Viewport;
+use crate::system::keys::{COMMAND, CONTROL, FUNCTION, KEYPAD, Keystroke, OPTION, SHIFT};
 
 pub fn click(button: Button, count: u8, modifiers: &[Modifier]) -> Gesture {
     let (at, modifiers) = (Point { x: 40, y: 60 }, modifiers.to_vec());
@@ -43,7 +44,11 @@ pub fn written(event: &Event) -> String {
     }
 }
 
-fn plan_for(toolkit: Toolkit, reach: Reach, gesture: &Gesture) -> Result<String, String> {
+fn plan_for(
+    toolkit: &'static dyn Toolkit,
+    reach: Reach,
+    gesture: &Gesture,
+) -> Result<String, String> {
     let system = FakeSystem::new([]);
     let viewport = Viewport { area: area(100, 50, 400, 300), scale: 2.0 };
     let steps = Planner { toolkit, viewport, reach, system: &system }.plan(gesture)?;
@@ -51,7 +56,7 @@ fn plan_for(toolkit: Toolkit, reach: Reach, gesture: &Gesture) -> Result<String,
 }
 
 fn plan(gesture: &Gesture) -> String {
-    plan_for(Toolkit::AppKit, Reach::Background, gesture).unwrap()
+    plan_for(&AppKit, Reach::Background, gesture).unwrap()
 }
 
 #[test]
@@ -69,7 +74,7 @@ fn modifiers_are_real_keys_around_a_click() {
 
 #[test]
 fn chromium_gets_a_click_on_nothing_first_but_only_in_the_background() {
-    let steps = |reach| plan_for(Toolkit::Chromium, reach, &click(Button::Left, 1, &[])).unwrap();
+    let steps = |reach| plan_for(&Chromium, reach, &click(Button::Left, 1, &[])).unwrap();
     assert_eq!(
         steps(Reach::Background),
         "Move0@120,80 Down1@-1,-1 Up1@-1,-1 Down1@120,80 Up1@120,80"
@@ -106,8 +111,7 @@ fn a_chord_adds_the_shift_that_the_layout_needs() {
     assert_eq!(plan(&key(&[Modifier::Super], Key::Char('?'))), "+38⇧ +37⇧⌘ +2c⇧⌘ -2c⇧⌘ -37⇧ -38");
     assert_eq!(plan(&key(&[Modifier::Ctrl], Key::Modifier(Modifier::Alt))), "+3b⌃ +3a⌃⌥ -3a⌃ -3b");
     assert!(
-        plan_for(Toolkit::AppKit, Reach::Background, &key(&[Modifier::Super], Key::Char('ж')))
-            .is_err()
+        plan_for(&AppKit, Reach::Background, &key(&[Modifier::Super], Key::Char('ж'))).is_err()
     );
 }
 
@@ -116,19 +120,19 @@ fn text_goes_with_its_key_if_it_has_one_and_without_if_not() {
     assert_eq!(plan(&typing("*s")), "+1c⇧=* -1c⇧=* +01=s -01=s");
     assert_eq!(plan(&typing("😀ß")), "+00=😀 -00=😀 +00=ß -00=ß");
     assert_eq!(plan(&typing("\r\n\t")), "+24 -24 +30 -30");
-    let in_front = plan_for(Toolkit::AppKit, Reach::Foreground, &typing("S"));
+    let in_front = plan_for(&AppKit, Reach::Foreground, &typing("S"));
     assert_eq!(in_front.unwrap(), "+38⇧ +01⇧=S -01⇧=S -38");
 }
 
 #[test]
 fn chromium_gets_text_with_no_flags_in_the_background() {
-    let steps = plan_for(Toolkit::Chromium, Reach::Background, &typing("Ss"));
+    let steps = plan_for(&Chromium, Reach::Background, &typing("Ss"));
     assert_eq!(steps.unwrap(), "+00=S -00=S +01=s -01=s");
 }
 
 #[test]
 fn a_remote_desktop_gets_real_keys_or_nothing() {
-    let steps = |text| plan_for(Toolkit::Remote, Reach::Background, &typing(text));
+    let steps = |text| plan_for(&Remote, Reach::Background, &typing(text));
     assert_eq!(steps("ß").unwrap(), "+3a⌥ +01⌥ -01⌥ -3a");
     assert!(steps("a😀").unwrap_err().contains('😀'));
 }
@@ -149,7 +153,7 @@ fn named_keys_have_carbons_codes() {
         ("KP_Enter", 0x4c, KEYPAD),
         ("space", 0x31, 0),
     ] {
-        assert_eq!(stroke(name), Some(Stroke { code, flags }), "{name}");
+        assert_eq!(stroke(name), Some(Keystroke { code, flags }), "{name}");
     }
     let codes: HashSet<_> =
         (0..=24).filter_map(|n| Some(layout.stroke(Key::Function(n))?.code)).collect();

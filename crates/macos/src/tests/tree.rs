@@ -5,7 +5,7 @@ use glovebox_protocol::{ErrorKind, Result};
 use glovebox_tree::{Node, Rect, Role, States};
 
 use super::*;
-use crate::ax::{Fault, MAX_DEPTH, Value};
+use crate::ax::{AxError, MAX_DEPTH, Value};
 use crate::system::System;
 
 /// Every node, parents first. It trusts the back end to give a tree.
@@ -75,7 +75,7 @@ fn a_vanished_element_is_gone_and_its_siblings_stay() {
     let doomed = button("Doomed");
     let app = Scene::new([doomed.clone(), button("Stays")]).app();
     let id = named(&app, "Doomed").id;
-    doomed.data().fault = Some(Fault::Gone);
+    doomed.data().error = Some(AxError::Gone);
 
     assert_eq!(names(&app), ["Main", "Stays"]);
     assert_eq!(app.frames(WINDOW, &[id]), Ok(vec![None]));
@@ -87,7 +87,7 @@ fn the_first_time_out_ends_the_walk() {
     let (slow, next) = (button("Slow"), button("Next"));
     let app = Scene::new([slow.clone(), next.clone()]).app();
     let ids = [named(&app, "Slow").id, named(&app, "Next").id];
-    slow.data().fault = Some(Fault::Timeout);
+    slow.data().error = Some(AxError::Timeout);
     let asked = next.data().messages;
 
     assert_eq!(app.read(&ids).unwrap_err().kind, ErrorKind::Timeout);
@@ -180,7 +180,7 @@ fn a_context_menu_is_a_root_while_it_shows() {
     let (scene, place) = (Scene::new([]), area(200, 100, 120, 60));
     let (app, listener, _) = scene.listened();
     listener
-        .notice("AXMenuOpened", ax("AXMenu").titled("Context").at(place).holding([item("Cut")]));
+        .receive("AXMenuOpened", ax("AXMenu").titled("Context").at(place).holding([item("Cut")]));
     scene.show_in_front(menu_surface(30, place));
     assert!(named(&app, "Context").states.contains(States::EXPANDED));
 
@@ -193,10 +193,10 @@ fn notifications_name_the_node_and_a_destroyed_handle_gets_a_new_id() {
     let known = button("Known");
     let (app, listener, changes) = Scene::new([known.clone()]).listened();
     let (window, id) = (named(&app, "Main").id, named(&app, "Known").id);
-    listener.notice("AXTitleChanged", known.clone());
-    listener.notice("AXValueChanged", button("Never read"));
-    listener.notice("AXSheetCreated", ax("AXSheet"));
-    listener.notice("AXUIElementDestroyed", known);
+    listener.receive("AXTitleChanged", known.clone());
+    listener.receive("AXValueChanged", button("Never read"));
+    listener.receive("AXSheetCreated", ax("AXSheet"));
+    listener.receive("AXUIElementDestroyed", known);
 
     let expected = [Change::Node(id), Change::Anything, Change::Windows, Change::Node(window)];
     assert_eq!(*changes.lock(), expected);
@@ -206,7 +206,7 @@ fn notifications_name_the_node_and_a_destroyed_handle_gets_a_new_id() {
 #[test]
 fn an_action_that_opens_a_dialog_and_times_out_counts_as_sent() {
     let open = button("Open");
-    open.data().action_fault = Some(Fault::Timeout);
+    open.data().action_error = Some(AxError::Timeout);
     let app = Scene::new([open.clone(), label("Inert")]).app();
 
     assert_eq!(app.perform(named(&app, "Open").id, &ElementOp::Press), Ok(Delivery::Sent));
@@ -217,9 +217,9 @@ fn an_action_that_opens_a_dialog_and_times_out_counts_as_sent() {
 
 #[test]
 fn an_action_that_reports_failure_may_have_been_done() {
-    for fault in [Fault::Unsupported, Fault::Failed(-25200)] {
+    for error in [AxError::Unsupported, AxError::Failed(-25200)] {
         let edit = button("Edit");
-        edit.data().action_fault = Some(fault);
+        edit.data().action_error = Some(error);
         let app = Scene::new([edit]).app();
         let error = app.perform(named(&app, "Edit").id, &ElementOp::Press).unwrap_err();
         assert_eq!(error.hint, "Read the app before you repeat it.");
@@ -241,7 +241,7 @@ fn a_selection_is_counted_in_utf16() {
 #[test]
 fn electron_has_its_tree_turned_on_until_exit_and_gets_no_value_set() {
     let field = ax("AXTextField").titled("Search").taking("AXValue");
-    let scene = Scene::new([ax("AXWebArea").holding([field])]).built_with(Toolkit::Electron);
+    let scene = Scene::new([ax("AXWebArea").holding([field])]).built_with(&Electron);
     scene.root.clone().taking("AXManualAccessibility").taking("AXEnhancedUserInterface");
     let app = scene.app();
 

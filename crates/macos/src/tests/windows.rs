@@ -5,9 +5,9 @@ use glovebox_protocol::ErrorKind;
 use glovebox_tree::{Point, Rect};
 
 use super::*;
-use crate::ax::{Fault, Value};
-use crate::geometry::{Spot, Viewport};
+use crate::ax::{AxError, Value};
 use crate::system::System;
+use crate::system::geometry::{ScreenPoint, Viewport};
 
 #[test]
 fn a_sheet_is_a_modal_window_of_its_own_and_comes_first() {
@@ -42,13 +42,13 @@ fn a_window_is_found_under_either_list_and_only_once() {
 #[test]
 fn an_app_that_serves_no_tree_still_has_windows() {
     let scene = Scene::new([]);
-    scene.root.data().fault = Some(Fault::Unreachable);
+    scene.root.data().error = Some(AxError::Unreachable);
     let app = scene.app();
     assert_eq!(app.list().unwrap()[0].id, WINDOW);
     assert_eq!(app.roots(WINDOW), Ok(Vec::new()));
     assert!(app.is_busy(), "it may only be starting");
 
-    scene.root.data().fault = Some(Fault::NotPermitted);
+    scene.root.data().error = Some(AxError::NotPermitted);
     let error = app.list().unwrap_err();
     assert!(error.kind == ErrorKind::Setup && error.hint.contains("glovebox setup"));
 }
@@ -65,8 +65,8 @@ fn an_image_has_the_scale_of_the_display_that_holds_most_of_the_window() {
     ] {
         let viewport = Viewport::new(place, &displays);
         let (x, y) = spot;
-        assert_eq!((viewport.size(), viewport.to_screen(at)), (size, Spot { x, y }));
-        let back = viewport.to_image(Area { x, y, width: 1.0, height: 1.0 });
+        assert_eq!((viewport.size(), viewport.to_screen(at)), (size, ScreenPoint { x, y }));
+        let back = viewport.to_image(ScreenRect { x, y, width: 1.0, height: 1.0 });
         assert_eq!((back.x, back.y), (at.x, at.y));
     }
     assert_eq!(area(-1000, -100, 20, 20).appkit_origin(displays[0].area), (-1000.0, 980.0));

@@ -1,0 +1,80 @@
+//! What is kept for one running app.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use glovebox_backend::{App, Elements, Windows};
+use glovebox_protocol::{Error, ErrorKind, Pid, Result, WindowId};
+
+use super::tree_switch::TreeSwitch;
+use crate::ax::Element;
+use crate::ax::notifications::{Listener, NotificationSource};
+use crate::input::activation::BackgroundActivation;
+use crate::system::{Surface, System};
+use crate::toolkits::Toolkit;
+use crate::windows::AppWindow;
+
+/// Who an app is.
+pub struct Process {
+    pub pid: Pid,
+    pub id: String,
+    pub toolkit: &'static dyn Toolkit,
+}
+
+pub struct MacApp<E> {
+    pub(super) system: Arc<dyn System>,
+    pub(super) process: Process,
+    pub(super) root: E,
+    pub(super) listener: Arc<Listener<E>>,
+    pub(super) notifications: Box<dyn NotificationSource>,
+    pub(super) activation: BackgroundActivation,
+    pub(super) tree_switch: TreeSwitch,
+    pub(super) attached: Instant,
+}
+
+impl<E: Element> MacApp<E> {
+    /// Makes no call to the app, which may still be starting.
+    pub fn new(
+        system: Arc<dyn System>,
+        process: Process,
+        root: E,
+        listener: Arc<Listener<E>>,
+        notifications: Box<dyn NotificationSource>,
+    ) -> Self {
+        let activation = BackgroundActivation::new(system.clone(), process.pid);
+        let at_exit = activation.clone();
+        system.shared().undo.lock().push(Box::new(move || at_exit.end()));
+        let (tree_switch, attached) = (TreeSwitch::default(), Instant::now());
+        MacApp { system, process, root, listener, notifications, activation, tree_switch, attached }
+    }
+
+    pub(super) fn app_windows(&self) -> Result<Vec<AppWindow<E>>> {
+        let windows = crate::windows::list(&self.root, &*self.system, self.process.pid)?;
+        // An app that is starting takes no subscriptions, so they are made once it answers.
+        self.notifications.subscribe();
+        Ok(windows)
+    }
+
+    /// It asks only the window server, so it doesn't wait for the app.
+    pub(super) fn surface(&self, window: WindowId) -> Result<Surface> {
+        u32::try_from(window.0).ok().and_then(|id| self.system.surface(id)).ok_or_else(closed)
+    }
+
+    pub(super) fn app_window(&self, id: WindowId) -> Result<AppWindow<E>> {
+        self.app_windows()?.into_iter().find(|window| window.id() == id).ok_or_else(closed)
+    }
+}
+
+fn closed() -> Error {
+    Error::new(ErrorKind::Stale, "The window is closed.", "app.windows() lists the open ones.")
+}
+
+impl<E: Element> App for MacApp<E> {
+    fn elements(&self) -> &dyn Elements {
+        self
+    }
+
+    fn windows(&self) -> &dyn Windows {
+        self
+    }
+}

@@ -1,0 +1,66 @@
+//! Some apps build the tree of a page only once they are asked to.
+
+use std::time::Duration;
+
+use glovebox_backend::Stop;
+use parking_lot::Mutex;
+
+use crate::ax::{AxResult, Element, Value, or_empty};
+use crate::system::{System, wait_until};
+
+/// A browser may wait two seconds before it acts on the switch.
+const BUILDS_WITHIN: Duration = Duration::from_secs(4);
+/// A page lies this few levels and elements into its window, or the window has none.
+const PAGE_DEPTH: usize = 14;
+const PAGE_BREADTH: usize = 200;
+
+#[derive(Default)]
+pub struct TreeSwitch(Mutex<bool>);
+
+impl TreeSwitch {
+    /// The first time, turns the tree on and waits for the window's page.
+    pub fn turn_on<E: Element>(
+        &self,
+        switches: &[&'static str],
+        app: &E,
+        window: &E,
+        system: &dyn System,
+    ) -> AxResult<()> {
+        let mut is_on = self.0.lock();
+        if *is_on || switches.is_empty() {
+            return Ok(());
+        }
+        for &switch in switches {
+            if or_empty(app.one(switch))?.is_set() {
+                break;
+            }
+            let taken = app.set(switch, Value::Flag(true)).is_ok();
+            // An app may report failure, and obey all the same.
+            let app = app.clone();
+            let undo = move || app.set(switch, Value::Flag(false)).unwrap_or_default();
+            system.shared().undo.lock().push(Box::new(undo));
+            if taken {
+                break;
+            }
+        }
+        *is_on = true;
+        let _ = wait_until(BUILDS_WITHIN, &Stop::default(), || has_page(window).unwrap_or(true));
+        Ok(())
+    }
+}
+
+fn has_page<E: Element>(window: &E) -> AxResult<bool> {
+    let mut level = vec![window.clone()];
+    for _ in 0..PAGE_DEPTH {
+        let mut below = Vec::new();
+        for element in level.iter().take(PAGE_BREADTH) {
+            let children = element.children()?;
+            if !children.is_empty() && element.has_role("AXWebArea")? {
+                return Ok(true);
+            }
+            below.extend(children);
+        }
+        level = below;
+    }
+    Ok(false)
+}

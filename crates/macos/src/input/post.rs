@@ -1,0 +1,76 @@
+//! Posting a plan, and leaving nothing held however it ends.
+
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use glovebox_backend::Stop;
+use glovebox_protocol::Result;
+
+use super::plan::Step;
+use crate::system::event::{Event, Motion};
+use crate::system::{Channel, Destination, Surface, System};
+
+/// `may_post` is asked before each event that starts something, and ends the gesture by failing.
+pub fn post_all(
+    system: &dyn System,
+    steps: &[Step],
+    (channel, surface): (Channel, Surface),
+    stop: &Stop,
+    may_post: impl Fn(&Event) -> Result<()>,
+) -> Result<()> {
+    static GESTURES: AtomicI64 = AtomicI64::new(1);
+    let gesture = GESTURES.fetch_add(1, Ordering::Relaxed);
+    let is_drag = steps.iter().any(|(event, _)| is_drag(event));
+    let destination = Destination { channel, surface, gesture, is_drag };
+    let mut held = HeldInputs { system, destination, releases: Vec::new() };
+    for (event, pause) in steps {
+        stop.check()?;
+        if !is_release(event) {
+            may_post(event)?;
+        }
+        held.post(event)?;
+        stop.sleep(*pause)?;
+    }
+    Ok(())
+}
+
+fn is_release(event: &Event) -> bool {
+    matches!(event, Event::Key { down: false, .. } | Event::Mouse { motion: Motion::Up, .. })
+}
+
+fn is_drag(event: &Event) -> bool {
+    matches!(event, Event::Mouse { motion: Motion::Drag, .. })
+}
+
+struct HeldInputs<'a> {
+    system: &'a dyn System,
+    destination: Destination,
+    /// A plan releases in the reverse order of its presses.
+    releases: Vec<Event>,
+}
+
+impl HeldInputs<'_> {
+    fn post(&mut self, event: &Event) -> Result<()> {
+        self.system.post(event, &self.destination)?;
+        if is_release(event) || is_drag(event) {
+            self.releases.pop();
+        }
+        match *event {
+            Event::Key { code, down: true, text, .. } => {
+                self.releases.push(Event::Key { code, down: false, flags: 0, text });
+            }
+            Event::Mouse { motion: Motion::Down | Motion::Drag, button, at, clicks, flags } => {
+                self.releases.push(Event::Mouse { motion: Motion::Up, button, at, clicks, flags });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl Drop for HeldInputs<'_> {
+    fn drop(&mut self) {
+        for release in self.releases.iter().rev() {
+            let _ = self.system.post(release, &self.destination);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The accessibility API.
+
+pub mod element;
+pub mod observer;
+pub mod value;

@@ -1,0 +1,6 @@
+//! What the other calls into macOS have in common.
+
+pub mod completion;
+pub mod permissions;
+pub mod pid;
+pub mod skylight;

@@ -1,0 +1,42 @@
+//! Electron, which is Chromium with an app's own shell.
+
+use glovebox_backend::{ElementOp, Gesture, Habits};
+use glovebox_protocol::Pid;
+
+use super::chromium::Chromium;
+use super::toolkit::{AppFiles, InputTraits, Reason, Toolkit};
+use crate::system::{Capabilities, Channel};
+
+#[derive(Debug)]
+pub struct Electron;
+
+impl Toolkit for Electron {
+    fn recognizes(&self, app: &AppFiles) -> bool {
+        app.has_framework("Electron Framework.framework")
+    }
+
+    fn habits(&self) -> Habits {
+        Chromium.habits()
+    }
+
+    fn tree_switches(&self) -> &'static [&'static str] {
+        Chromium.tree_switches()
+    }
+
+    fn why_no_tree(&self) -> Option<&'static str> {
+        Chromium.why_no_tree()
+    }
+
+    fn ignores(&self, op: &ElementOp, in_web: bool) -> Option<Reason> {
+        (in_web && matches!(op, ElementOp::SetText(_)))
+            .then_some("Electron reports a new value that the page hasn't taken")
+    }
+
+    fn input(&self) -> InputTraits {
+        Chromium.input()
+    }
+
+    fn channel(&self, pid: Pid, gesture: &Gesture, has: Capabilities) -> Result<Channel, Reason> {
+        Chromium.channel(pid, gesture, has)
+    }
+}

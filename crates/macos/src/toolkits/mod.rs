@@ -1,0 +1,20 @@
+//! What an app is built with. Each toolkit's module holds all that it does differently, and no other
+//! code asks which toolkit it has.
+
+mod appkit;
+mod catalyst;
+mod chromium;
+mod detect;
+mod electron;
+mod game;
+mod remote;
+mod toolkit;
+
+#[cfg(test)]
+pub use self::{
+    appkit::AppKit, catalyst::Catalyst, chromium::Chromium, electron::Electron, game::Game,
+    remote::Remote,
+};
+#[cfg(any(test, target_os = "macos"))]
+pub use detect::detect;
+pub use toolkit::Toolkit;
