@@ -42,8 +42,8 @@ impl Host<'_> {
             AppRequest::Act(act) => self.act(at, act)?.into(),
             AppRequest::Menu(path) => self.menu(at, path)?,
             AppRequest::WaitForChange(ms) => self.wait_for_change(at, ms)?.into(),
-            AppRequest::Settle(timeout_ms) => {
-                content!(Flag, self.call(at, AppCall::Settle { timeout_ms }))?.into()
+            AppRequest::Settle(ms) => {
+                self.wait_in_helper(at, ms, |timeout_ms| AppCall::Settle { timeout_ms })?.into()
             }
             AppRequest::WaitFor { query, gone: false, ms, give_up_after } => {
                 self.wait_for(at, &query, ms, give_up_after)?

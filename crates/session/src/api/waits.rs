@@ -13,8 +13,8 @@ use super::{Host, header, is_no_window, tree_error};
 
 /// Pixels change with no event, and so may a tree whose toolkit drops one.
 const LOOK_AGAIN: Duration = Duration::from_millis(500);
-/// Between looks at an app that has no window to send events.
-const NO_WINDOW_PAUSE: Duration = Duration::from_millis(50);
+/// Between looks at an app that has no window to send events, or doesn't answer.
+const NO_ANSWER_PAUSE: Duration = Duration::from_millis(50);
 
 /// Says that an error came after waiting.
 pub fn after_waiting(mut error: Error, ms: u64) -> Error {
@@ -47,6 +47,7 @@ impl Host<'_> {
                     Err(fault) => return Err(located(fault, &read)),
                 },
                 Err(error) if address.window.is_none() && is_no_window(&error) => error,
+                Err(error) if self.is_busy(&error) => error,
                 Err(error) => return Err(error),
             };
             let Some(left) = limit.checked_sub(started.elapsed()) else {
@@ -54,7 +55,9 @@ impl Host<'_> {
             };
             let timeout_ms = left.min(LOOK_AGAIN).as_millis() as u64 + 1;
             match self.call(address, AppCall::WaitForChange { timeout_ms }) {
-                Err(error) if is_no_window(&error) => self.sleep(NO_WINDOW_PAUSE)?,
+                Err(error) if is_no_window(&error) || self.is_busy(&error) => {
+                    self.sleep(NO_ANSWER_PAUSE)?
+                }
                 waited => drop(waited?),
             }
         }
@@ -118,16 +121,42 @@ impl Host<'_> {
     }
 
     pub(super) fn wait_for_change(&mut self, address: AppAddress, timeout_ms: u64) -> Result<bool> {
-        let changed = content!(Flag, self.call(address, AppCall::WaitForChange { timeout_ms }))?;
+        let call = |timeout_ms| AppCall::WaitForChange { timeout_ms };
+        let changed = self.wait_in_helper(address, timeout_ms, call)?;
         if changed {
             self.mark_unread(address, None);
             // The next wait is for the next change. The change may be that the window closed.
             match self.snapshot(address) {
-                Err(error) if !is_no_window(&error) => return Err(error),
+                Err(error) if !is_no_window(&error) && !self.is_busy(&error) => return Err(error),
                 _ => {}
             }
         }
         Ok(changed)
+    }
+
+    /// Makes a call that waits up to `ms` and gives a flag. It is false if the app stays busy.
+    pub(super) fn wait_in_helper(
+        &mut self,
+        address: AppAddress,
+        ms: u64,
+        call: fn(u64) -> AppCall,
+    ) -> Result<bool> {
+        let (started, mut left) = (Instant::now(), ms);
+        loop {
+            match content!(Flag, self.call(address, call(left))) {
+                Err(error) if self.is_busy(&error) => self.sleep(NO_ANSWER_PAUSE)?,
+                answer => return answer,
+            }
+            left = ms.saturating_sub(started.elapsed().as_millis() as u64);
+            if left == 0 {
+                return Ok(false);
+            }
+        }
+    }
+
+    /// The helper gives up on a silent app after some seconds, which ends no longer wait.
+    fn is_busy(&self, error: &Error) -> bool {
+        error.kind == ErrorKind::Timeout && self.cancellation.ended().is_none()
     }
 }
 

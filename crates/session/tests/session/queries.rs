@@ -1,6 +1,6 @@
 //! Queries, and waiting for them.
 
-use glovebox_protocol::{Action, AppCall, Reply, Target};
+use glovebox_protocol::{Action, AppCall, Error, ErrorKind, Reply, Target};
 use glovebox_tree::{NodeId, Role, States};
 use insta::assert_snapshot;
 
@@ -134,4 +134,38 @@ fn a_miss_points_to_the_window_that_has_the_match() {
     rig.world().open_dialog();
     assert_snapshot!(rig.transcript(&["await app.click('Bold', {timeout: 0})"]));
     assert_eq!(rig.world().actions, []);
+}
+
+fn busy_for(rig: &Rig, mut calls: u32) {
+    rig.hook(move |_, _| {
+        calls = calls.checked_sub(1)?;
+        Some(Err(Error::new(ErrorKind::Timeout, "The app isn't answering.", "")))
+    });
+}
+
+#[test]
+fn a_wait_outlasts_a_busy_app() {
+    let rig = Rig::with_app();
+    for wait in [
+        "(await app.waitFor('Save')).name == 'Save'",
+        "await app.waitFor('Done', {gone: true})",
+        "await app.settle()",
+        "await app.click('Bold'); true",
+        "!await app.waitForChange({timeout: 300})",
+    ] {
+        busy_for(&rig, 3);
+        assert_eq!(rig.value(wait), "true", "{wait}");
+    }
+    assert_eq!(clicked(&rig), [NodeId(5)]);
+}
+
+#[test]
+fn a_wait_for_an_app_that_stays_busy_says_so() {
+    let rig = Rig::with_app();
+    busy_for(&rig, u32::MAX);
+    for options in ["{timeout: 100}", "{timeout: 100, gone: true}"] {
+        let text = rig.run(&format!("await app.waitFor('Save', {options})")).text();
+        assert!(text.contains("isn't answering after 0.1 s"), "{text}");
+    }
+    assert_eq!(rig.value("await app.settle({timeout: 100})"), "false");
 }
