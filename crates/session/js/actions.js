@@ -5,7 +5,7 @@ import {
 } from "./checks.js";
 import { call, timedTarget } from "./handle.js";
 import { shown } from "./host.js";
-import { target } from "./targets.js";
+import { TARGET, target } from "./targets.js";
 
 const act = (handle, action) => call(handle, { act: action });
 
@@ -14,17 +14,17 @@ const modifiers = (value, what) => [value].flat().flatMap((names) => text(names,
 function click(handle, what, defaults, [value, given, more]) {
   if (typeof value === "number" && typeof given === "number") [value, given, more] = [[value, given], more];
   if (more !== undefined) throw invalid(`${what} takes a target and options.`, `See help("${what}").`);
-  const { timeout, ...chosen } = options(
+  const { timeout, exact, ...chosen } = options(
     given,
     what,
     {
       button: word("left", "right", "middle"), count: integer(1, 10), modifiers,
-      durationMs: milliseconds, timeout: milliseconds,
+      durationMs: milliseconds, ...TARGET,
     },
     { mouseButton: "button", clickCount: "count", key: "modifiers", modifier: "modifiers" },
   );
   const settings = { button: "left", count: 1, modifiers: [], durationMs: 0, ...defaults, ...chosen };
-  act(handle, { click: { target: target(value, `${what}'s target`, timeout), ...settings } });
+  act(handle, { click: { target: target(value, `${what}'s target`, { timeout, exact }), ...settings } });
 }
 
 /** `typeText(target, text)` can only mean: focus it first. */
@@ -59,12 +59,12 @@ export const actions = {
     const whole = typeof value === "string" && typeof direction !== "string" && /^(up|down|left|right)$/i.test(value);
     if (whole) [direction, distance] = [value, direction];
     if (!isRecord(distance)) distance = { pages: distance };
-    const checks = { pages: amount, pixels: amount, timeout: milliseconds };
-    const { pages, pixels, timeout } = options(distance, "scroll", checks);
+    const checks = { pages: amount, pixels: amount, ...TARGET };
+    const { pages, pixels, timeout, exact } = options(distance, "scroll", checks);
     if (pages !== undefined && pixels !== undefined) throw invalid("scroll got pages and pixels.", "Pass one.");
     act(this, {
       scroll: {
-        target: whole ? null : target(value, "scroll's target", timeout),
+        target: whole ? null : target(value, "scroll's target", { timeout, exact }),
         direction: word("up", "down", "left", "right")(direction, "scroll's direction"),
         amount: pixels === undefined ? { pages: pages ?? 1 } : { pixels },
       },
@@ -76,8 +76,8 @@ export const actions = {
       // Two numbers are a point everywhere else.
       return value.length === 2 && value.every(Number.isFinite) ? [value] : value;
     };
-    const { via = [], timeout } = options(given, "drag", { via: stops, timeout: milliseconds });
-    act(this, { drag: [from, ...via, to].map((stop) => target(stop, "Each end and stop of a drag", timeout)) });
+    const { via = [], ...chosen } = options(given, "drag", { via: stops, ...TARGET });
+    act(this, { drag: [from, ...via, to].map((stop) => target(stop, "Each end and stop of a drag", chosen)) });
   },
   async setValue(value, content, given) {
     const what = "setValue's value";
@@ -91,12 +91,12 @@ export const actions = {
     act(this, { focus: timedTarget(value, given, "focus") });
   },
   async selectText(value, content, given) {
-    const { timeout, ...chosen } = options(given, "selectText", {
-      prefix: text, suffix: text, selectionType: word("text", "cursor_before", "cursor_after"), timeout: milliseconds,
+    const { timeout, exact, ...chosen } = options(given, "selectText", {
+      prefix: text, suffix: text, selectionType: word("text", "cursor_before", "cursor_after"), ...TARGET,
     });
     act(this, {
       selectText: {
-        target: target(value, "selectText's target", timeout), text: text(content, "selectText's text"),
+        target: target(value, "selectText's target", { timeout, exact }), text: text(content, "selectText's text"),
         prefix: "", suffix: "", selectionType: "text", ...chosen,
       },
     });

@@ -1,8 +1,8 @@
 // What the methods of an app handle share. Each checks its arguments and makes its request at once.
 import { WeakMap } from "./builtins.js";
-import { invalid, milliseconds, options } from "./checks.js";
+import { invalid, options } from "./checks.js";
 import { ask } from "./host.js";
-import { target } from "./targets.js";
+import { TARGET, target } from "./targets.js";
 
 /** For each handle, the `{pid, window}` that it stands for. */
 export const addresses = new WeakMap();
@@ -13,6 +13,6 @@ export function call(handle, request, stack) {
   return ask({ app: [address, request] }, stack);
 }
 
-/** The target of a method whose only option is how long a query may wait. */
+/** The target of a method that has no options of its own. */
 export const timedTarget = (value, given, what) =>
-  target(value, `${what}'s target`, options(given, what, { timeout: milliseconds }).timeout);
+  target(value, `${what}'s target`, options(given, what, TARGET));

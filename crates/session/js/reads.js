@@ -4,7 +4,7 @@ import { flag, integer, milliseconds, options } from "./checks.js";
 import { element, table } from "./elements.js";
 import { call, timedTarget } from "./handle.js";
 import { shown } from "./host.js";
-import { pattern, query, region, target } from "./targets.js";
+import { TARGET, pattern, query, region, target } from "./targets.js";
 import { poll } from "./timers.js";
 
 const WAIT_FOR_MS = 10_000;
@@ -52,9 +52,9 @@ export const reads = {
   },
 
   async find(value, given) {
-    const { timeout = 0 } = options(given, "find", { timeout: milliseconds });
+    const { timeout = 0, exact } = options(given, "find", TARGET);
     const sought = typeof value === "string" ? { name: value } : value;
-    return element(call(this, { find: target(sought, "find's query", timeout) }));
+    return element(call(this, { find: target(sought, "find's query", { timeout, exact }) }));
   },
   async findAll(value) {
     return call(this, { findAll: query(value ?? { role: /./ }, "findAll's query") }).map(element);
@@ -68,9 +68,9 @@ export const reads = {
   },
   async getTable(value, given) {
     if (given === undefined && (value?.from ?? value?.count) !== undefined) [value, given] = [undefined, value];
-    const checks = { from: integer(0), count: integer(0), timeout: milliseconds };
-    const { timeout, ...range } = options(given, "getTable", checks, { limit: "count", offset: "from", start: "from" });
-    const aim = target(value ?? { role: "table" }, "getTable's target", timeout);
+    const checks = { from: integer(0), count: integer(0), ...TARGET };
+    const { timeout, exact, ...range } = options(given, "getTable", checks, { limit: "count", offset: "from", start: "from" });
+    const aim = target(value ?? { role: "table" }, "getTable's target", { timeout, exact });
     return table(call(this, { table: { target: aim, ...range } }));
   },
 
@@ -83,7 +83,7 @@ export const reads = {
   },
   waitFor(value, given) {
     return waiting(() => {
-      const checks = { gone: flag, timeout: milliseconds };
+      const checks = { gone: flag, ...TARGET };
       const outer = options(typeof given === "number" ? { timeout: given } : given, "waitFor", checks);
       const inner = query(value, "waitFor's query", checks);
       const { gone = false, timeout = WAIT_FOR_MS, ...sought } = { ...inner, ...outer };

@@ -1,6 +1,6 @@
 // Targets and queries, from the shapes that scripts write to the one that the session takes.
 import { Array, Math, Number, Object, RegExp } from "./builtins.js";
-import { integer, invalid, isRecord, milliseconds, options, text, wrong } from "./checks.js";
+import { flag, integer, invalid, isRecord, milliseconds, options, text, wrong } from "./checks.js";
 
 const isIndex = (value) => Number.isSafeInteger(value) && value >= 0;
 const isPixel = (value) => typeof value === "number" && Math.abs(value) < 2 ** 31 - 1;
@@ -25,6 +25,7 @@ const QUERY = {
   id: pattern,
   within: (value, what) => (typeof value === "number" || isElement(value) ? index(value, what) : query(value, what)),
   nth: integer(-1e9),
+  exact: flag,
 };
 const QUERY_ALIASES = { text: "name", label: "name", title: "name", identifier: "id", root: "within" };
 
@@ -35,7 +36,10 @@ export function query(value, what, extra = {}) {
   return options(value, "A query", { ...QUERY, ...extra }, QUERY_ALIASES);
 }
 
-export function target(value, what, timeout) {
+/** The options of a call that bear on a target that is a query. */
+export const TARGET = { timeout: milliseconds, exact: flag };
+
+export function target(value, what, { timeout, exact } = {}) {
   if (typeof value === "number" || isElement(value)) return { index: index(value, what) };
   const keys = isRecord(value) ? Object.keys(value).sort().join() : "";
   if (keys === "height,width,x,y") return target([value.x + value.width / 2, value.y + value.height / 2], what);
@@ -53,7 +57,7 @@ export function target(value, what, timeout) {
     throw wrong(what, "an index, [x, y], an element or a query such as {role, name}", value);
   }
   const { timeout: own, ...rest } = query(value, what, { timeout: milliseconds });
-  return { query: { query: rest, timeout: own ?? timeout } };
+  return { query: { query: { exact, ...rest }, timeout: own ?? timeout } };
 }
 
 export function region(value, what) {

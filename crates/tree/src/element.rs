@@ -2,7 +2,7 @@
 
 use crate::index::IndexedView;
 use crate::view::Pos;
-use crate::{Index, NodeId, Role, States};
+use crate::{Index, NodeId, PartialMatch, Role, States};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Element<K> {
@@ -19,6 +19,8 @@ pub struct Element<K> {
     pub actions: Vec<String>,
     /// The nodes whose boxes make up its frame: its own, or each of a run of OCR words.
     pub covers: Vec<NodeId>,
+    /// Set on a query's target.
+    pub partial_match: Option<PartialMatch>,
 }
 
 const STATE_WORDS: [(States, &str); 17] = [
@@ -63,6 +65,7 @@ impl<K: Copy> IndexedView<'_, K> {
             states: state_words(states).collect(),
             actions: node.actions.clone(),
             covers: vec![node.id],
+            partial_match: None,
         }
     }
 }

@@ -17,7 +17,7 @@ pub use element::Element;
 pub use error::{TreeError, TreeErrorKind};
 pub use index::{Index, READ_AGAIN};
 pub use node::{Node, NodeId, Point, Rect, States, TreeUpdate};
-pub use query::{Pattern, Query, Within};
+pub use query::{PartialMatch, Pattern, Query, Within};
 pub use read::{DEFAULT_MAX_TOKENS, Frames, Read, ReadKind, ReadOptions};
 pub use role::Role;
 pub use text::{estimate_tokens, is_list_marker, loosen, quote};

@@ -73,6 +73,13 @@ impl Host<'_> {
         }
     }
 
+    pub(super) fn note_once(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.outcome.note(&note);
+            self.notes.push(note);
+        }
+    }
+
     pub(super) fn record(
         &mut self,
         address: AppAddress,
@@ -80,10 +87,7 @@ impl Host<'_> {
         Acted { note, point, .. }: Acted,
     ) {
         self.outcome.actions += 1;
-        if let Some(note) = note.filter(|note| !self.notes.contains(note)) {
-            self.outcome.note(&note);
-            self.notes.push(note);
-        }
+        note.into_iter().for_each(|note| self.note_once(note));
         if self.cancellation.options.record_frames
             && self.outcome.frames.len() < limits::TRACE_FRAMES
         {

@@ -1,7 +1,10 @@
 //! From what a script aims at to an element, waiting for it if it is a query.
 
+use std::cell::OnceCell;
+use std::time::{Duration, Instant};
+
 use glovebox_protocol::{Error, ErrorKind, Result};
-use glovebox_tree::{Index, Point, Query, TreeErrorKind, Trees};
+use glovebox_tree::{Index, PartialMatch, Point, Query, TreeError, TreeErrorKind, Trees};
 
 use super::desktop::WindowKey;
 use super::request::{AppAddress, ScriptTarget};
@@ -34,14 +37,48 @@ impl Host<'_> {
                 (query, timeout.unwrap_or(limits::TARGET_WAIT_MS))
             }
         };
-        let search = if purpose == TargetUse::Act { Trees::target } else { Trees::find };
         let address = self.scope_of(at, query)?;
-        match self.wait(address, ms, |trees, window| search(trees, window, query))? {
+        let waited = match purpose {
+            TargetUse::Look => self.wait(address, ms, |trees, window| trees.find(window, query))?,
+            TargetUse::Act => self.wait_for_target(address, query, ms)?,
+        };
+        match waited {
             Waited::Found(element) => Ok(element),
             Waited::Missed(error) => {
                 Err(self.look_elsewhere(address, query, after_waiting(error, ms)))
             }
         }
+    }
+
+    /// "Delete all" is taken for "Delete" only once that has had time to appear, and never unsaid.
+    fn wait_for_target(
+        &mut self,
+        address: AppAddress,
+        query: &Query,
+        ms: u64,
+    ) -> Result<Waited<WindowElement>> {
+        let (started, first_partial) = (Instant::now(), OnceCell::new());
+        let waited = self.wait(address, ms, |trees, window| {
+            let element = trees.target(window, query)?;
+            let is_early = element.partial_match == Some(PartialMatch::Pressable)
+                && first_partial.get_or_init(Instant::now).elapsed() < limits::EXACT_NAME_WAIT
+                && started.elapsed() < Duration::from_millis(ms);
+            if is_early {
+                let cause = format!("{query} is only a part of {}.", element.label);
+                let hint = "Give its whole name.".to_owned();
+                return Err(TreeError { kind: TreeErrorKind::NotFound, cause, hint });
+            }
+            Ok(element)
+        })?;
+        if let (Waited::Found(element), Some(name)) = (&waited, &query.name)
+            && element.partial_match.is_some()
+        {
+            self.note_once(format!(
+                "Nothing is named just {name}, so this took {}.",
+                element.label
+            ));
+        }
+        Ok(waited)
     }
 
     /// Points to another window of the app, if what the active one lacks is there.

@@ -51,6 +51,7 @@ static REFERENCE: LazyLock<ApiReference> = LazyLock::new(|| {
         ("{heap_mib}", limits::HEAP_BYTES >> 20),
         ("{output_kib}", limits::OUTPUT_BYTES >> 10),
         ("{images}", limits::IMAGES),
+        ("{exact_name_wait_ms}", limits::EXACT_NAME_WAIT.as_millis() as usize),
         ("{max_tokens}", glovebox_tree::DEFAULT_MAX_TOKENS),
         ("{table_rows}", limits::TABLE_ROWS as usize),
         ("{target_wait_s}", limits::TARGET_WAIT_MS as usize / 1000),

@@ -169,3 +169,30 @@ fn a_wait_for_an_app_that_stays_busy_says_so() {
     }
     assert_eq!(rig.value("await app.settle({timeout: 100})"), "false");
 }
+
+#[test]
+fn a_partial_name_gives_the_whole_one_time_to_appear() {
+    let rig = Rig::with_app();
+    rig.world().add(Some(fake::MAIN), 8, Role::Button, "Delete all");
+    later(&rig, |world| _ = world.add(Some(fake::MAIN), 9, Role::Button, "Delete"));
+    assert!(!rig.run("await app.click('Delete')").text().contains("Nothing is named"));
+    assert_eq!(clicked(&rig), [NodeId(9)]);
+}
+
+#[test]
+fn a_partial_name_is_announced_and_exact_refuses_it() {
+    let rig = Rig::with_app();
+    rig.world().add(Some(fake::MAIN), 8, Role::Button, "Delete all");
+    for exact in
+        ["{name: 'Delete', exact: true}, {timeout: 20}", "'Delete', {exact: true, timeout: 20}"]
+    {
+        assert!(rig.run(&format!("await app.click({exact})")).failure.is_some());
+    }
+    assert_eq!(clicked(&rig), []);
+    let text = rig.run("await app.click('Delete', {timeout: 20})").text();
+    assert!(
+        text.contains(r#"Nothing is named just "Delete", so this took 5 button "Delete all"."#),
+        "{text}"
+    );
+    assert_eq!(clicked(&rig), [NodeId(8)]);
+}

@@ -1,6 +1,7 @@
 //! Finding elements by what they are. A query searches the whole tree, whatever a read left out.
 
 mod misses;
+mod partial;
 mod pattern;
 mod regexp;
 mod roles;
@@ -9,6 +10,7 @@ mod words;
 use std::fmt;
 use std::ops::Range;
 
+pub use partial::PartialMatch;
 pub use pattern::Pattern;
 use pattern::{Fit, Matcher};
 use roles::Roles;
@@ -29,6 +31,8 @@ pub struct Query {
     pub within: Option<Within>,
     /// From 0; -1 is the last.
     pub nth: Option<i64>,
+    /// A string must be the whole text, in the same letter case.
+    pub exact: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -61,6 +65,7 @@ impl fmt::Display for Query {
             Within::Query(query) => format!("within:{query}"),
         }));
         fields.extend(self.nth.map(|nth| format!("nth:{nth}")));
+        fields.extend(self.exact.then(|| "exact:true".to_owned()));
         write!(out, "{{{}}}", fields.join(", "))
     }
 }
@@ -87,7 +92,7 @@ struct Rank {
 
 impl<'a> Search<'a> {
     pub fn new(query: &'a Query, top: Pos) -> Result<Self, TreeError> {
-        if *query == Query::default() {
+        if *query == (Query { exact: query.exact, ..Query::default() }) {
             let hint = "Give at least one of role, name, value, id and within.";
             return Err(TreeError::new(TreeErrorKind::Invalid, "The query is empty.", hint));
         }
@@ -131,7 +136,9 @@ impl<'a> Search<'a> {
         let mut enabled =
             found.iter().filter(|&&it| !view.node(it).states.contains(States::DISABLED));
         match (enabled.next(), enabled.next()) {
-            (Some(&pos), None) => Ok(indexed.element(pos)),
+            (Some(&pos), None) => {
+                Ok(Element { partial_match: self.partial_match(view, pos), ..indexed.element(pos) })
+            }
             (Some(_), Some(_)) => Err(self.ambiguous(indexed, &found)),
             (None, _) => Err(self.disabled(indexed, &found)),
         }
@@ -206,6 +213,12 @@ impl<'a> Search<'a> {
         }
         if let Some(value) = &self.value {
             text = text.max(value.fit(value_of(view, pos)?)?);
+        }
+        if self.query.exact && text != Fit::Exact {
+            return None;
+        }
+        if text == Fit::Part && purpose == QueryUse::Act && self.is_inside_command_name(view, pos) {
+            return None;
         }
         // "Save" must not come to mean the sentence "Save your changes?" when it is to be clicked.
         let is_prose = node.role.is_passive() && !node.states.contains(States::CLICKABLE);

@@ -74,6 +74,15 @@ impl Matcher {
         }
     }
 
+    /// Whether its words are the first of the text, after any icon or bullet.
+    pub fn begins(&self, text: &str) -> bool {
+        let Matcher::Text { loose, .. } = self else { return self.fit(text).is_some() };
+        let text = loosen(text);
+        find_words(&text, loose)
+            .next()
+            .is_some_and(|at| !text[..at].contains(char::is_alphanumeric))
+    }
+
     /// From 0 to 1.
     pub fn nearness(&self, text: &str) -> f64 {
         let wanted = match self {

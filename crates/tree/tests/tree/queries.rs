@@ -206,3 +206,30 @@ fn text_is_found_among_recognised_words() {
     	2 text "Send"
     "#);
 }
+
+#[test]
+fn part_of_a_commands_name_must_begin_it() {
+    let save = || json!({"name": "Save"});
+    let label = || text("Don't save").is(States::CLICKABLE);
+    for holder in [
+        button("Don't save"),
+        button("").of([label()]),
+        el(MenuItem, "Never save"),
+        el(List, "").of([el(ListItem, "").of([text("Draft"), button("Don't save")])]),
+    ] {
+        let answer = Screen::seen([holder]).target(save());
+        assert!(answer.starts_with("Nothing matches"), "{answer}");
+    }
+    let mut screen = Screen::seen([button("Don't save"), button("💾 Save all")]);
+    assert_eq!(screen.target(save()), r#"2 button "💾 Save all""#);
+    assert_eq!(screen.find_all(save()).len(), 2);
+}
+
+#[test]
+fn an_exact_query_takes_no_looser_match() {
+    let mut screen = editor();
+    for (name, count) in [("Save", 1), ("save", 0), ("Save As", 0), ("Discard", 0)] {
+        assert_eq!(screen.find_all(json!({"name": name, "exact": true})).len(), count, "{name}");
+    }
+    assert!(screen.target(json!({"exact": true})).starts_with("The query is empty"));
+}
