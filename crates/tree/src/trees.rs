@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::index::{
-    GoneReason, IndexTable, IndexedView, READ_AGAIN, Referent, RowHistory, WindowIndices,
+    GoneReason, IndexTable, IndexedView, LabelHistory, READ_AGAIN, Referent, RowHistory,
+    WindowIndices,
 };
 use crate::query::Search;
 use crate::read::{Baseline, ReadPlan, Scope};
@@ -29,6 +30,7 @@ struct WindowCopy {
     /// `None` from an update until the view is next needed.
     view: Option<Arc<View>>,
     rows: RowHistory,
+    labels: LabelHistory,
     indices: WindowIndices,
     baseline: Option<Baseline>,
 }
@@ -38,7 +40,8 @@ impl WindowCopy {
     fn refresh<K>(&mut self, index_table: &mut IndexTable<K>) -> Arc<View> {
         let view = self.view.get_or_insert_with(|| {
             let view = View::new(&self.nodes, self.root);
-            let recycled = self.rows.recycled(&view, &self.nodes);
+            let mut recycled = self.rows.recycled(&view, &self.nodes);
+            recycled.extend(self.labels.relabelled(&view, &self.nodes));
             let is_gone = |id| !self.nodes.contains_key(&id) || recycled.contains(&id);
             for (referent, index) in self.indices.extract_if(|it, _| is_gone(it.node())) {
                 let reused = recycled.contains(&referent.node());
@@ -136,6 +139,12 @@ impl<K: Copy + Eq + Hash> Trees<K> {
     pub fn resolve(&mut self, index: Index) -> Result<Element<K>, TreeError> {
         let (window, pos) = self.locate_element(index)?;
         Ok(self.with_indexed_view(window, |indexed, _| indexed.element(pos)))
+    }
+
+    /// Whether only the text around it tells it from other controls, so that it takes a read to
+    /// know what it stands for now.
+    pub fn has_namesakes(&self, element: &Element<K>) -> bool {
+        self.windows.get(&element.window).is_some_and(|it| it.labels.has_namesakes(element.node))
     }
 
     /// What a point could be on, parents first. It gives out no indices.

@@ -140,7 +140,7 @@ impl Host<'_> {
         ))
     }
 
-    /// An action needs no read first, since the helper checks its element against the live app.
+    /// An action mostly needs no read first, since the helper checks its element against the live app.
     fn by_index(
         &mut self,
         handle: AppAddress,
@@ -148,7 +148,9 @@ impl Host<'_> {
         purpose: TargetUse,
     ) -> Result<WindowElement> {
         let home = self.window_of_index(handle, index)?;
-        if let (TargetUse::Act, Ok(element)) = (purpose, self.desktop.trees.resolve(index)) {
+        if let (TargetUse::Act, Ok(element)) = (purpose, self.desktop.trees.resolve(index))
+            && !self.desktop.trees.has_namesakes(&element)
+        {
             return Ok(element);
         }
         self.snapshot(home.into()).map_err(|error| self.explain(handle, Some(index), error))?;

@@ -1,12 +1,14 @@
 //! The session's indices. Each is given once, when its element is first printed or found.
 
 mod recycling;
+mod relabelling;
 mod successor;
 
 use std::collections::VecDeque;
 use std::fmt;
 
 pub(crate) use recycling::RowHistory;
+pub(crate) use relabelling::LabelHistory;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 pub(crate) use successor::Description;

@@ -78,7 +78,13 @@ impl<K: Copy> IndexRecord<K> {
             GoneReason::WindowClosed => ": its window closed",
             GoneReason::HelperLost => ": the helper restarted",
         };
-        let hint = indexed.and_then(|indexed| self.point_to_successor(indexed));
+        // In a row with no role, any successor would be that same control under a new index.
+        let is_relabelled = cause == GoneReason::Recycled
+            && self.description.entry.is_empty()
+            && !self.description.role.is_item()
+            && !self.description.role.is_cell();
+        let hint =
+            indexed.filter(|_| !is_relabelled).and_then(|indexed| self.point_to_successor(indexed));
         let cause = format!("{index} {} is gone{why}.", self.description);
         TreeError::new(TreeErrorKind::Stale, cause, hint.unwrap_or_else(|| READ_AGAIN.to_owned()))
     }

@@ -1,5 +1,5 @@
 use glovebox_tree::Role::*;
-use glovebox_tree::States;
+use glovebox_tree::{READ_AGAIN, States};
 use insta::assert_snapshot;
 
 use crate::sketch::*;
@@ -56,4 +56,67 @@ fn indices_outlive_neither_their_window_nor_the_helper() {
     2 button "OK" is gone: the helper restarted. Call getAXState() to see what is there now.
     No element has index 3. Use an index from getAXState() or find().
     "#);
+}
+
+/// Ways to lay out people, each with a "Delete" button, with no role for a row.
+const LAYOUTS: [fn(&[&str]) -> Vec<Sketch>; 4] = [
+    |names| names.iter().map(|&name| group([text(name), button("Delete")])).collect(),
+    |names| {
+        let card = |&name: &&str| {
+            let actions = group([button("Edit"), button("Delete")]);
+            group([text("Member"), group([el(Heading, name), text("3 posts")]), actions])
+        };
+        names.iter().map(card).collect()
+    },
+    |names| {
+        let cells = names.iter().flat_map(|&name| [text(name), button("Edit"), button("Delete")]);
+        [text("People")].into_iter().chain(cells).collect()
+    },
+    |names| names.iter().flat_map(|&name| [button("Delete"), text(name)]).collect(),
+];
+
+fn second_delete(screen: &mut Screen) -> u64 {
+    let label = screen.target(serde_json::json!({"name": "Delete", "nth": 1}));
+    label.split(' ').next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_control_is_stale_once_the_text_beside_it_names_another_item() {
+    for layout in LAYOUTS {
+        for after in [&["Bob", "Carol", "Ada"][..], &["Ada", "Carol"], &["Dan", "Eve", "Fay"]] {
+            let mut screen = Screen::seen(layout(&["Ada", "Bob", "Carol"]));
+            let bobs = second_delete(&mut screen);
+            let answer = screen.show(layout(after)).resolve(bobs);
+            assert!(answer.ends_with(&format!("another item now. {READ_AGAIN}")), "{answer}");
+            assert_ne!(second_delete(&mut screen), bobs);
+        }
+    }
+}
+
+#[test]
+fn a_control_keeps_its_index_while_only_other_rows_change() {
+    for layout in LAYOUTS {
+        for after in [&["Ann", "Bob", "Cy"][..], &["Ada", "Bob"]] {
+            let mut screen = Screen::seen(layout(&["Ada", "Bob", "Carol"]));
+            let bobs = second_delete(&mut screen);
+            assert_eq!(second_delete(screen.show(layout(after))), bobs);
+        }
+    }
+}
+
+#[test]
+fn a_count_beside_a_button_is_not_what_identifies_it() {
+    let cart = |count| {
+        [("Tea", count), ("Jam", "7")].map(|(name, n)| group([text(n), text(name), button("+")]))
+    };
+    assert_eq!(Screen::seen(cart("1")).show(cart("2")).resolve(3), r#"3 button "+""#);
+}
+
+#[test]
+fn buttons_that_pass_their_names_on_are_stale_and_one_that_toggles_is_not() {
+    let buttons = |names: [&str; 3]| names.map(button);
+    let mut screen = Screen::seen(buttons(["Ada", "Bob", "Play"]));
+    screen.show(buttons(["Bob", "Ada", "Pause"]));
+    assert!(screen.resolve(2).contains("is gone"));
+    assert_eq!(screen.resolve(3), r#"3 button "Pause""#);
 }
