@@ -71,6 +71,8 @@ interface Query {
   within?: number | Element | Query;
   /** From 0; -1 is the last. */
   nth?: number;
+  /** A string must be the whole text, in the same letter case. */
+  exact?: boolean;
 }
 
 interface Element {
@@ -90,6 +92,7 @@ interface Frame { x: number; y: number; width: number; height: number }
 interface Timeout { timeout?: number }
 
 interface ClickOptions extends Timeout {
+  exact?: boolean;
   button?: "left" | "right" | "middle";
   count?: number;
   modifiers?: string | string[];

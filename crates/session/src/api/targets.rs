@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
 use glovebox_protocol::{Error, ErrorKind, Result};
-use glovebox_tree::{Index, PartialMatch, Point, Query, TreeError, TreeErrorKind, Trees};
+use glovebox_tree::{Index, PartialMatch, Point, Query, TreeError, TreeErrorKind};
 
 use super::desktop::WindowKey;
 use super::request::{AppAddress, ScriptTarget};
