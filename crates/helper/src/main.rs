@@ -62,7 +62,7 @@ enum Command {
     Config(Folder),
     /// Undo what a helper changed on the X server, once standard input closes.
     #[cfg(target_os = "linux")]
-    Janitor,
+    Cleanup,
     /// Serve one paste, and then what was on the clipboard before.
     #[cfg(target_os = "linux")]
     Clipboard,
@@ -99,7 +99,7 @@ fn main() {
             Config::load(&folder.home).map(|config| println!("{}", serde_json::json!(config)))
         }
         #[cfg(target_os = "linux")]
-        Command::Janitor => platform::x11::run_janitor(),
+        Command::Cleanup => platform::x11::run_cleanup(),
         #[cfg(target_os = "linux")]
         Command::Clipboard => platform::x11::serve_clipboard(),
     })

@@ -6,25 +6,24 @@ use x11rb::connection::Connection;
 use x11rb::protocol::composite::ConnectionExt as _;
 use x11rb::protocol::xproto::{ConnectionExt as _, ImageFormat, ImageOrder};
 
-use super::link::{Fault, Link, Outcome, Xid};
-use super::survey::xid;
+use super::server::{XConnection, XError, XResult, Xid, xid};
 use crate::windows::{Geometry, ScreenRect};
 
-pub fn capture(link: &Link, window: &Geometry, popups: &[Geometry]) -> Outcome<Image> {
+pub fn capture(conn: &XConnection, window: &Geometry, popups: &[Geometry]) -> XResult<Image> {
     let area = window.image;
     let rgb = vec![255; area.width as usize * area.height as usize * 3];
     let mut image = Image { width: area.width as u32, height: area.height as u32, rgb };
-    paint(link, xid(window.id), area, &mut image)?;
+    paint(conn, xid(window.id), area, &mut image)?;
     for popup in popups {
         // One that has closed since is rightly left out.
-        paint(link, xid(popup.id), area, &mut image).ok();
+        paint(conn, xid(popup.id), area, &mut image).ok();
     }
     Ok(image)
 }
 
 /// Paints the part of `window` that lies in `area` over `image`.
-fn paint(link: &Link, window: Xid, area: ScreenRect, image: &mut Image) -> Outcome {
-    let rect = link.rect_of(window)?;
+fn paint(conn: &XConnection, window: Xid, area: ScreenRect, image: &mut Image) -> XResult {
+    let rect = conn.rect_of(window)?;
     let (left, top) = (rect.x.max(area.x), rect.y.max(area.y));
     let width = (rect.x + rect.width).min(area.x + area.width) - left;
     let height = (rect.y + rect.height).min(area.y + area.height) - top;
@@ -32,22 +31,22 @@ fn paint(link: &Link, window: Xid, area: ScreenRect, image: &mut Image) -> Outco
         return Ok(());
     }
 
-    let border = i32::from(link.get_geometry(window)?.reply()?.border_width);
+    let border = i32::from(conn.get_geometry(window)?.reply()?.border_width);
     let (x, y) = ((left - rect.x + border) as i16, (top - rect.y + border) as i16);
-    let pixmap = link.generate_id()?;
-    link.composite_name_window_pixmap(window, pixmap)?.check()?;
+    let pixmap = conn.generate_id()?;
+    conn.composite_name_window_pixmap(window, pixmap)?.check()?;
     let pixels =
-        link.get_image(ImageFormat::Z_PIXMAP, pixmap, x, y, width as u16, height as u16, !0)?;
-    link.free_pixmap(pixmap)?;
+        conn.get_image(ImageFormat::Z_PIXMAP, pixmap, x, y, width as u16, height as u16, !0)?;
+    conn.free_pixmap(pixmap)?;
     let pixels = pixels.reply()?;
 
     let (width, height) = (width as usize, height as usize);
     if !matches!(pixels.depth, 24 | 32)
         || pixels.data.len() != width * height * 4
-        || link.setup().image_byte_order != ImageOrder::LSB_FIRST
+        || conn.setup().image_byte_order != ImageOrder::LSB_FIRST
     {
         let cause = format!("Screenshots of a {}-bit display aren't supported.", pixels.depth);
-        return Err(Fault::new(ErrorKind::Setup, cause, "Run the X server at depth 24."));
+        return Err(XError::new(ErrorKind::Setup, cause, "Run the X server at depth 24."));
     }
     let rows = image.rgb.chunks_exact_mut(area.width as usize * 3).skip((top - area.y) as usize);
     for (row, source) in rows.zip(pixels.data.chunks_exact(width * 4)) {

@@ -16,12 +16,13 @@ use x11rb::protocol::xproto::{
 };
 
 use super::display::Display;
-use super::link::{Fault, Link, Outcome, Xid, unless_gone};
-use super::seat::{PERSON_KEYBOARD, PERSON_POINTER};
+use super::server::{
+    PERSON_KEYBOARD, PERSON_POINTER, XConnection, XError, XResult, Xid, unless_gone,
+};
 
-const CHORE_INTERVAL: Duration = Duration::from_millis(200);
+const TIMER_INTERVAL: Duration = Duration::from_millis(200);
 
-pub fn subscribe(events: &Link) -> Outcome {
+pub fn subscribe(events: &XConnection) -> XResult {
     events.damage_query_version(1, 1)?.reply()?;
     let buttons = XIEventMask::RAW_BUTTON_PRESS | XIEventMask::RAW_MOTION;
     events.select_device_events(events.root, PERSON_POINTER, buttons)?;
@@ -40,10 +41,10 @@ impl Display {
             self.handle(event).ok();
             self.events.flush().ok();
         }
-        self.followed().iter().for_each(|app| (app.changes)(Change::Windows));
+        self.attached().iter().for_each(|app| (app.changes)(Change::Windows));
     }
 
-    fn handle(&self, event: Event) -> Outcome {
+    fn handle(&self, event: Event) -> XResult {
         match event {
             Event::DamageNotify(event) => {
                 self.events.damage_subtract(event.damage, NONE, NONE)?;
@@ -52,9 +53,9 @@ impl Display {
             Event::ClientMessage(event) => self.on_message(&event)?,
             Event::PropertyNotify(event) => self.on_property(&event)?,
             Event::CreateNotify(event) if !event.override_redirect => {
-                self.on_created(event.window)?;
+                self.guard.on_created(event.window)?;
             }
-            Event::MapNotify(event) if event.event == self.link.root => {
+            Event::MapNotify(event) if event.event == self.conn.root => {
                 if event.override_redirect {
                     self.on_popup(event.window)?;
                 } else {
@@ -63,7 +64,7 @@ impl Display {
             }
             Event::MapNotify(event) => self.windows_changed(event.window),
             Event::UnmapNotify(event) => {
-                self.pings.window_left(event.window);
+                self.input.pings.window_left(event.window);
                 self.after_popup(event.window).ok();
                 self.windows_changed(event.window);
             }
@@ -71,7 +72,7 @@ impl Display {
                 self.owner_of(event.window).inspect(|app| app.painted(event.window));
             }
             Event::DestroyNotify(event) => {
-                self.pings.window_left(event.window);
+                self.input.pings.window_left(event.window);
                 self.windows_changed(event.window);
                 self.owner_of(event.window).inspect(|app| app.forget(event.window));
             }
@@ -89,20 +90,20 @@ impl Display {
         self.owner_of(window).inspect(|app| (app.changes)(Change::Windows));
     }
 
-    fn on_message(&self, message: &ClientMessageEvent) -> Outcome {
-        let (atoms, data) = (&self.link.atoms, message.data.as_data32());
+    fn on_message(&self, message: &ClientMessageEvent) -> XResult {
+        let (atoms, data) = (&self.conn.atoms, message.data.as_data32());
         if message.type_ == atoms.WM_PROTOCOLS && data[0] == atoms._NET_WM_PING {
-            self.pings.answered(data[2], data[1]);
+            self.input.pings.answered(data[2], data[1]);
         } else if message.type_ == atoms._NET_ACTIVE_WINDOW {
             self.guard.lock().on_request(message.window, data[0]);
-            self.step_aside(message.window)?;
+            self.unfocus_before_request(message.window)?;
         }
         Ok(())
     }
 
-    fn on_property(&self, event: &PropertyNotifyEvent) -> Outcome {
-        let atoms = &self.link.atoms;
-        if event.window != self.link.root {
+    fn on_property(&self, event: &PropertyNotifyEvent) -> XResult {
+        let atoms = &self.conn.atoms;
+        if event.window != self.conn.root {
             if [atoms._NET_WM_NAME, AtomEnum::WM_NAME.into(), atoms._NET_WM_STATE]
                 .contains(&event.atom)
             {
@@ -116,11 +117,11 @@ impl Display {
         Ok(())
     }
 
-    pub(super) fn on_toplevels(&self) -> Outcome {
-        let (came, went) = self.note_toplevels()?;
+    pub(super) fn on_toplevels(&self) -> XResult {
+        let (came, went) = self.guard.note_toplevels()?;
         for window in came {
-            let pid = self.link.pid_of(window)?;
-            for app in self.followed_as(pid) {
+            let pid = self.conn.pid_of(window)?;
+            for app in self.attached_with_pid(pid) {
                 unless_gone(app.watch(&self.events, window))?;
                 app.make_active(window);
                 (app.changes)(Change::Windows);
@@ -130,14 +131,15 @@ impl Display {
         Ok(())
     }
 
-    fn on_popup(&self, popup: Xid) -> Outcome {
-        let pid = self.link.pid_of(popup)?;
-        for app in self.followed_as(pid) {
+    fn on_popup(&self, popup: Xid) -> XResult {
+        let pid = self.conn.pid_of(popup)?;
+        for app in self.attached_with_pid(pid) {
             app.watch(&self.events, popup)?;
             (app.changes)(Change::Windows);
-            let lent = app.hand.lock().as_ref().is_some_and(|hand| hand.lent);
-            if lent && !self.private && self.link.active_pid()? != pid {
-                self.link.stack_on_app(popup, app.pid)?;
+            let is_client_pointer =
+                app.input.devices.lock().as_ref().is_some_and(|devices| devices.is_client_pointer);
+            if is_client_pointer && !self.private && self.conn.active_pid()? != pid {
+                self.conn.stack_on_app(popup, app.pid)?;
             }
         }
         Ok(())
@@ -145,38 +147,26 @@ impl Display {
 
     /// Qt gives a popup the focus, and may not hear of its return. 100 ms later it takes itself to
     /// be inactive, which cancels a click that is under way.
-    fn after_popup(&self, closed: Xid) -> Outcome {
+    fn after_popup(&self, closed: Xid) -> XResult {
         if let Some(app) = self.owner_of(closed)
-            && self.link.get_window_attributes(closed)?.reply()?.override_redirect
-            && self.link.popups_of(app.pid)?.is_empty()
-            && let Some(hand) = &*app.hand.lock()
-            && let Some(window) = hand.window
+            && self.conn.get_window_attributes(closed)?.reply()?.override_redirect
+            && self.conn.popups_of(app.pid)?.is_empty()
+            && let Some(devices) = &*app.input.devices.lock()
+            && let Some(window) = devices.window
         {
-            hand.announce(FOCUS_IN_EVENT, window)?;
-            hand.seat.link.now()?;
+            devices.send_focus_event(FOCUS_IN_EVENT, window)?;
+            devices.seat.conn.now()?;
         }
         Ok(())
     }
 
-    pub(super) fn do_chores(&self) {
+    pub(super) fn run_timers(&self) {
         loop {
-            thread::sleep(CHORE_INTERVAL);
-            let done = self.tend_guard().and(self.rest_hands(|_, over| over));
-            if matches!(done, Err(Fault(error)) if error.kind == ErrorKind::Setup) {
+            thread::sleep(TIMER_INTERVAL);
+            let done = self.guard.tick().and(self.park_pointers(|_, over| over));
+            if matches!(done, Err(XError(error)) if error.kind == ErrorKind::Setup) {
                 return;
             }
-        }
-    }
-
-    fn tend_guard(&self) -> Outcome {
-        let mut guard = self.guard.lock();
-        self.renew(&mut guard)?;
-        // An app can raise a window without asking for the focus.
-        match guard.front {
-            Some((front, _)) if guard.is_on_watch() && self.link.has_focus(front)? => {
-                self.restore_order(&guard)
-            }
-            _ => Ok(()),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Making way for the person when they come to an app that is being driven.
+//! Giving an app back to the person when they come to it while it is being driven.
 
 use std::time::Instant;
 
@@ -8,22 +8,21 @@ use x11rb::protocol::xproto::ConnectionExt as _;
 use xkeysym::Keysym;
 
 use super::display::Display;
-use super::guard::Arrival;
-use super::link::{Outcome, Xid};
-use super::seat::PERSON_KEYBOARD;
+use super::focus::Arrival;
+use super::server::{PERSON_KEYBOARD, XResult, Xid};
 use crate::windows::ScreenPoint;
 
 /// A hole closes when the person's pointer comes this near, so that no click of theirs falls in.
 const NEAR: i32 = 4;
 
 impl Display {
-    pub(super) fn on_active_window(&self) -> Outcome {
+    pub(super) fn on_active_window(&self) -> XResult {
         let front = self.guard.lock().front;
         // With none active, the window manager may have seen the focus of another seat go.
-        match self.link.active_window()? {
+        match self.conn.active_window()? {
             Some(window) => self.on_arrival(window, false),
             None => match front {
-                Some((front, _)) if self.link.has_focus(front)? => self.link.remind_manager(front),
+                Some((front, _)) if self.conn.has_focus(front)? => self.conn.remind_manager(front),
                 _ => Ok(()),
             },
         }
@@ -32,34 +31,34 @@ impl Display {
     /// An app that asks for the focus in another window is about to move the seat's focus there.
     /// A window manager that saw it leave the old one would pick a window anew, and drop the
     /// person's keys meanwhile.
-    pub(super) fn step_aside(&self, asking: Xid) -> Outcome {
-        let pid = self.link.pid_of(asking)?;
-        for app in self.followed_as(pid).filter(|_| !self.private) {
-            if let Some(hand) = &*app.hand.lock()
-                && hand.window.is_some_and(|window| window != asking)
+    pub(super) fn unfocus_before_request(&self, asking: Xid) -> XResult {
+        let pid = self.conn.pid_of(asking)?;
+        for app in self.attached_with_pid(pid).filter(|_| !self.private) {
+            if let Some(devices) = &*app.input.devices.lock()
+                && devices.window.is_some_and(|window| window != asking)
             {
-                hand.seat.focus_berth()?;
+                devices.seat.focus_parking_window()?;
             }
         }
         Ok(())
     }
 
-    pub(super) fn on_focus_in(&self, event: &FocusInEvent) -> Outcome {
+    pub(super) fn on_focus_in(&self, event: &FocusInEvent) -> XResult {
         let window = event.event;
-        let trapped = event.mode == NotifyMode::GRAB && self.guard.lock().has_trap(window);
-        let arrive = || match self.link.has_focus(window)? {
-            true => self.on_arrival(window, trapped),
+        let grabbed = event.mode == NotifyMode::GRAB && self.guard.lock().is_guarded(window);
+        let arrive = || match self.conn.has_focus(window)? {
+            true => self.on_arrival(window, grabbed),
             false => Ok(()),
         };
-        if trapped {
+        if grabbed {
             let arrived = arrive();
-            // A refusal has let them flow, and the trap may have sprung again since.
+            // A refusal has let them flow, and the grab may be active again.
             if arrived.is_err() || self.guard.lock().front.is_none_or(|(front, _)| front == window)
             {
-                self.events.let_keys_flow(PERSON_KEYBOARD)?;
+                self.events.ungrab_keyboard(PERSON_KEYBOARD)?;
             }
             arrived
-        } else if is_real(event) && self.link.toplevels()?.contains(&window) {
+        } else if is_real(event) && self.conn.toplevels()?.contains(&window) {
             arrive()
         } else {
             Ok(())
@@ -67,24 +66,24 @@ impl Display {
     }
 
     /// An app that loses one focus thinks that it has none.
-    pub(super) fn on_focus_out(&self, event: &FocusInEvent) -> Outcome {
+    pub(super) fn on_focus_out(&self, event: &FocusInEvent) -> XResult {
         if is_real(event)
-            && !self.link.has_focus(event.event)?
+            && !self.conn.has_focus(event.event)?
             && let Some(app) = self.owner_of(event.event)
-            && let Some(hand) = &mut *app.hand.lock()
-            && hand.window.is_some()
+            && let Some(devices) = &mut *app.input.devices.lock()
+            && devices.window.is_some()
         {
-            hand.focus(&self.link, &self.ledger, event.event)?;
-            hand.seat.link.now()?;
+            devices.focus(&self.conn, &self.input.undo_log, event.event)?;
+            devices.seat.conn.now()?;
         }
         Ok(())
     }
 
-    /// `unseen` says that a trap hid the change from the window manager.
-    fn on_arrival(&self, window: Xid, mut unseen: bool) -> Outcome {
+    /// `unseen` says that our grab hid the change from the window manager.
+    fn on_arrival(&self, window: Xid, mut unseen: bool) -> XResult {
         self.on_toplevels()?;
         let before = self.guard.lock().front;
-        match self.judge_arrival(window)? {
+        match self.guard.judge_arrival(window)? {
             Arrival::Refused => return Ok(()),
             Arrival::Switched(pid) => self.report(PersonEvent::SwitchedTo(pid)),
             Arrival::Stays => {}
@@ -94,67 +93,67 @@ impl Display {
         {
             app.make_active(window);
             let from_outside = before.is_some_and(|(_, pid)| pid != Some(app.pid));
-            if let Some(hand) = &mut *app.hand.lock()
-                && (from_outside || hand.window != Some(window))
+            if let Some(devices) = &mut *app.input.devices.lock()
+                && (from_outside || devices.window != Some(window))
             {
                 // The server tells nobody of a second focus on a window.
-                unseen |= hand.window == Some(window);
-                hand.withdraw(&self.link, &self.ledger)?;
+                unseen |= devices.window == Some(window);
+                devices.withdraw(&self.conn, &self.input.undo_log)?;
             }
         }
-        if unseen { self.link.repeat_focus() } else { Ok(()) }
+        if unseen { self.conn.repeat_focus() } else { Ok(()) }
     }
 
-    pub(super) fn on_key(&self, key: &RawKeyPressEvent) -> Outcome {
+    pub(super) fn on_key(&self, key: &RawKeyPressEvent) -> XResult {
         if self.guard.lock().own_keys.is_some_and(|(from, to)| (from..=to).contains(&key.time)) {
             return Ok(());
         }
-        let symbols = self.link.get_keyboard_mapping(key.detail as u8, 1)?.reply()?.keysyms;
+        let symbols = self.conn.get_keyboard_mapping(key.detail as u8, 1)?.reply()?.keysyms;
         if symbols.first() == Some(&Keysym::Escape.raw()) {
             self.report(PersonEvent::Escape);
         }
         self.return_grabs()
     }
 
-    pub(super) fn on_click(&self) -> Outcome {
+    pub(super) fn on_click(&self) -> XResult {
         self.guard.lock().clicked = Some(Instant::now());
         self.return_grabs()
     }
 
     /// A menu that the person opens in the front app must grab their own devices.
-    fn return_grabs(&self) -> Outcome {
+    fn return_grabs(&self) -> XResult {
         let front = self.guard.lock().front_pid();
-        for app in self.followed_as(front) {
-            if let Some(hand) = &mut *app.hand.lock()
-                && let Some(window) = hand.window
+        for app in self.attached_with_pid(front) {
+            if let Some(devices) = &mut *app.input.devices.lock()
+                && let Some(window) = devices.window
             {
-                hand.take_back(&self.link, window)?;
+                devices.reset_client_pointer(&self.conn, window)?;
             }
         }
         Ok(())
     }
 
-    pub(super) fn on_motion(&self) -> Outcome {
-        if self.ledger.read(|left| left.pierced.is_empty()) {
+    pub(super) fn on_motion(&self) -> XResult {
+        if self.input.undo_log.read(|pending| pending.shapes.is_empty()) {
             return Ok(());
         }
-        let pointer = self.link.query_pointer(self.link.root)?.reply()?;
+        let pointer = self.conn.query_pointer(self.conn.root)?.reply()?;
         let person = ScreenPoint { x: pointer.root_x.into(), y: pointer.root_y.into() };
-        self.rest_hands(|spots, _| spots.iter().any(|spot| spot.distance(person) <= NEAR))
+        self.park_pointers(|points, _| points.iter().any(|point| point.distance(person) <= NEAR))
     }
 
     /// Takes away each pointer that is between gestures and `due`, given where it has been and
     /// whether its time is up.
-    pub(super) fn rest_hands(&self, due: impl Fn(&[ScreenPoint], bool) -> bool) -> Outcome {
-        for app in self.followed() {
-            if let Some(_idle) = app.turn.try_lock()
-                && let Some(hand) = &mut *app.hand.lock()
-                && let Some((spots, until)) = &hand.resting
+    pub(super) fn park_pointers(&self, due: impl Fn(&[ScreenPoint], bool) -> bool) -> XResult {
+        for app in self.attached() {
+            if let Some(_idle) = app.input.gesture_lock.try_lock()
+                && let Some(devices) = &mut *app.input.devices.lock()
+                && let Some((points, until)) = &devices.holes
             {
                 // Leaving a menu would close its submenu.
-                let over = *until < Instant::now() && self.link.popups_of(app.pid)?.is_empty();
-                if due(spots, over) {
-                    hand.rest(&self.ledger)?;
+                let over = *until < Instant::now() && self.conn.popups_of(app.pid)?.is_empty();
+                if due(points, over) {
+                    devices.park_pointer(&self.input.undo_log)?;
                 }
             }
         }

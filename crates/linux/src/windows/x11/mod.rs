@@ -2,33 +2,26 @@
 //!
 //! Each app that is acted on gets a seat: an XInput 2 pointer and keyboard of its own, with their
 //! own position, focus and grabs. The person's seat is used only by the foreground route.
+//!
+//! Each folder imports only those before it here: `server`, `devices`, `cleanup`, `clipboard`,
+//! `input`, `focus`, `overlay`. The files beside them join these into a window system.
 
-mod app;
+mod app_windows;
+mod attached;
 mod capture;
+mod cleanup;
 mod clipboard;
-mod cursor;
-mod dialog;
+mod devices;
 mod display;
 mod events;
 mod focus;
-mod followed;
 mod foreground;
-mod guard;
-mod hand;
 mod handover;
-mod holes;
-mod janitor;
-mod job;
-mod keyboard;
-mod keymap;
-mod keysyms;
-mod link;
-mod parting;
-mod ping;
-mod pointer;
-mod seat;
-mod survey;
+mod input;
+mod overlay;
+mod server;
+mod system;
 
+pub use cleanup::run_cleanup;
 pub use clipboard::serve_clipboard;
-pub use display::Display;
-pub use janitor::run_janitor;
+pub use system::connect;

@@ -9,9 +9,9 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::{CURRENT_TIME, NONE};
 
-use super::link::{Link, Outcome, Xid, unless_gone};
-use super::seat::PERSON_KEYBOARD;
-use super::survey::xid;
+use super::connection::{PERSON_KEYBOARD, XConnection, Xid};
+use super::error::{XResult, unless_gone};
+use super::windows::xid;
 use crate::windows::ScreenRect;
 
 /// A request that says it comes from a taskbar, so that the window manager obeys it.
@@ -21,15 +21,15 @@ pub fn focus_event(response_type: u8, event: Xid, detail: NotifyDetail) -> Focus
     FocusInEvent { response_type, detail, sequence: 0, event, mode: NotifyMode::NORMAL }
 }
 
-impl Link {
+impl XConnection {
     /// Whether the focus of this connection's keyboard is in the window.
-    pub fn has_focus(&self, window: Xid) -> Outcome<bool> {
+    pub fn has_focus(&self, window: Xid) -> XResult<bool> {
         let focus = self.get_input_focus()?.reply()?.focus;
-        Ok(unless_gone(self.lineage(focus))?.is_some_and(|lineage| lineage.contains(&window)))
+        Ok(unless_gone(self.ancestry(focus))?.is_some_and(|ancestry| ancestry.contains(&window)))
     }
 
     /// Whose window this connection's keys would go to.
-    pub fn focused_pid(&self) -> Outcome<Option<Pid>> {
+    pub fn focused_pid(&self) -> XResult<Option<Pid>> {
         // 0 and 1 stand for no window and for whatever is under the pointer.
         let focus = self.get_input_focus()?.reply()?.focus;
         if focus > 1 { self.pid_of(focus) } else { Ok(None) }
@@ -38,7 +38,7 @@ impl Link {
     /// Has the server grab the keyboard for us as soon as its focus comes to the window. It reports
     /// that change of focus as part of the grab, which toolkits act on and window managers ignore.
     /// A `SYNC` grab also holds back the keys.
-    pub fn set_trap(&self, keyboard: u16, window: Xid, mode: GrabMode22) -> Outcome {
+    pub fn grab_on_focus(&self, keyboard: u16, window: Xid, mode: GrabMode22) -> XResult {
         let (kind, any) = (GrabType::FOCUS_IN, [ModifierMask::ANY.into()]);
         let (time, paired, owner) = (CURRENT_TIME, GrabMode::ASYNC, GrabOwner::NO_OWNER);
         self.xinput_xi_passive_grab_device(
@@ -57,40 +57,43 @@ impl Link {
         Ok(())
     }
 
-    pub fn clear_trap(&self, keyboard: u16, window: Xid) -> Outcome {
+    pub fn ungrab_on_focus(&self, keyboard: u16, window: Xid) -> XResult {
         let any = [ModifierMask::ANY.into()];
         self.xinput_xi_passive_ungrab_device(window, 0, keyboard, GrabType::FOCUS_IN, &any)?;
         Ok(())
     }
 
-    pub fn let_keys_flow(&self, keyboard: u16) -> Outcome {
+    pub fn ungrab_keyboard(&self, keyboard: u16) -> XResult {
         Ok(self.xinput_xi_ungrab_device(CURRENT_TIME, keyboard)?.check()?)
     }
 
-    /// The keys that a trap holds back go to `window` too.
-    pub fn give_focus_to(&self, window: Xid) -> Outcome {
+    /// The keys that our grab holds back go to `window` too.
+    pub fn give_focus_to(&self, window: Xid) -> XResult {
         let (time, keyboard, owner) = (CURRENT_TIME, PERSON_KEYBOARD, GrabOwner::NO_OWNER);
         let (held, free) = (GrabMode::SYNC, GrabMode::ASYNC);
-        // No trap springs during a grab, so nobody else may move the focus then.
+        // No passive grab activates during a grab, so nobody else may move the focus then.
         self.exclusively(|| {
             self.xinput_xi_grab_device(window, time, NONE, keyboard, held, free, owner, &[])?;
             self.xinput_xi_set_focus(window, time, keyboard)?;
-            self.let_keys_flow(keyboard)
+            self.ungrab_keyboard(keyboard)
         })
     }
 
     /// Tells a window manager, which the focus of another seat has misled, where the person's is.
-    pub fn remind_manager(&self, window: Xid) -> Outcome {
+    pub fn remind_manager(&self, window: Xid) -> XResult {
         let frame = self.frame_of(window)?;
         if frame != window {
-            self.tell(frame, focus_event(FOCUS_IN_EVENT, frame, NotifyDetail::NONLINEAR_VIRTUAL))?;
+            self.send_to_owner(
+                frame,
+                focus_event(FOCUS_IN_EVENT, frame, NotifyDetail::NONLINEAR_VIRTUAL),
+            )?;
         }
         let event = focus_event(FOCUS_IN_EVENT, window, NotifyDetail::NONLINEAR);
         Ok(self.send_event(false, window, EventMask::FOCUS_CHANGE, event)?.check()?)
     }
 
     /// Has the server say again where the focus is, to apps and the window manager alike.
-    pub fn repeat_focus(&self) -> Outcome {
+    pub fn repeat_focus(&self) -> XResult {
         self.exclusively(|| {
             let focus = self.get_input_focus()?.reply()?;
             // By way of a window: with another seat about, a way through no focus at all gives the
@@ -106,20 +109,20 @@ impl Link {
         })
     }
 
-    pub fn raise(&self, window: Xid) -> Outcome {
+    pub fn raise(&self, window: Xid) -> XResult {
         if self.toplevels()?.last() == Some(&window) {
             return Ok(());
         }
         self.restack(window, StackMode::ABOVE, NONE)
     }
 
-    pub fn restack(&self, window: Xid, place: StackMode, sibling: Xid) -> Outcome {
+    pub fn restack(&self, window: Xid, place: StackMode, sibling: Xid) -> XResult {
         let request = [FROM_PAGER, sibling, place.into(), 0, 0];
         self.ask_manager(window, self.atoms._NET_RESTACK_WINDOW, request)
     }
 
     /// Puts a popup just above the app's other windows, and so below whatever covers them.
-    pub fn stack_on_app(&self, popup: Xid, pid: Pid) -> Outcome {
+    pub fn stack_on_app(&self, popup: Xid, pid: Pid) -> XResult {
         let mut own: Vec<_> = self.popups_of(pid)?.iter().map(|it| xid(it.id)).collect();
         for toplevel in self.toplevels_of(pid)? {
             own.extend(unless_gone(self.frame_of(toplevel))?);

@@ -1,11 +1,11 @@
-//! One connection to the X server, and its errors.
+//! One connection to the X server.
 
 use std::ops::Deref;
 
-use glovebox_protocol::{Error, ErrorKind, Pid};
+use glovebox_protocol::{ErrorKind, Pid};
 use parking_lot::Mutex;
 use x11rb::connection::Connection;
-use x11rb::errors::{ConnectionError, ReplyError, ReplyOrIdError};
+use x11rb::protocol::Event;
 use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _};
 use x11rb::protocol::xfixes::ConnectionExt as _;
 use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
@@ -14,79 +14,17 @@ use x11rb::protocol::xproto::{
     Atom, AtomEnum, ClientMessageEvent, ConnectionExt as _, CreateWindowAux, EventMask, PropMode,
     Screen, Timestamp, WindowClass,
 };
-use x11rb::protocol::{ErrorKind as XErrorKind, Event};
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
+use super::error::{XError, XResult, unless_gone};
 use crate::windows::ScreenRect;
 
 pub type Xid = u32;
-pub type Outcome<T = ()> = Result<T, Fault>;
 
-/// An `Error` that X errors convert into.
-#[derive(Debug)]
-pub struct Fault(pub Error);
-
-impl Fault {
-    pub fn new(kind: ErrorKind, cause: impl Into<String>, hint: impl Into<String>) -> Fault {
-        Fault(Error::new(kind, cause, hint))
-    }
-
-    pub fn window_gone() -> Fault {
-        Fault::new(ErrorKind::Stale, "The window has closed.", "Read the app again.")
-    }
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Fault {
-        Fault(error)
-    }
-}
-
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Error {
-        fault.0
-    }
-}
-
-impl From<ConnectionError> for Fault {
-    fn from(error: ConnectionError) -> Fault {
-        let cause = format!("The connection to the X server was lost ({error}).");
-        Fault::new(ErrorKind::Setup, cause, "Check the desktop with `glovebox doctor`.")
-    }
-}
-
-impl From<ReplyError> for Fault {
-    fn from(error: ReplyError) -> Fault {
-        ReplyOrIdError::from(error).into()
-    }
-}
-
-impl From<ReplyOrIdError> for Fault {
-    fn from(error: ReplyOrIdError) -> Fault {
-        let refusal = match error {
-            ReplyOrIdError::ConnectionError(error) => return error.into(),
-            ReplyOrIdError::IdsExhausted => "a new id".into(),
-            ReplyOrIdError::X11Error(error) => match error.error_kind {
-                XErrorKind::Window | XErrorKind::Drawable => return Fault::window_gone(),
-                kind => format!(
-                    "{} ({kind:?} {:#x})",
-                    error.request_name.unwrap_or("a request"),
-                    error.bad_value
-                ),
-            },
-        };
-        Fault::new(ErrorKind::Failed, format!("The X server refused {refusal}."), "Try again.")
-    }
-}
-
-/// `None` if the window has gone, as any window may at any time.
-pub fn unless_gone<T>(outcome: Outcome<T>) -> Outcome<Option<T>> {
-    match outcome {
-        Err(Fault(error)) if error.kind == ErrorKind::Stale => Ok(None),
-        outcome => outcome.map(Some),
-    }
-}
+/// The server gives these ids to the first seat.
+pub const PERSON_POINTER: u16 = 2;
+pub const PERSON_KEYBOARD: u16 = 3;
 
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
@@ -116,7 +54,7 @@ x11rb::atom_manager! {
     }
 }
 
-pub struct Link {
+pub struct XConnection {
     connection: RustConnection,
     screen: usize,
     pub root: Xid,
@@ -126,7 +64,7 @@ pub struct Link {
     reading: Mutex<()>,
 }
 
-impl Deref for Link {
+impl Deref for XConnection {
     type Target = RustConnection;
 
     fn deref(&self) -> &RustConnection {
@@ -134,23 +72,24 @@ impl Deref for Link {
     }
 }
 
-impl Link {
-    pub fn open() -> Outcome<Link> {
+impl XConnection {
+    pub fn open() -> XResult<XConnection> {
         let (connection, screen) = RustConnection::connect(None).map_err(|error| {
             let hint = "Check DISPLAY and XAUTHORITY, or use `--desktop private`.";
-            Fault::new(ErrorKind::Setup, format!("The X display can't be opened: {error}."), hint)
+            XError::new(ErrorKind::Setup, format!("The X display can't be opened: {error}."), hint)
         })?;
         let root = connection.setup().roots[screen].root;
         let atoms = Atoms::new(&connection)?.reply()?;
         connection.xinput_xi_query_version(2, 2)?.reply()?;
         connection.xfixes_query_version(4, 0)?.reply()?;
         connection.xkb_use_extension(1, 0)?.reply()?;
-        let mut link = Link { connection, screen, root, atoms, own: 0, reading: Mutex::new(()) };
+        let mut conn =
+            XConnection { connection, screen, root, atoms, own: 0, reading: Mutex::new(()) };
         let options =
             CreateWindowAux::new().override_redirect(1).event_mask(EventMask::PROPERTY_CHANGE);
         let pixel = ScreenRect { x: 0, y: 0, width: 1, height: 1 };
-        link.own = link.new_window(pixel, WindowClass::INPUT_ONLY, &options)?;
-        Ok(link)
+        conn.own = conn.new_window(pixel, WindowClass::INPUT_ONLY, &options)?;
+        Ok(conn)
     }
 
     pub fn screen(&self) -> &Screen {
@@ -162,7 +101,7 @@ impl Link {
         at: ScreenRect,
         class: WindowClass,
         options: &CreateWindowAux,
-    ) -> Outcome<Xid> {
+    ) -> XResult<Xid> {
         let id = self.generate_id()?;
         let (x, y, width, height) = (at.x as i16, at.y as i16, at.width as u16, at.height as u16);
         self.create_window(0, id, self.root, x, y, width, height, 0, class, 0, options)?;
@@ -171,7 +110,7 @@ impl Link {
 
     /// Waits until the server has done all that was asked. Gives its time, and the events so far.
     /// Not for a connection whose events another thread reads.
-    pub fn catch_up(&self) -> Outcome<(Timestamp, Vec<Event>)> {
+    pub fn sync_events(&self) -> XResult<(Timestamp, Vec<Event>)> {
         let _alone = self.reading.lock();
         let (mark, kind) = (self.atoms._GLOVEBOX, AtomEnum::STRING);
         self.change_property8(PropMode::APPEND, self.own, mark, kind, &[])?;
@@ -187,28 +126,28 @@ impl Link {
         }
     }
 
-    pub fn now(&self) -> Outcome<Timestamp> {
-        Ok(self.catch_up()?.0)
+    pub fn now(&self) -> XResult<Timestamp> {
+        Ok(self.sync_events()?.0)
     }
 
     /// Runs `work` while the server serves no other connection, our own included.
-    pub fn exclusively<T>(&self, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    pub fn exclusively<T>(&self, work: impl FnOnce() -> XResult<T>) -> XResult<T> {
         self.grab_server()?;
         let outcome = work();
         self.ungrab_server()?.check()?;
         outcome
     }
 
-    pub fn numbers(&self, window: Xid, property: impl Into<Atom>) -> Outcome<Vec<u32>> {
+    pub fn numbers(&self, window: Xid, property: impl Into<Atom>) -> XResult<Vec<u32>> {
         let reply = self.get_property(false, window, property, AtomEnum::ANY, 0, 4096)?.reply()?;
         Ok(reply.value32().into_iter().flatten().collect())
     }
 
-    pub fn number(&self, window: Xid, property: impl Into<Atom>) -> Outcome<Option<u32>> {
+    pub fn number(&self, window: Xid, property: impl Into<Atom>) -> XResult<Option<u32>> {
         Ok(self.numbers(window, property)?.first().copied().filter(|&number| number != 0))
     }
 
-    pub fn text(&self, window: Xid, property: impl Into<Atom>) -> Outcome<Option<String>> {
+    pub fn text(&self, window: Xid, property: impl Into<Atom>) -> XResult<Option<String>> {
         let reply = self.get_property(false, window, property, AtomEnum::ANY, 0, 1024)?.reply()?;
         Ok((!reply.value.is_empty()).then(|| {
             String::from_utf8(reply.value)
@@ -216,8 +155,8 @@ impl Link {
         }))
     }
 
-    /// The server's word comes first: a sandboxed app knows itself by another pid.
-    pub fn pid_of(&self, window: Xid) -> Outcome<Option<Pid>> {
+    /// The server's answer comes first: a sandboxed app knows itself by another pid.
+    pub fn pid_of(&self, window: Xid) -> XResult<Option<Pid>> {
         let spec = ClientIdSpec { client: window, mask: ClientIdMask::LOCAL_CLIENT_PID };
         let ids = self.res_query_client_ids(&[spec])?.reply()?.ids;
         let pid = match ids.first().and_then(|id| id.value.first()) {
@@ -227,12 +166,12 @@ impl Link {
         Ok(pid.map(Pid))
     }
 
-    pub fn select_device_events(&self, window: Xid, deviceid: u16, mask: XIEventMask) -> Outcome {
+    pub fn select_device_events(&self, window: Xid, deviceid: u16, mask: XIEventMask) -> XResult {
         self.xinput_xi_select_events(window, &[xinput::EventMask { deviceid, mask: vec![mask] }])?;
         Ok(())
     }
 
-    pub fn ask_manager(&self, window: Xid, request: Atom, data: [u32; 5]) -> Outcome {
+    pub fn ask_manager(&self, window: Xid, request: Atom, data: [u32; 5]) -> XResult {
         let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
         let message = ClientMessageEvent::new(32, window, request, data);
         self.send_event(false, self.root, mask, message)?;
@@ -240,14 +179,17 @@ impl Link {
     }
 
     /// Sends an event to the window's creator, and to nobody else.
-    pub fn tell(&self, window: Xid, event: impl Into<[u8; 32]>) -> Outcome {
+    pub fn send_to_owner(&self, window: Xid, event: impl Into<[u8; 32]>) -> XResult {
         self.send_event(false, window, EventMask::NO_EVENT, event)?;
         Ok(())
     }
 
-    pub fn tell_protocol(&self, window: Xid, protocol: Atom, time: Timestamp) -> Outcome {
+    pub fn send_protocol(&self, window: Xid, protocol: Atom, time: Timestamp) -> XResult {
         let data = [protocol, time, window, 0, 0];
-        self.tell(window, ClientMessageEvent::new(32, window, self.atoms.WM_PROTOCOLS, data))?;
+        self.send_to_owner(
+            window,
+            ClientMessageEvent::new(32, window, self.atoms.WM_PROTOCOLS, data),
+        )?;
         Ok(self.flush()?)
     }
 }

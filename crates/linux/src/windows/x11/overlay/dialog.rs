@@ -14,8 +14,7 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::link::{Link, Outcome, Xid};
-use super::seat::PERSON_POINTER;
+use crate::windows::x11::server::{PERSON_POINTER, XConnection, XResult, Xid};
 use crate::windows::{ScreenPoint, ScreenRect};
 
 const TITLE: &str = "glovebox approval";
@@ -33,17 +32,17 @@ const MOST_LINES: usize = 12;
 const TOO_SOON: Duration = Duration::from_millis(500);
 const STOP_CHECK: Duration = Duration::from_millis(20);
 
-/// `front` keeps the foreground route, which uses the person's pointer, away meanwhile.
+/// `foreground_lock` keeps the foreground route, which uses the person's pointer, away meanwhile.
 pub fn ask(
-    front: &Mutex<()>,
+    foreground_lock: &Mutex<()>,
     question: &str,
     timeout: Duration,
     stop: &Stop,
-) -> Outcome<Option<Answer>> {
+) -> XResult<Option<Answer>> {
     let (deadline, mut shown) = (Instant::now() + timeout, None);
     while Instant::now() < deadline {
         if shown.is_none()
-            && let Some(turn) = front.try_lock()
+            && let Some(turn) = foreground_lock.try_lock()
         {
             shown = Some((Dialog::open(question)?, turn));
         }
@@ -59,7 +58,7 @@ pub fn ask(
 
 /// It goes with its connection.
 struct Dialog {
-    link: Link,
+    conn: XConnection,
     window: Xid,
     pen: Xid,
     lines: Vec<String>,
@@ -70,30 +69,30 @@ struct Dialog {
 }
 
 impl Dialog {
-    fn open(question: &str) -> Outcome<Dialog> {
-        let link = Link::open()?;
-        let (font, pen) = (link.generate_id()?, link.generate_id()?);
-        if link.open_font(font, FONTS[0].as_bytes())?.check().is_err() {
-            link.open_font(font, FONTS[1].as_bytes())?;
+    fn open(question: &str) -> XResult<Dialog> {
+        let conn = XConnection::open()?;
+        let (font, pen) = (conn.generate_id()?, conn.generate_id()?);
+        if conn.open_font(font, FONTS[0].as_bytes())?.check().is_err() {
+            conn.open_font(font, FONTS[1].as_bytes())?;
         }
-        let metrics = link.query_text_extents(font, &wide("M"))?.reply()?;
+        let metrics = conn.query_text_extents(font, &wide("M"))?.reply()?;
         let cell =
             (metrics.overall_width, i32::from(metrics.font_ascent + metrics.font_descent) + 4);
-        let (black, white) = (link.screen().black_pixel, link.screen().white_pixel);
+        let (black, white) = (conn.screen().black_pixel, conn.screen().white_pixel);
         let ink = CreateGCAux::new().font(font).foreground(black).background(white);
-        link.create_gc(pen, link.root, &ink)?;
+        conn.create_gc(pen, conn.root, &ink)?;
 
         let lines = wrap(question);
         let (width, height) = ((COLUMNS as i32 + 4) * cell.0, (lines.len() as i32 + 5) * cell.1);
         let options =
             CreateWindowAux::new().background_pixel(white).event_mask(EventMask::EXPOSURE);
         let rect = ScreenRect { x: 0, y: 0, width, height };
-        let window = link.new_window(rect, WindowClass::INPUT_OUTPUT, &options)?;
+        let window = conn.new_window(rect, WindowClass::INPUT_OUTPUT, &options)?;
         let clicks = XIEventMask::BUTTON_PRESS | XIEventMask::BUTTON_RELEASE;
-        link.select_device_events(window, PERSON_POINTER, clicks)?;
+        conn.select_device_events(window, PERSON_POINTER, clicks)?;
 
-        let (atoms, replace) = (&link.atoms, PropMode::REPLACE);
-        link.change_property8(
+        let (atoms, replace) = (&conn.atoms, PropMode::REPLACE);
+        conn.change_property8(
             replace,
             window,
             AtomEnum::WM_NAME,
@@ -105,19 +104,19 @@ impl Dialog {
             (atoms._NET_WM_STATE, atoms._NET_WM_STATE_ABOVE),
             (atoms.WM_PROTOCOLS, atoms.WM_DELETE_WINDOW),
         ] {
-            link.change_property32(replace, window, name, AtomEnum::ATOM, &[value])?;
+            conn.change_property32(replace, window, name, AtomEnum::ATOM, &[value])?;
         }
         // It never takes the keyboard, so what the person is typing goes on to their own window.
-        WmHints { input: Some(false), ..WmHints::new() }.set(&*link, window)?;
+        WmHints { input: Some(false), ..WmHints::new() }.set(&*conn, window)?;
         let size = Some((width, height));
         WmSizeHints { min_size: size, max_size: size, ..WmSizeHints::new() }
-            .set_normal_hints(&*link, window)?;
-        link.map_window(window)?.check()?;
-        Ok(Dialog { link, window, pen, lines, cell, drawn: None, pressed: None })
+            .set_normal_hints(&*conn, window)?;
+        conn.map_window(window)?.check()?;
+        Ok(Dialog { conn, window, pen, lines, cell, drawn: None, pressed: None })
     }
 
-    fn answer(&mut self) -> Outcome<Option<Answer>> {
-        while let Some(event) = self.link.poll_for_event()? {
+    fn answer(&mut self) -> XResult<Option<Answer>> {
+        while let Some(event) = self.conn.poll_for_event()? {
             match event {
                 Event::Expose(_) => self.draw()?,
                 // Closing it can only deny, so it doesn't matter who asks.
@@ -147,14 +146,14 @@ impl Dialog {
 
     /// The coordinates have 16 bits of fraction.
     fn choice_at(&self, x: i32, y: i32) -> Option<Answer> {
-        let spot = ScreenPoint { x: x >> 16, y: y >> 16 };
-        (0..CHOICES.len()).find(|&index| self.button(index).contains(spot)).map(|at| CHOICES[at].1)
+        let point = ScreenPoint { x: x >> 16, y: y >> 16 };
+        (0..CHOICES.len()).find(|&index| self.button(index).contains(point)).map(|at| CHOICES[at].1)
     }
 
-    fn draw(&mut self) -> Outcome {
-        let (link, (column, line)) = (&self.link, self.cell);
+    fn draw(&mut self) -> XResult {
+        let (conn, (column, line)) = (&self.conn, self.cell);
         let write = |x: i32, y: i32, text: &str| {
-            link.image_text16(self.window, self.pen, x as i16, y as i16, &wide(text))
+            conn.image_text16(self.window, self.pen, x as i16, y as i16, &wide(text))
         };
         for (row, text) in (0..).zip(&self.lines) {
             write(2 * column, (row + 2) * line - line / 3, text)?;
@@ -163,9 +162,9 @@ impl Dialog {
             let ScreenRect { x, y, width, height } = self.button(index);
             write(x + (width - label.len() as i32 * column) / 2, y + line + line / 4, label)?;
             let (x, y, width, height) = (x as i16, y as i16, width as u16, height as u16);
-            link.poly_rectangle(self.window, self.pen, &[Rectangle { x, y, width, height }])?;
+            conn.poly_rectangle(self.window, self.pen, &[Rectangle { x, y, width, height }])?;
         }
-        link.flush()?;
+        conn.flush()?;
         self.drawn.get_or_insert_with(Instant::now);
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! What is kept about an attached app, and shared with the thread that reads the server's events.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::time::Instant;
 
 use glovebox_backend::{Change, ChangeSink};
@@ -14,48 +13,39 @@ use x11rb::protocol::xinput::XIEventMask;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask};
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::hand::Hand;
-use super::link::{Link, Outcome, Xid};
-use super::seat::PERSON_KEYBOARD;
-use crate::windows::{AppContext, InputTraits, ScreenPoint};
+use super::input::AppInput;
+use super::server::{PERSON_KEYBOARD, XConnection, XResult, Xid};
+use crate::windows::AppContext;
 
-pub struct Followed {
+pub struct AttachedApp {
     pub pid: Pid,
     pub changes: ChangeSink,
-    pub input_traits: Arc<dyn Fn() -> InputTraits + Send + Sync>,
-    pub windows: Mutex<HashMap<Xid, Watched>>,
+    pub windows: Mutex<HashMap<Xid, WatchedWindow>>,
     /// Top-level windows in the order in which they last became the app's active one.
     pub recent: Mutex<Vec<Xid>>,
-    /// Never held while waiting for the app.
-    pub hand: Mutex<Option<Hand>>,
-    /// Held for a whole gesture.
-    pub turn: Mutex<()>,
-    pub last_press: Mutex<Option<(ScreenPoint, u8, Instant)>>,
+    pub input: AppInput,
 }
 
-pub struct Watched {
+pub struct WatchedWindow {
     damage: Damage,
     /// When it was last drawn on. Until the app has drawn it, it holds what covered it.
     pub painted: Instant,
     pub known_whole: bool,
 }
 
-impl Followed {
-    pub fn new(AppContext { pid, changes, input_traits, .. }: AppContext) -> Followed {
-        Followed {
-            pid,
-            changes,
-            input_traits,
+impl AttachedApp {
+    pub fn new(app: AppContext) -> AttachedApp {
+        AttachedApp {
+            pid: app.pid,
+            input: AppInput::new(&app),
+            changes: app.changes,
             windows: Mutex::default(),
             recent: Mutex::default(),
-            hand: Mutex::default(),
-            turn: Mutex::default(),
-            last_press: Mutex::default(),
         }
     }
 
     /// Has the server keep the window's pixels, and report on it to `events`. True if it is new.
-    pub fn watch(&self, events: &Link, window: Xid) -> Outcome<bool> {
+    pub fn watch(&self, events: &XConnection, window: Xid) -> XResult<bool> {
         let mut windows = self.windows.lock();
         if windows.contains_key(&window) {
             return Ok(false);
@@ -68,11 +58,12 @@ impl Followed {
         events.composite_redirect_window(window, Redirect::AUTOMATIC)?;
         let damage = events.generate_id()?;
         events.damage_create(damage, window, ReportLevel::NON_EMPTY)?.check()?;
-        windows.insert(window, Watched { damage, painted: Instant::now(), known_whole: false });
+        windows
+            .insert(window, WatchedWindow { damage, painted: Instant::now(), known_whole: false });
         Ok(true)
     }
 
-    pub fn unwatch_all(&self, events: &Link) -> Outcome {
+    pub fn unwatch_all(&self, events: &XConnection) -> XResult {
         for (window, watched) in self.windows.lock().drain() {
             events.damage_destroy(watched.damage)?;
             events.composite_unredirect_window(window, Redirect::AUTOMATIC)?;

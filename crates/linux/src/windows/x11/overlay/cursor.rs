@@ -15,16 +15,16 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::link::{Link, Outcome, Xid, unless_gone};
 use crate::windows::ScreenRect;
+use crate::windows::x11::server::{XConnection, XResult, Xid, unless_gone};
 
 const SIZE: u16 = 22;
 const ORANGE: u32 = 0xff_7a_1a;
 const SHOWN_FOR: Duration = Duration::from_secs(2);
 
-type Place = (Pid, Xid, Point);
+type CursorRequest = (Pid, Xid, Point);
 
-pub struct Cursor(Sender<Place>);
+pub struct Cursor(Sender<CursorRequest>);
 
 impl Cursor {
     pub fn start() -> Cursor {
@@ -38,48 +38,48 @@ impl Cursor {
     }
 }
 
-fn follow(places: &Receiver<Place>) -> Outcome {
-    let link = Link::open()?;
-    let arrow = new_arrow(&link)?;
+fn follow(places: &Receiver<CursorRequest>) -> XResult {
+    let conn = XConnection::open()?;
+    let arrow = new_arrow(&conn)?;
     while let Ok(first) = places.recv() {
         let mut next = Some(first);
         while let Some(place) = next {
-            unless_gone(put(&link, arrow, places.try_iter().last().unwrap_or(place)))?;
-            link.catch_up()?;
+            unless_gone(put(&conn, arrow, places.try_iter().last().unwrap_or(place)))?;
+            conn.sync_events()?;
             next = places.recv_timeout(SHOWN_FOR).ok();
         }
-        link.unmap_window(arrow)?.check()?;
+        conn.unmap_window(arrow)?.check()?;
     }
     Ok(())
 }
 
-fn put(link: &Link, arrow: Xid, (pid, window, at): Place) -> Outcome {
-    if link.is_viewable(window)? {
-        let spot = link.geometry(window)?.image.to_screen(at);
-        let top = match link.popups_of(pid)?.last() {
+fn put(conn: &XConnection, arrow: Xid, (pid, window, at): CursorRequest) -> XResult {
+    if conn.is_viewable(window)? {
+        let point = conn.geometry(window)?.image.to_screen(at);
+        let top = match conn.popups_of(pid)?.last() {
             Some(popup) => popup.id.0 as Xid,
-            None => link.frame_of(window)?,
+            None => conn.frame_of(window)?,
         };
-        let place = ConfigureWindowAux::new().x(spot.x).y(spot.y);
-        link.configure_window(arrow, &place.sibling(top).stack_mode(StackMode::ABOVE))?;
-        link.map_window(arrow)?;
+        let place = ConfigureWindowAux::new().x(point.x).y(point.y);
+        conn.configure_window(arrow, &place.sibling(top).stack_mode(StackMode::ABOVE))?;
+        conn.map_window(arrow)?;
     }
     Ok(())
 }
 
-fn new_arrow(link: &Link) -> Outcome<Xid> {
+fn new_arrow(conn: &XConnection) -> XResult<Xid> {
     let options = CreateWindowAux::new().override_redirect(1).background_pixel(ORANGE);
     let square = ScreenRect { x: 0, y: 0, width: SIZE.into(), height: SIZE.into() };
-    let arrow = link.new_window(square, WindowClass::INPUT_OUTPUT, &options)?;
+    let arrow = conn.new_window(square, WindowClass::INPUT_OUTPUT, &options)?;
     let (name, kind) = (AtomEnum::WM_NAME, AtomEnum::STRING);
-    link.change_property8(PropMode::REPLACE, arrow, name, kind, b"glovebox cursor")?;
+    conn.change_property8(PropMode::REPLACE, arrow, name, kind, b"glovebox cursor")?;
     let row = |y: u16| {
         let width = (y + 1).min((SIZE - y) * 5 / 2);
         Rectangle { x: 0, y: y as i16, width, height: 1 }
     };
     let rows: Vec<_> = (0..SIZE).map(row).collect();
     for (kind, shape) in [(SK::BOUNDING, &rows[..]), (SK::INPUT, &[])] {
-        link.shape_rectangles(SO::SET, kind, ClipOrdering::UNSORTED, arrow, 0, 0, shape)?;
+        conn.shape_rectangles(SO::SET, kind, ClipOrdering::UNSORTED, arrow, 0, 0, shape)?;
     }
     Ok(arrow)
 }

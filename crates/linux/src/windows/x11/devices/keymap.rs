@@ -16,9 +16,8 @@ use x11rb::protocol::xproto::{
 };
 use xkeysym::Keysym;
 
-use super::janitor::Ledger;
-use super::link::{Link, Outcome, Xid};
-use super::seat::{PERSON_KEYBOARD, Seat};
+use super::seat::Seat;
+use crate::windows::x11::server::{PERSON_KEYBOARD, XConnection, XResult, Xid};
 
 /// A key, and the modifiers under which it gives the symbol.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,9 +35,9 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn read(person: &Link, ledger: &Ledger) -> Outcome<Layout> {
-        let (mapping, borrowed) = ledger.read(|left| (mapping(person), left.borrowed_keys.clone()));
-        let (mapping, mut layout) = (mapping?, Layout::default());
+    /// `borrowed` are unused keys that bear a symbol of ours for now.
+    pub fn read(person: &XConnection, borrowed: &[Keycode]) -> XResult<Layout> {
+        let (mapping, mut layout) = (mapping(person)?, Layout::default());
         let modifiers = person.get_modifier_mapping()?.reply()?.keycodes;
         for (bit, codes) in modifiers.chunks((modifiers.len() / 8).max(1)).enumerate() {
             layout.masks.extend(codes.iter().map(|&code| (code, 1 << bit)));
@@ -85,13 +84,16 @@ fn is_text(keysym: Keysym) -> bool {
     !keysym.is_keypad_key() && keysym.key_char().is_some_and(|character| !character.is_control())
 }
 
-fn mapping(link: &Link) -> Outcome<GetKeyboardMappingReply> {
-    let (first, last) = (link.setup().min_keycode, link.setup().max_keycode);
-    Ok(link.get_keyboard_mapping(first, last - first + 1)?.reply()?)
+fn mapping(conn: &XConnection) -> XResult<GetKeyboardMappingReply> {
+    let (first, last) = (conn.setup().min_keycode, conn.setup().max_keycode);
+    Ok(conn.get_keyboard_mapping(first, last - first + 1)?.reply()?)
 }
 
 /// Puts a plain and a shifted symbol on each key of the connection's keyboard.
-pub fn bind_keys(link: &Link, keys: impl IntoIterator<Item = (Keycode, [u32; 2])>) -> Outcome {
+pub fn bind_keys(
+    conn: &XConnection,
+    keys: impl IntoIterator<Item = (Keycode, [u32; 2])>,
+) -> XResult {
     const TWO_LEVEL: u8 = 1;
     let row = |syms: [u32; 2]| KeySymMap {
         kt_index: [TWO_LEVEL, 0, 0, 0],
@@ -99,62 +101,62 @@ pub fn bind_keys(link: &Link, keys: impl IntoIterator<Item = (Keycode, [u32; 2])
         width: 2,
         syms: syms.into(),
     };
-    set_rows(link, keys.into_iter().map(|(code, syms)| (code, row(syms))).collect())
+    set_rows(conn, keys.into_iter().map(|(code, syms)| (code, row(syms))).collect())
 }
 
-pub fn clear_keys(link: &Link, codes: &[Keycode]) -> Outcome {
-    set_rows(link, codes.iter().map(|&code| (code, KeySymMap::default())).collect())
+pub fn clear_keys(conn: &XConnection, codes: &[Keycode]) -> XResult {
+    set_rows(conn, codes.iter().map(|&code| (code, KeySymMap::default())).collect())
 }
 
 /// In one request, since every app reads the whole keymap again after each.
-fn set_rows(link: &Link, rows: Vec<(Keycode, KeySymMap)>) -> Outcome {
+fn set_rows(conn: &XConnection, rows: Vec<(Keycode, KeySymMap)>) -> XResult {
     if rows.is_empty() {
         return Ok(());
     }
-    let mut map = read_map(link, xkb::ID::USE_CORE_KBD.into(), MapPart::KEY_SYMS)?;
+    let mut map = read_map(conn, xkb::ID::USE_CORE_KBD.into(), MapPart::KEY_SYMS)?;
     for (code, row) in rows {
         let place = usize::from(code - map.first_key_sym);
         if let Some(old) = map.map.syms_rtrn.as_mut().and_then(|all| all.get_mut(place)) {
             *old = row;
         }
     }
-    write_map(link, map, SetMapFlags::default())
+    write_map(conn, map, SetMapFlags::default())
 }
 
 /// Chromium listens for no change to a seat's keymap, and would go on with the old keys.
-pub fn announce_keymap(link: &Link, window: Xid) -> Outcome {
-    let (first_keycode, last) = (link.setup().min_keycode, link.setup().max_keycode);
+pub fn announce_keymap(conn: &XConnection, window: Xid) -> XResult {
+    let (first_keycode, last) = (conn.setup().min_keycode, conn.setup().max_keycode);
     let (response_type, request) = (MAPPING_NOTIFY_EVENT, Mapping::KEYBOARD);
     let count = last - first_keycode + 1;
-    link.tell(
+    conn.send_to_owner(
         window,
         MappingNotifyEvent { response_type, sequence: 0, request, first_keycode, count },
     )
 }
 
 /// Gives the seat's keyboard the person's keymap, if that has changed, and tells the window's app.
-pub fn copy_keymap(person: &Link, seat: &mut Seat, window: Xid) -> Outcome {
+pub fn copy_keymap(person: &XConnection, seat: &mut Seat, window: Xid) -> XResult {
     let current = mapping(person)?.keysyms;
     if seat.is_persons() || current == seat.keymap {
         return Ok(());
     }
-    if current != mapping(&seat.link)?.keysyms {
+    if current != mapping(&seat.conn)?.keysyms {
         let parts =
             MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP | MapPart::VIRTUAL_MODS;
         let flags = SetMapFlags::RESIZE_TYPES | SetMapFlags::RECOMPUTE_ACTIONS;
-        write_map(&seat.link, read_map(&seat.link, PERSON_KEYBOARD, parts)?, flags)?;
-        announce_keymap(&seat.link, window)?;
+        write_map(&seat.conn, read_map(&seat.conn, PERSON_KEYBOARD, parts)?, flags)?;
+        announce_keymap(&seat.conn, window)?;
     }
     seat.keymap = current;
     Ok(())
 }
 
-fn read_map(link: &Link, device_spec: u16, full: MapPart) -> Outcome<xkb::GetMapReply> {
+fn read_map(conn: &XConnection, device_spec: u16, full: MapPart) -> XResult<xkb::GetMapReply> {
     let request = xkb::GetMapRequest { device_spec, full, ..xkb::GetMapRequest::default() };
-    Ok(link.send_trait_request_with_reply(request)?.reply()?)
+    Ok(conn.send_trait_request_with_reply(request)?.reply()?)
 }
 
-fn write_map(link: &Link, from: xkb::GetMapReply, flags: SetMapFlags) -> Outcome {
+fn write_map(conn: &XConnection, from: xkb::GetMapReply, flags: SetMapFlags) -> XResult {
     let total_syms = from.map.syms_rtrn.iter().flatten().map(|row| row.syms.len() as u16).sum();
     let values = SetMapAux {
         types: from.map.types_rtrn.map(|types| types.iter().map(settable).collect()),
@@ -192,7 +194,7 @@ fn write_map(link: &Link, from: xkb::GetMapReply, flags: SetMapFlags) -> Outcome
         virtual_mods: from.virtual_mods,
         values: Cow::Owned(values),
     };
-    Ok(link.send_trait_request_without_reply(request)?.check()?)
+    Ok(conn.send_trait_request_without_reply(request)?.check()?)
 }
 
 /// Leaves out which modifiers a type preserves: that only matters under Caps Lock.

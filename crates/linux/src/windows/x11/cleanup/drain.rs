@@ -11,48 +11,47 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xinput::ConnectionExt as _;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask};
 
-use super::link::{Link, Outcome, unless_gone};
-use super::seat::PERSON_POINTER;
+use crate::windows::x11::server::{PERSON_POINTER, XConnection, XResult, unless_gone};
 
 /// For an app that was sent input. It may be frozen with some of it unread.
-const PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(600);
 /// For any other, which a pointer has at most passed over.
-const COURTESY: Duration = Duration::from_millis(500);
+const SHORT_TIMEOUT: Duration = Duration::from_millis(500);
 /// Longer than a frame, since an app does some of its work when it next draws.
 const PAUSE: Duration = Duration::from_millis(25);
 
 /// Returns once the apps have acted on the events that they were sent.
-pub fn await_apps(link: &Link, visited: &BTreeSet<Pid>) -> Outcome {
+pub fn await_apps(conn: &XConnection, given_a_seat: &BTreeSet<Pid>) -> XResult {
     let answers = EventMask::STRUCTURE_NOTIFY | EventMask::SUBSTRUCTURE_NOTIFY;
     let options = ChangeWindowAttributesAux::new().event_mask(answers);
-    link.change_window_attributes(link.root, &options)?;
-    ping_all(link, visited)?;
-    ping_all(link, visited)
+    conn.change_window_attributes(conn.root, &options)?;
+    ping_all(conn, given_a_seat)?;
+    ping_all(conn, given_a_seat)
 }
 
-fn ping_all(link: &Link, visited: &BTreeSet<Pid>) -> Outcome {
-    let (ping, number) = (link.atoms._NET_WM_PING, link.now()?);
+fn ping_all(conn: &XConnection, given_a_seat: &BTreeSet<Pid>) -> XResult {
+    let (ping, number) = (conn.atoms._NET_WM_PING, conn.now()?);
     let mut awaited = Vec::new();
-    for window in link.toplevels()? {
-        let protocols = unless_gone(link.numbers(window, link.atoms.WM_PROTOCOLS))?;
+    for window in conn.toplevels()? {
+        let protocols = unless_gone(conn.numbers(window, conn.atoms.WM_PROTOCOLS))?;
         if protocols.is_some_and(|protocols| protocols.contains(&ping)) {
-            let was_visited = link.pid_of(window)?.is_some_and(|pid| visited.contains(&pid));
-            if was_visited {
-                link.xinput_xi_set_client_pointer(window, PERSON_POINTER)?;
+            let had_seat = conn.pid_of(window)?.is_some_and(|pid| given_a_seat.contains(&pid));
+            if had_seat {
+                conn.xinput_xi_set_client_pointer(window, PERSON_POINTER)?;
             }
-            link.tell_protocol(window, ping, number)?;
-            awaited.push((window, Instant::now() + if was_visited { PATIENCE } else { COURTESY }));
+            conn.send_protocol(window, ping, number)?;
+            awaited.push((window, Instant::now() + if had_seat { TIMEOUT } else { SHORT_TIMEOUT }));
         }
     }
     while !awaited.is_empty() {
-        for event in link.catch_up()?.1 {
+        for event in conn.sync_events()?.1 {
             if let Event::ClientMessage(answer) = event {
                 let data = answer.data.as_data32();
                 awaited.retain(|(window, _)| data[..3] != [ping, number, *window]);
             }
         }
         awaited
-            .retain(|(window, until)| Instant::now() < *until && link.is_viewable(*window).is_ok());
+            .retain(|(window, until)| Instant::now() < *until && conn.is_viewable(*window).is_ok());
         sleep(PAUSE);
     }
     Ok(())

@@ -9,83 +9,88 @@ use glovebox_protocol::{ErrorKind, Result, WindowId};
 use glovebox_tree::Point;
 use x11rb::protocol::xproto::AtomEnum;
 
+use super::attached::AttachedApp;
 use super::capture::capture;
 use super::display::Display;
-use super::followed::Followed;
-use super::guard::AFTER_ACTION;
-use super::hand::Hand;
-use super::job::Job;
-use super::link::{Fault, Outcome, Xid, unless_gone};
-use super::survey::xid;
+use super::focus::AFTER_ACTION;
+use super::foreground::Foreground;
+use super::input::{AppInputDevices, GestureSender};
+use super::server::{XError, XResult, Xid, unless_gone, xid};
 use crate::windows::{AppWindows, Geometry};
 
 const HIDDEN: &str = "it is minimised or on another workspace";
 
 pub struct X11Windows {
     pub(super) display: Arc<Display>,
-    pub(super) app: Arc<Followed>,
+    pub(super) app: Arc<AttachedApp>,
 }
 
 impl AppWindows for X11Windows {
     fn geometry(&self, window: WindowId) -> Result<Geometry> {
-        Ok(self.display.link.geometry(xid(window))?)
+        Ok(self.display.conn.geometry(xid(window))?)
     }
 
     /// Popups belong to the app's active window.
     fn popups(&self, window: WindowId) -> Vec<Geometry> {
-        let popups = self.display.link.popups_of(self.app.pid).unwrap_or_default();
+        let popups = self.display.conn.popups_of(self.app.pid).unwrap_or_default();
         let active = || self.list().ok()?.first().map(|active| active.id);
         if popups.is_empty() || active() == Some(window) { popups } else { Vec::new() }
     }
 }
 
 impl X11Windows {
-    fn own(&self, window: WindowId) -> Outcome<Xid> {
-        let owner = self.display.link.pid_of(xid(window))?;
-        if owner == Some(self.app.pid) { Ok(xid(window)) } else { Err(Fault::window_gone()) }
+    fn own(&self, window: WindowId) -> XResult<Xid> {
+        let owner = self.display.conn.pid_of(xid(window))?;
+        if owner == Some(self.app.pid) { Ok(xid(window)) } else { Err(XError::window_gone()) }
     }
 
-    fn job<'a>(&'a self, window: Xid, stop: &'a Stop) -> Job<'a> {
-        Job { display: &self.display, app: &self.app, hand: &self.app.hand, window, stop }
+    fn sender<'a>(&'a self, window: Xid, stop: &'a Stop) -> GestureSender<'a> {
+        GestureSender {
+            input: &self.display.input,
+            app: &self.app.input,
+            devices: &self.app.input.devices,
+            window,
+            stop,
+        }
     }
 
     /// Readies the app's seat, or says why the background is out of reach.
-    fn prepare(&self, window: Xid) -> Outcome<Option<String>> {
-        let (display, link) = (&self.display, &self.display.link);
+    fn prepare(&self, window: Xid) -> XResult<Option<String>> {
+        let (display, conn) = (&self.display, &self.display.conn);
         self.app.make_active(window);
-        display.protect_from(self.app.pid, AFTER_ACTION)?;
-        if !link.is_viewable(window)? {
+        display.guard.protect_from(self.app.pid, AFTER_ACTION)?;
+        if !conn.is_viewable(window)? {
             return Ok(Some(HIDDEN.into()));
         }
         if display.private {
             // Only so that whoever watches the desktop sees the app at work.
-            link.raise(window)?;
+            conn.raise(window)?;
         }
 
-        let mut hand = self.app.hand.lock();
+        let mut devices = self.app.input.devices.lock();
         // The menus of Qt and Chromium grab every pointer there is, but not one that comes later.
-        if let Some(held) = &*hand
+        if let Some(held) = &*devices
             && held.seat.is_grabbed(held.seat.pointer)?
-            && link.popups_of(self.app.pid)?.is_empty()
+            && conn.popups_of(self.app.pid)?.is_empty()
             && display.has_foreign_popup(self.app.pid)?
         {
-            display.retire(hand.take())?;
+            display.input.recycle(devices.take())?;
         }
-        if hand.is_some() {
+        if devices.is_some() {
             return Ok(None);
         }
-        match display.free_seat() {
-            Ok(seat) => *hand = Some(Hand::new(seat)),
-            Err(Fault(error)) if error.kind == ErrorKind::Setup => return Err(error.into()),
+        match display.input.free_seat() {
+            Ok(seat) => *devices = Some(AppInputDevices::new(seat)),
+            Err(XError(error)) if error.kind == ErrorKind::Setup => return Err(error.into()),
             Err(_) => return Ok(Some("the X server gives no further input device".into())),
         }
-        drop(hand);
-        display.ledger.write(|left| {
-            left.visited.retain(|pid| Path::new(&format!("/proc/{}", pid.0)).exists());
-            left.visited.insert(self.app.pid)
+        drop(devices);
+        display.input.undo_log.write(|pending| {
+            pending.given_a_seat.retain(|pid| Path::new(&format!("/proc/{}", pid.0)).exists());
+            pending.given_a_seat.insert(self.app.pid)
         })?;
         // An app ignores a device until it has read about it.
-        self.job(window, &Stop::default()).await_app()?;
+        self.sender(window, &Stop::default()).await_app()?;
         Ok(None)
     }
 
@@ -95,34 +100,34 @@ impl X11Windows {
         gesture: &Gesture,
         reach: Reach,
         stop: &Stop,
-    ) -> Outcome<Delivery> {
-        let (job, link) = (self.job(window, stop), &self.display.link);
-        let _turn = job.stop.lock(&self.app.turn)?;
+    ) -> XResult<Delivery> {
+        let (sender, conn) = (self.sender(window, stop), &self.display.conn);
+        let _exclusive = sender.stop.lock(&self.app.input.gesture_lock)?;
         if reach == Reach::Foreground {
-            return job.in_foreground(gesture);
+            return Foreground { display: &self.display, sender }.send(gesture);
         }
         if let Some(reason) = self.prepare(window)? {
             return Ok(Delivery::Declined(reason));
         }
-        let copies = job.with_hand(|hand| Ok(hand.hears_keys == Some(false)))?;
-        let class = || link.text(window, AtomEnum::WM_CLASS).map(Option::unwrap_or_default);
+        let copies = sender.with_devices(|devices| Ok(devices.gets_real_keys == Some(false)))?;
+        let class = || conn.text(window, AtomEnum::WM_CLASS).map(Option::unwrap_or_default);
         if copies && class()?.ends_with("XTerm\0") {
             return Ok(Delivery::Declined("xterm ignores input that is sent to it".into()));
         }
-        let delivery = job.perform(gesture);
-        self.display.protect_from(self.app.pid, AFTER_ACTION)?;
+        let delivery = sender.perform(gesture);
+        self.display.guard.protect_from(self.app.pid, AFTER_ACTION)?;
         delivery
     }
 
     /// Waits until the app has drawn a window that the server has only just begun to keep.
-    fn await_first_paint(&self, window: Xid) -> Outcome {
+    fn await_first_paint(&self, window: Xid) -> XResult {
         const QUIET: Duration = Duration::from_millis(60);
         self.app.watch(&self.display.events, window)?;
         let state = || self.app.windows.lock().get(&window).map(|it| (it.known_whole, it.painted));
         if state().is_some_and(|(whole, _)| whole) {
             return Ok(());
         }
-        self.job(window, &Stop::default()).await_app()?;
+        self.sender(window, &Stop::default()).await_app()?;
         let deadline = Instant::now() + QUIET * 8;
         while let Some(left) = state().and_then(|(_, at)| QUIET.checked_sub(at.elapsed()))
             && Instant::now() < deadline
@@ -136,11 +141,11 @@ impl X11Windows {
 
 impl Windows for X11Windows {
     fn list(&self) -> Result<Vec<Window>> {
-        let link = &self.display.link;
+        let conn = &self.display.conn;
         let mut windows = Vec::new();
-        for id in link.toplevels_of(self.app.pid)?.into_iter().rev() {
-            if unless_gone(link.is_splash(id))? == Some(false) {
-                windows.extend(unless_gone(link.describe(id))?);
+        for id in conn.toplevels_of(self.app.pid)?.into_iter().rev() {
+            if unless_gone(conn.is_splash(id))? == Some(false) {
+                windows.extend(unless_gone(conn.describe(id))?);
             }
         }
         let ids: Vec<_> = windows.iter().map(|window| window.id).collect();
@@ -154,17 +159,19 @@ impl Windows for X11Windows {
     }
 
     fn capture(&self, window: WindowId) -> Result<Image> {
-        let (link, id) = (&self.display.link, self.own(window)?);
-        if !link.is_viewable(id)? {
+        let (conn, id) = (&self.display.conn, self.own(window)?);
+        if !conn.is_viewable(id)? {
             let cause = format!("The window has no pixels: {HIDDEN}.");
-            return Err(Fault::new(ErrorKind::NotReady, cause, "Call app.activate() first.").into());
+            return Err(
+                XError::new(ErrorKind::NotReady, cause, "Call app.activate() first.").into()
+            );
         }
         self.await_first_paint(id)?;
         let popups = self.popups(window);
         for popup in &popups {
             unless_gone(self.await_first_paint(xid(popup.id)))?;
         }
-        Ok(capture(link, &link.geometry(id)?, &popups)?)
+        Ok(capture(conn, &conn.geometry(id)?, &popups)?)
     }
 
     fn send(
@@ -187,20 +194,20 @@ impl Windows for X11Windows {
         let window = self.own(window)?;
         if self.prepare(window)?.is_none() {
             let stop = Stop::default();
-            let before = self.app.hand.lock().as_ref().and_then(|hand| hand.window);
-            self.job(window, &stop).with_hand(|_| Ok(()))?;
+            let before = self.app.input.devices.lock().as_ref().and_then(|devices| devices.window);
+            self.sender(window, &stop).with_devices(|_| Ok(()))?;
             if before != Some(window) {
-                // The action comes by another road, and must not overtake the focus.
-                self.job(window, &stop).await_app()?;
+                // The action comes over another connection, and must not overtake the focus.
+                self.sender(window, &stop).await_app()?;
             }
         }
         Ok(())
     }
 
     fn drain(&self, stop: &Stop) -> Result<()> {
-        let (display, link) = (&self.display, &self.display.link);
-        if let Some(&window) = link.toplevels_of(self.app.pid)?.first() {
-            display.pings.ping(link, window, stop)?;
+        let (display, conn) = (&self.display, &self.display.conn);
+        if let Some(&window) = conn.toplevels_of(self.app.pid)?.first() {
+            display.input.pings.ping(conn, window, stop)?;
         }
         Ok(())
     }
@@ -212,14 +219,14 @@ impl Windows for X11Windows {
     fn activate(&self, window: WindowId) -> Result<()> {
         let window = self.own(window)?;
         self.app.make_active(window);
-        Ok(self.display.bring_to_front(window, &Stop::default())?)
+        Ok(self.display.guard.bring_to_front(window, &Stop::default())?)
     }
 
     fn quit(&self) -> Result<()> {
-        let link = &self.display.link;
-        self.display.protect_from(self.app.pid, AFTER_ACTION)?;
+        let conn = &self.display.conn;
+        self.display.guard.protect_from(self.app.pid, AFTER_ACTION)?;
         for window in self.list()? {
-            link.tell_protocol(xid(window.id), link.atoms.WM_DELETE_WINDOW, link.now()?)?;
+            conn.send_protocol(xid(window.id), conn.atoms.WM_DELETE_WINDOW, conn.now()?)?;
         }
         Ok(())
     }

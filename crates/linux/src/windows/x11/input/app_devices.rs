@@ -1,7 +1,7 @@
-//! A seat at work in one app.
+//! The XInput 2 pointer and keyboard that one app is driven with.
 //!
 //! An app that listens to XInput 2 gets the seat's real events. One that reads only core events
-//! can't hear them, and is sent copies.
+//! doesn't get them, and is sent copies.
 
 use std::time::Instant;
 
@@ -14,25 +14,25 @@ use x11rb::protocol::xproto::{
     Timestamp,
 };
 
-use super::focus::focus_event;
 use super::holes::set_holes;
-use super::janitor::Ledger;
-use super::keymap::{Layout, copy_keymap};
-use super::link::{Fault, Link, Outcome, Xid, unless_gone};
-use super::seat::{PERSON_POINTER, Seat};
 use crate::windows::ScreenPoint;
+use crate::windows::x11::cleanup::UndoLog;
+use crate::windows::x11::devices::{Layout, Seat, copy_keymap};
+use crate::windows::x11::server::{
+    PERSON_POINTER, XConnection, XError, XResult, Xid, focus_event, unless_gone,
+};
 
-pub struct Hand {
+pub struct AppInputDevices {
     pub seat: Seat,
     /// The top-level window that the app takes to be active.
     pub window: Option<Xid>,
     /// Whether the app's own grabs and pointer queries go to this seat.
-    pub lent: bool,
+    pub is_client_pointer: bool,
     /// Whether real events reach the app, once that is known.
-    pub hears_keys: Option<bool>,
-    pub hears_pointer: Option<bool>,
-    /// Where the pointer has holes to stand in, and until when.
-    pub resting: Option<(Vec<ScreenPoint>, Instant)>,
+    pub gets_real_keys: Option<bool>,
+    pub gets_real_pointer: Option<bool>,
+    /// The holes that the pointer needs, and until when.
+    pub holes: Option<(Vec<ScreenPoint>, Instant)>,
     /// Where the pointer is, unless it is parked.
     pub at: Option<ScreenPoint>,
     /// The server's time at the start of this batch of events.
@@ -41,129 +41,131 @@ pub struct Hand {
     pub state: u16,
 }
 
-impl Hand {
-    pub fn new(seat: Seat) -> Hand {
-        let hears = seat.is_persons().then_some(true);
-        let (hears_keys, hears_pointer) = (hears, hears);
-        let (window, resting, at) = (None, None, None);
-        Hand {
+impl AppInputDevices {
+    pub fn new(seat: Seat) -> AppInputDevices {
+        let real = seat.is_persons().then_some(true);
+        let (gets_real_keys, gets_real_pointer) = (real, real);
+        let (window, holes, at) = (None, None, None);
+        AppInputDevices {
             seat,
             window,
             at,
-            lent: false,
-            hears_keys,
-            hears_pointer,
-            resting,
+            is_client_pointer: false,
+            gets_real_keys,
+            gets_real_pointer,
+            holes,
             time: 0,
             state: 0,
         }
     }
 
     /// Makes `window` the app's active one, as far as this seat goes.
-    pub fn engage(&mut self, person: &Link, ledger: &Ledger, window: Xid) -> Outcome {
+    pub fn engage(&mut self, person: &XConnection, undo_log: &UndoLog, window: Xid) -> XResult {
         if !self.seat.is_persons() {
-            if !self.lent {
+            if !self.is_client_pointer {
                 copy_keymap(person, &mut self.seat, window)?;
-                self.seat.link.xinput_xi_set_client_pointer(window, self.seat.pointer)?.check()?;
-                self.lent = true;
+                self.seat.conn.xinput_xi_set_client_pointer(window, self.seat.pointer)?.check()?;
+                self.is_client_pointer = true;
             }
             if self.window != Some(window) || !self.has_focus_in(window)? {
-                self.focus(person, ledger, window)?;
+                self.focus(person, undo_log, window)?;
             }
-            if self.hears_pointer.is_none() {
-                self.try_pointer(ledger, window)?;
+            if self.gets_real_pointer.is_none() {
+                self.try_pointer(undo_log, window)?;
             }
         }
         self.window = Some(window);
-        self.time = self.seat.link.now()?;
+        self.time = self.seat.conn.now()?;
         Ok(())
     }
 
     /// The app may have moved it to a menu.
-    fn has_focus_in(&self, window: Xid) -> Outcome<bool> {
-        let link = &self.seat.link;
-        let focus = link.get_input_focus()?.reply()?.focus;
+    fn has_focus_in(&self, window: Xid) -> XResult<bool> {
+        let conn = &self.seat.conn;
+        let focus = conn.get_input_focus()?.reply()?.focus;
         let in_popup = || {
-            Ok::<_, Fault>(
+            Ok::<_, XError>(
                 focus > 1
-                    && link.pid_of(focus)? == link.pid_of(window)?
-                    && link
-                        .get_window_attributes(link.frame_of(focus)?)?
+                    && conn.pid_of(focus)? == conn.pid_of(window)?
+                    && conn
+                        .get_window_attributes(conn.frame_of(focus)?)?
                         .reply()?
                         .override_redirect,
             )
         };
-        Ok(link.has_focus(window)? || unless_gone(in_popup())? == Some(true))
+        Ok(conn.has_focus(window)? || unless_gone(in_popup())? == Some(true))
     }
 
-    pub fn focus(&mut self, person: &Link, ledger: &Ledger, window: Xid) -> Outcome {
+    pub fn focus(&mut self, person: &XConnection, undo_log: &UndoLog, window: Xid) -> XResult {
         let seat = &self.seat;
-        if self.hears_keys.is_none() {
+        if self.gets_real_keys.is_none() {
             // Shift goes down before the app has the focus, so the app sees only a release.
-            let shift = Layout::read(person, ledger)?.find(xkeysym::Keysym::Shift_L);
+            let shift = read_layout(person, undo_log)?.find(xkeysym::Keysym::Shift_L);
             let shift = shift.map_or(8, |stroke| stroke.code);
-            seat.focus_berth()?;
+            seat.focus_parking_window()?;
             seat.fake(xproto::KEY_PRESS_EVENT, shift)?;
             seat.focus_quietly(window)?;
             let (device, kind) = (seat.keyboard, xinput::DEVICE_KEY_RELEASE_EVENT);
             let release = || seat.fake(xproto::KEY_RELEASE_EVENT, shift);
-            self.hears_keys = Some(is_heard(&seat.link, window, device, kind, release)?);
+            self.gets_real_keys = Some(is_delivered(&seat.conn, window, device, kind, release)?);
         } else {
-            if seat.link.has_focus(window)? {
+            if seat.conn.has_focus(window)? {
                 // Only a change is reported.
-                seat.focus_berth()?;
+                seat.focus_parking_window()?;
             }
             seat.focus_quietly(window)?;
         }
         if let Some(previous) = self.window.filter(|&previous| previous != window) {
-            self.announce(xproto::FOCUS_OUT_EVENT, previous)?;
+            self.send_focus_event(xproto::FOCUS_OUT_EVENT, previous)?;
         }
         self.window = Some(window);
-        self.announce(xproto::FOCUS_IN_EVENT, window)
+        self.send_focus_event(xproto::FOCUS_IN_EVENT, window)
     }
 
     /// Some toolkits don't count a focus change that came with a grab.
-    pub fn announce(&self, response_type: u8, event: Xid) -> Outcome {
-        self.seat.link.tell(event, focus_event(response_type, event, NotifyDetail::NONLINEAR))
+    pub fn send_focus_event(&self, response_type: u8, event: Xid) -> XResult {
+        self.seat
+            .conn
+            .send_to_owner(event, focus_event(response_type, event, NotifyDetail::NONLINEAR))
     }
 
-    /// Passes over a corner of the window to learn whether the app hears the pointer.
-    fn try_pointer(&mut self, ledger: &Ledger, window: Xid) -> Outcome {
-        let (seat, link) = (&self.seat, &self.seat.link);
-        let (image, screen) = (link.geometry(window)?.image, link.rect_of(link.root)?);
-        let spot =
+    /// Passes over a corner of the window to learn whether the app gets real pointer events.
+    fn try_pointer(&mut self, undo_log: &UndoLog, window: Xid) -> XResult {
+        let (seat, conn) = (&self.seat, &self.seat.conn);
+        let (image, screen) = (conn.geometry(window)?.image, conn.rect_of(conn.root)?);
+        let point =
             ScreenPoint { x: (image.x + image.width).min(screen.width) - 1, y: image.y.max(0) };
-        if !image.contains(spot) || !screen.contains(spot) || seat.is_grabbed(seat.pointer)? {
+        if !image.contains(point) || !screen.contains(point) || seat.is_grabbed(seat.pointer)? {
             return Ok(());
         }
-        self.hears_pointer = Some(link.exclusively(|| {
-            set_holes(link, ledger, seat.pointer, &[(spot, link.frame_of(window)?)])?;
+        self.gets_real_pointer = Some(conn.exclusively(|| {
+            set_holes(conn, undo_log, seat.pointer, &[(point, conn.frame_of(window)?)])?;
             let kind = xinput::DEVICE_MOTION_NOTIFY_EVENT;
-            let heard = is_heard(link, window, seat.pointer, kind, || seat.move_to(spot));
+            let delivered = is_delivered(conn, window, seat.pointer, kind, || seat.move_to(point));
             seat.park()?;
-            set_holes(link, ledger, seat.pointer, &[])?;
-            heard
+            set_holes(conn, undo_log, seat.pointer, &[])?;
+            delivered
         })?);
         Ok(())
     }
 
     /// Takes the pointer away and closes its holes.
-    pub fn rest(&mut self, ledger: &Ledger) -> Outcome {
-        if self.resting.take().is_none() {
+    pub fn park_pointer(&mut self, undo_log: &UndoLog) -> XResult {
+        if self.holes.take().is_none() {
             return Ok(());
         }
         self.at = None;
         let seat = &self.seat;
-        seat.link.exclusively(|| {
+        seat.conn.exclusively(|| {
             seat.park()?;
-            set_holes(&seat.link, ledger, seat.pointer, &[])
+            set_holes(&seat.conn, undo_log, seat.pointer, &[])
         })
     }
 
     /// Points the app's grabs back at the person's seat.
-    pub fn take_back(&mut self, person: &Link, window: Xid) -> Outcome {
-        if std::mem::take(&mut self.lent) {
-            let returned = self.seat.link.xinput_xi_set_client_pointer(window, PERSON_POINTER)?;
+    pub fn reset_client_pointer(&mut self, person: &XConnection, window: Xid) -> XResult {
+        if std::mem::take(&mut self.is_client_pointer) {
+            let returned = self.seat.conn.xinput_xi_set_client_pointer(window, PERSON_POINTER)?;
             unless_gone(returned.check().map_err(Into::into))?;
             // If the layout has changed meanwhile, this makes the app read it again.
             copy_keymap(person, &mut self.seat, window)?;
@@ -172,30 +174,30 @@ impl Hand {
     }
 
     /// Leaves the app altogether.
-    pub fn withdraw(&mut self, person: &Link, ledger: &Ledger) -> Outcome {
-        self.rest(ledger)?;
+    pub fn withdraw(&mut self, person: &XConnection, undo_log: &UndoLog) -> XResult {
+        self.park_pointer(undo_log)?;
         let Some(window) = self.window.take() else { return Ok(()) };
-        self.take_back(person, window)?;
+        self.reset_client_pointer(person, window)?;
         self.seat.unfocus()?;
         if person.active_window()? != Some(window) {
-            self.announce(xproto::FOCUS_OUT_EVENT, window)?;
+            self.send_focus_event(xproto::FOCUS_OUT_EVENT, window)?;
         }
-        self.seat.link.now().map(drop)
+        self.seat.conn.now().map(drop)
     }
 
     /// Sets the modifiers of the events that follow, whatever keys are down.
-    pub fn set_modifiers(&mut self, modifiers: u16) -> Outcome {
+    pub fn set_modifiers(&mut self, modifiers: u16) -> XResult {
         let modifiers = modifiers & 0xff;
         self.state = self.state & !0xff | modifiers;
         let (all, none) = (ModMask::from(0xff_u16), ModMask::default());
         let (device, locks) = (xkb::ID::USE_CORE_KBD.into(), modifiers.into());
-        self.seat.link.xkb_latch_lock_state(device, all, locks, true, Group::M1, none, false, 0)?;
+        self.seat.conn.xkb_latch_lock_state(device, all, locks, true, Group::M1, none, false, 0)?;
         Ok(())
     }
 
-    pub fn key(&self, kind: u8, code: Keycode) -> Outcome {
+    pub fn key(&self, kind: u8, code: Keycode) -> XResult {
         match self.window {
-            Some(window) if self.hears_keys == Some(false) => self.send_copy(
+            Some(window) if self.gets_real_keys == Some(false) => self.send_copy(
                 kind,
                 code,
                 window,
@@ -214,13 +216,13 @@ impl Hand {
         window: Xid,
         origin: ScreenPoint,
         at: ScreenPoint,
-    ) -> Outcome {
+    ) -> XResult {
         let event = ButtonPressEvent {
             response_type: kind,
             detail,
             sequence: 0,
             time: self.time,
-            root: self.seat.link.root,
+            root: self.seat.conn.root,
             event: window,
             child: x11rb::NONE,
             root_x: at.x as i16,
@@ -230,27 +232,32 @@ impl Hand {
             state: KeyButMask::from(self.state),
             same_screen: true,
         };
-        self.seat.link.tell(window, event)
+        self.seat.conn.send_to_owner(window, event)
     }
+}
+
+/// The person's layout. The log is held meanwhile, so that no key is borrowed in between.
+pub fn read_layout(person: &XConnection, undo_log: &UndoLog) -> XResult<Layout> {
+    undo_log.read(|pending| Layout::read(person, &pending.borrowed_keys))
 }
 
 /// Whether the window's owner takes the event that `cause` makes. The server offers an event to
 /// XInput 1 listeners only if no XInput 2 listener took it.
-fn is_heard(
-    link: &Link,
+fn is_delivered(
+    conn: &XConnection,
     window: Xid,
     device: u16,
     kind: u8,
-    cause: impl FnOnce() -> Outcome,
-) -> Outcome<bool> {
+    cause: impl FnOnce() -> XResult,
+) -> XResult<bool> {
     const NO_EXTENSION_EVENT: u32 = 9;
-    let extension = link.extension_information(xinput::X11_EXTENSION_NAME)?;
+    let extension = conn.extension_information(xinput::X11_EXTENSION_NAME)?;
     let kind = extension.map_or(0, |extension| extension.first_event) + kind;
     let class = |kind: u32| [u32::from(device) << 8 | kind];
-    link.xinput_select_extension_event(window, &class(kind.into()))?;
+    conn.xinput_select_extension_event(window, &class(kind.into()))?;
     cause()?;
-    link.xinput_select_extension_event(window, &class(NO_EXTENSION_EVENT))?;
-    let (_, events) = link.catch_up()?;
+    conn.xinput_select_extension_event(window, &class(NO_EXTENSION_EVENT))?;
+    let (_, events) = conn.sync_events()?;
     Ok(!events.iter().any(|event| {
         matches!(event, Event::XinputDeviceKeyRelease(_) | Event::XinputDeviceMotionNotify(_))
     }))

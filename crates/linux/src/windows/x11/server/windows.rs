@@ -4,17 +4,18 @@ use glovebox_backend::Window;
 use glovebox_protocol::{Pid, WindowId};
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, MapState, WindowClass};
 
-use super::link::{Link, Outcome, Xid, unless_gone};
+use super::connection::{XConnection, Xid};
+use super::error::{XResult, unless_gone};
 use crate::windows::{Geometry, ScreenRect};
 
 pub fn xid(window: WindowId) -> Xid {
     window.0 as Xid
 }
 
-impl Link {
+impl XConnection {
     /// The root's children that can be seen or clicked, from back to front, and for each whether it
     /// bypasses the window manager and draws.
-    pub fn layers(&self) -> Outcome<Vec<(Xid, bool)>> {
+    pub fn layers(&self) -> XResult<Vec<(Xid, bool)>> {
         let children = self.query_tree(self.root)?.reply()?.children;
         let asked: Vec<_> =
             children.iter().map(|&id| self.get_window_attributes(id)).collect::<Result<_, _>>()?;
@@ -30,7 +31,7 @@ impl Link {
     }
 
     /// The name of the window manager, if one is running.
-    pub fn manager(&self) -> Outcome<Option<String>> {
+    pub fn manager(&self) -> XResult<Option<String>> {
         let Some(check) = self.number(self.root, self.atoms._NET_SUPPORTING_WM_CHECK)? else {
             return Ok(None);
         };
@@ -38,7 +39,7 @@ impl Link {
     }
 
     /// Every top-level window, minimised ones too, from back to front.
-    pub fn toplevels(&self) -> Outcome<Vec<Xid>> {
+    pub fn toplevels(&self) -> XResult<Vec<Xid>> {
         let managed = self.numbers(self.root, self.atoms._NET_CLIENT_LIST_STACKING)?;
         if !managed.is_empty() || self.manager()?.is_some() {
             return Ok(managed);
@@ -46,12 +47,12 @@ impl Link {
         Ok(self.layers()?.into_iter().filter(|(_, popup)| !popup).map(|(id, _)| id).collect())
     }
 
-    pub fn toplevels_of(&self, pid: Pid) -> Outcome<Vec<Xid>> {
+    pub fn toplevels_of(&self, pid: Pid) -> XResult<Vec<Xid>> {
         self.owned_by(pid, self.toplevels()?)
     }
 
     /// Open menus, lists and tooltips, from back to front.
-    pub fn popups_of(&self, pid: Pid) -> Outcome<Vec<Geometry>> {
+    pub fn popups_of(&self, pid: Pid) -> XResult<Vec<Geometry>> {
         let all = self.layers()?.into_iter().filter(|(_, popup)| *popup).map(|(id, _)| id);
         let mut popups = Vec::new();
         for id in self.owned_by(pid, all.collect())? {
@@ -64,7 +65,7 @@ impl Link {
         Ok(popups)
     }
 
-    fn owned_by(&self, pid: Pid, windows: Vec<Xid>) -> Outcome<Vec<Xid>> {
+    fn owned_by(&self, pid: Pid, windows: Vec<Xid>) -> XResult<Vec<Xid>> {
         let mut owned = Vec::new();
         for id in windows {
             if self.pid_of(id)? == Some(pid) {
@@ -75,23 +76,23 @@ impl Link {
     }
 
     /// The window and its ancestors, up to the root's child.
-    pub fn lineage(&self, window: Xid) -> Outcome<Vec<Xid>> {
-        let mut lineage = vec![window];
+    pub fn ancestry(&self, window: Xid) -> XResult<Vec<Xid>> {
+        let mut ancestry = vec![window];
         loop {
-            let parent = self.query_tree(lineage[lineage.len() - 1])?.reply()?.parent;
+            let parent = self.query_tree(ancestry[ancestry.len() - 1])?.reply()?.parent;
             if parent == self.root || parent == x11rb::NONE {
-                return Ok(lineage);
+                return Ok(ancestry);
             }
-            lineage.push(parent);
+            ancestry.push(parent);
         }
     }
 
     /// The root's child that holds the window.
-    pub fn frame_of(&self, window: Xid) -> Outcome<Xid> {
-        Ok(self.lineage(window)?.pop().unwrap_or(window))
+    pub fn frame_of(&self, window: Xid) -> XResult<Xid> {
+        Ok(self.ancestry(window)?.pop().unwrap_or(window))
     }
 
-    pub fn rect_of(&self, window: Xid) -> Outcome<ScreenRect> {
+    pub fn rect_of(&self, window: Xid) -> XResult<ScreenRect> {
         let size = self.get_geometry(window)?;
         let origin = self.translate_coordinates(window, self.root, 0, 0)?.reply()?;
         let size = size.reply()?;
@@ -103,7 +104,7 @@ impl Link {
         })
     }
 
-    pub fn geometry(&self, window: Xid) -> Outcome<Geometry> {
+    pub fn geometry(&self, window: Xid) -> XResult<Geometry> {
         let mut image = self.rect_of(window)?;
         let shadow = self.numbers(window, self.atoms._GTK_FRAME_EXTENTS)?;
         if let [left, right, top, bottom] = shadow[..] {
@@ -122,17 +123,17 @@ impl Link {
         Ok(Geometry { id: WindowId(window.into()), outer, image })
     }
 
-    pub fn is_viewable(&self, window: Xid) -> Outcome<bool> {
+    pub fn is_viewable(&self, window: Xid) -> XResult<bool> {
         Ok(self.get_window_attributes(window)?.reply()?.map_state == MapState::VIEWABLE)
     }
 
     /// The picture that an app shows while it starts.
-    pub fn is_splash(&self, window: Xid) -> Outcome<bool> {
+    pub fn is_splash(&self, window: Xid) -> XResult<bool> {
         let kinds = self.numbers(window, self.atoms._NET_WM_WINDOW_TYPE)?;
         Ok(kinds.contains(&self.atoms._NET_WM_WINDOW_TYPE_SPLASH))
     }
 
-    pub fn describe(&self, window: Xid) -> Outcome<Window> {
+    pub fn describe(&self, window: Xid) -> XResult<Window> {
         let atoms = &self.atoms;
         let title = match self.text(window, atoms._NET_WM_NAME)? {
             Some(title) => title,
@@ -155,11 +156,11 @@ impl Link {
     }
 
     /// The top-level window that has the person's focus.
-    pub fn active_window(&self) -> Outcome<Option<Xid>> {
+    pub fn active_window(&self) -> XResult<Option<Xid>> {
         self.number(self.root, self.atoms._NET_ACTIVE_WINDOW)
     }
 
-    pub fn active_pid(&self) -> Outcome<Option<Pid>> {
+    pub fn active_pid(&self) -> XResult<Option<Pid>> {
         self.active_window()?.map_or(Ok(None), |window| self.pid_of(window))
     }
 }

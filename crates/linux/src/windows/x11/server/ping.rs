@@ -7,9 +7,10 @@ use glovebox_backend::Stop;
 use glovebox_protocol::ErrorKind;
 use parking_lot::{Condvar, Mutex};
 
-use super::link::{Fault, Link, Outcome, Xid, unless_gone};
+use super::connection::{XConnection, Xid};
+use super::error::{XError, XResult, unless_gone};
 
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 const STOP_CHECK: Duration = Duration::from_millis(20);
 
 /// Whether each is over, by its window and number.
@@ -35,26 +36,26 @@ impl Pings {
     }
 
     /// False if the window takes no pings.
-    pub fn ping(&self, link: &Link, window: Xid, stop: &Stop) -> Outcome<bool> {
+    pub fn ping(&self, conn: &XConnection, window: Xid, stop: &Stop) -> XResult<bool> {
         let key = {
             let (latest, awaited) = &mut *self.state.lock();
             *latest = latest.wrapping_add(1);
             awaited.insert((window, *latest), false);
             (window, *latest)
         };
-        let outcome = self.send_and_wait(link, key, stop);
+        let outcome = self.send_and_wait(conn, key, stop);
         self.state.lock().1.remove(&key);
         outcome
     }
 
-    fn send_and_wait(&self, link: &Link, key: (Xid, u32), stop: &Stop) -> Outcome<bool> {
-        let ping = link.atoms._NET_WM_PING;
-        let protocols = unless_gone(link.numbers(key.0, link.atoms.WM_PROTOCOLS))?;
+    fn send_and_wait(&self, conn: &XConnection, key: (Xid, u32), stop: &Stop) -> XResult<bool> {
+        let ping = conn.atoms._NET_WM_PING;
+        let protocols = unless_gone(conn.numbers(key.0, conn.atoms.WM_PROTOCOLS))?;
         if !protocols.is_some_and(|protocols| protocols.contains(&ping)) {
             return Ok(false);
         }
-        link.tell_protocol(key.0, ping, key.1)?;
-        let deadline = Instant::now() + PATIENCE;
+        conn.send_protocol(key.0, ping, key.1)?;
+        let deadline = Instant::now() + TIMEOUT;
         loop {
             let mut state = self.state.lock();
             self.changed.wait_while_for(&mut state, |state| !state.1[&key], STOP_CHECK);
@@ -63,12 +64,12 @@ impl Pings {
             }
             drop(state);
             stop.check()?;
-            if unless_gone(link.is_viewable(key.0))?.is_none() {
+            if unless_gone(conn.is_viewable(key.0))?.is_none() {
                 return Ok(true);
             }
             if Instant::now() > deadline {
-                let cause = format!("The app hasn't read its input for {} s.", PATIENCE.as_secs());
-                return Err(Fault::new(ErrorKind::Timeout, cause, "Wait for it, then read it."));
+                let cause = format!("The app hasn't read its input for {} s.", TIMEOUT.as_secs());
+                return Err(XError::new(ErrorKind::Timeout, cause, "Wait for it, then read it."));
             }
         }
     }

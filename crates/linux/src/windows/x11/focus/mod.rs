@@ -1,0 +1,8 @@
+//! The person's focus: keeping it from driven apps, and moving it on purpose.
+
+mod activation;
+mod guard;
+mod state;
+
+pub use activation::await_manager;
+pub use guard::{AFTER_ACTION, AFTER_LAUNCH, Arrival, FocusGuard};

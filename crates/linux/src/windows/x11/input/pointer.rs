@@ -1,0 +1,245 @@
+//! Clicks, hovers, scrolls and drags.
+
+use std::time::{Duration, Instant};
+
+use glovebox_protocol::{Button, ErrorKind, Modifier};
+use x11rb::protocol::xproto::{
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, MOTION_NOTIFY_EVENT,
+};
+
+use super::app_devices::AppInputDevices;
+use super::holes::set_holes;
+use super::sender::GestureSender;
+use crate::windows::ScreenPoint;
+use crate::windows::x11::server::{XConnection, XError, XResult, Xid, xid};
+
+/// Toolkits count presses this close in time and place as one double click.
+const DOUBLE_CLICK: (Duration, i32) = (Duration::from_millis(510), 16);
+/// How long the pointer stays, for an app that asks where it is.
+const STAY_AFTER_GESTURE: Duration = Duration::from_secs(1);
+const HOVER: Duration = Duration::from_secs(60);
+const DRAG_STEP: i32 = 12;
+const MOST_STEPS_A_LEG: i32 = 8;
+const FRAME: Duration = Duration::from_millis(17);
+const LEFT: u8 = 1;
+
+impl GestureSender<'_> {
+    pub fn click(
+        &self,
+        at: ScreenPoint,
+        button: Button,
+        count: u8,
+        modifiers: &[Modifier],
+        hold: Duration,
+    ) -> XResult {
+        let button = match button {
+            Button::Left => LEFT,
+            Button::Middle => 2,
+            Button::Right => 3,
+        };
+        self.apart_from_last_press(at, button)?;
+        self.holding(modifiers, || {
+            let target = self.pointing(&[at], STAY_AFTER_GESTURE, |devices, target| {
+                for _ in 1..count {
+                    target.click(devices, button, at)?;
+                    // Chromium takes two presses of one millisecond for the same press.
+                    let time = devices.seat.conn.now()?;
+                    devices.time = time;
+                    while devices.time == time {
+                        devices.time = devices.seat.conn.now()?;
+                    }
+                }
+                target.button(devices, BUTTON_PRESS_EVENT, button, at)
+            })?;
+            let held = self.stop.sleep(hold);
+            self.release(target, button, at)?;
+            Ok(held?)
+        })
+    }
+
+    pub fn hover(&self, at: ScreenPoint) -> XResult {
+        self.pointing(&[at], HOVER, |_, _| Ok(())).map(drop)
+    }
+
+    pub fn scroll(&self, at: ScreenPoint, dx: i32, dy: i32) -> XResult {
+        const BURST: u32 = 10;
+        let notch = (self.app.input_traits)().wheel_notch;
+        for (distance, back, forth) in [(dy, 4, 5), (dx, 6, 7)] {
+            let button = if distance < 0 { back } else { forth };
+            let mut notches = notch.count_for(distance.unsigned_abs());
+            while notches > 0 {
+                let burst = notches.min(BURST);
+                self.pointing(&[at], STAY_AFTER_GESTURE, |devices, target| {
+                    (0..burst).try_for_each(|_| target.click(devices, button, at))
+                })?;
+                notches -= burst;
+                self.await_app()?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn drag(&self, corners: &[ScreenPoint]) -> XResult {
+        let path = fill_in(corners);
+        let Some(mut at) = path.first().copied() else { return Ok(()) };
+        self.apart_from_last_press(at, LEFT)?;
+        let target = self.pointing(&path, STAY_AFTER_GESTURE, |devices, target| {
+            target.button(devices, BUTTON_PRESS_EVENT, LEFT, at)
+        })?;
+        // Toolkits merge the moves that come within one frame.
+        let seen = || self.stop.sleep(FRAME).map_err(XError).and_then(|()| self.await_idle());
+        let moved = path[1..].iter().try_for_each(|&next| {
+            seen()?;
+            at = next;
+            self.finally(|devices| target.motion(devices, next))
+        });
+        let moved = moved.and_then(|()| seen()).and_then(|()| seen());
+        self.release(target, LEFT, at)?;
+        moved
+    }
+
+    fn release(&self, target: PressTarget, button: u8, at: ScreenPoint) -> XResult {
+        *self.app.last_press.lock() = Some((at, button, Instant::now()));
+        self.finally(|devices| {
+            if let Some((_, until)) = &mut devices.holes {
+                *until = Instant::now() + STAY_AFTER_GESTURE;
+            }
+            target.button(devices, BUTTON_RELEASE_EVENT, button, at)
+        })
+    }
+
+    /// Time is the only thing that ends a run of clicks in every toolkit.
+    fn apart_from_last_press(&self, at: ScreenPoint, button: u8) -> XResult {
+        let (time, distance) = DOUBLE_CLICK;
+        let last = *self.app.last_press.lock();
+        match last {
+            Some((point, same, when)) if same == button && point.distance(at) <= distance => {
+                Ok(self.stop.sleep(time.saturating_sub(when.elapsed()))?)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Opens the way to each point, moves to the first and runs `work`. No window can come between.
+    fn pointing(
+        &self,
+        points: &[ScreenPoint],
+        stay: Duration,
+        work: impl FnOnce(&mut AppInputDevices, PressTarget) -> XResult,
+    ) -> XResult<PressTarget> {
+        self.stop.check()?;
+        self.with_devices(|devices| {
+            devices.seat.conn.grab_server()?;
+            let outcome = self.reach(devices, points, stay).and_then(|target| {
+                work(devices, target)?;
+                Ok(target)
+            });
+            devices.seat.conn.ungrab_server()?;
+            outcome
+        })
+    }
+
+    fn reach(
+        &self,
+        devices: &mut AppInputDevices,
+        points: &[ScreenPoint],
+        stay: Duration,
+    ) -> XResult<PressTarget> {
+        let conn = &devices.seat.conn;
+        let (frame, popups) = (conn.frame_of(self.window)?, conn.popups_of(self.app.pid)?);
+        let layer_at = |point: ScreenPoint| {
+            let popup = popups.iter().rev().find(|popup| popup.image.contains(point));
+            popup.map_or(frame, |popup| xid(popup.id))
+        };
+        // The hole that the pointer stands in stays, or the window on top would see it come.
+        let open = || points.iter().copied().chain(devices.at);
+        let ways: Vec<_> = open().map(|point| (point, layer_at(point))).collect();
+        devices.holes = Some((open().collect(), Instant::now() + stay));
+        set_holes(conn, &self.input.undo_log, devices.seat.pointer, &ways)?;
+
+        let mut target = PressTarget::under(conn, points[0])?;
+        if conn.pid_of(target.window)? != Some(self.app.pid) && ways[0].1 != frame {
+            // A tooltip, or a clear part of a popup, lets the pointer through.
+            let ways: Vec<_> = open().map(|point| (point, frame)).collect();
+            set_holes(conn, &self.input.undo_log, devices.seat.pointer, &ways)?;
+            target = PressTarget::under(conn, points[0])?;
+        }
+        let ancestry = conn.ancestry(target.window)?;
+        if !ancestry.contains(&self.window)
+            && !popups.iter().any(|it| ancestry.contains(&xid(it.id)))
+        {
+            let cause = "The window takes no clicks at that point, or has just moved.";
+            return Err(XError::new(ErrorKind::NotReady, cause, "Read it again."));
+        }
+        target.motion(devices, points[0])?;
+        Ok(target)
+    }
+}
+
+/// The innermost window under a press. It gets the events up to the release.
+#[derive(Clone, Copy)]
+struct PressTarget {
+    window: Xid,
+    origin: ScreenPoint,
+}
+
+impl PressTarget {
+    fn under(conn: &XConnection, at: ScreenPoint) -> XResult<PressTarget> {
+        let mut window = conn.root;
+        loop {
+            let inside = conn.translate_coordinates(conn.root, window, at.x as i16, at.y as i16)?;
+            let inside = inside.reply()?;
+            if inside.child == x11rb::NONE {
+                let (x, y) = (at.x - i32::from(inside.dst_x), at.y - i32::from(inside.dst_y));
+                return Ok(PressTarget { window, origin: ScreenPoint { x, y } });
+            }
+            window = inside.child;
+        }
+    }
+
+    fn motion(self, devices: &mut AppInputDevices, to: ScreenPoint) -> XResult {
+        devices.at = Some(to);
+        devices.seat.move_to(to)?;
+        if devices.gets_real_pointer == Some(false) {
+            devices.send_copy(MOTION_NOTIFY_EVENT, 0, self.window, self.origin, to)?;
+        }
+        Ok(())
+    }
+
+    fn button(
+        self,
+        devices: &mut AppInputDevices,
+        kind: u8,
+        button: u8,
+        at: ScreenPoint,
+    ) -> XResult {
+        if devices.gets_real_pointer == Some(false) {
+            devices.send_copy(kind, button, self.window, self.origin, at)?;
+        } else {
+            devices.seat.fake(kind, button)?;
+        }
+        let mask = if button <= 5 { 0x80 << button } else { 0 };
+        devices.state =
+            if kind == BUTTON_PRESS_EVENT { devices.state | mask } else { devices.state & !mask };
+        Ok(())
+    }
+
+    fn click(self, devices: &mut AppInputDevices, button: u8, at: ScreenPoint) -> XResult {
+        self.button(devices, BUTTON_PRESS_EVENT, button, at)?;
+        self.button(devices, BUTTON_RELEASE_EVENT, button, at)
+    }
+}
+
+/// The corners, with points between them.
+fn fill_in(corners: &[ScreenPoint]) -> Vec<ScreenPoint> {
+    let legs = corners.windows(2).flat_map(|leg| {
+        let (from, to) = (leg[0], leg[1]);
+        let steps = (from.distance(to) / DRAG_STEP)
+            .clamp(if corners.len() == 2 { 3 } else { 1 }, MOST_STEPS_A_LEG);
+        (1..=steps).map(move |step| ScreenPoint {
+            x: from.x + (to.x - from.x) * step / steps,
+            y: from.y + (to.y - from.y) * step / steps,
+        })
+    });
+    corners.first().copied().into_iter().chain(legs).collect()
+}

@@ -1,0 +1,69 @@
+//! What every gesture needs on its way to a window: the devices, and waits for the app.
+
+use std::time::{Duration, Instant};
+
+use glovebox_backend::Stop;
+use glovebox_protocol::ErrorKind;
+use parking_lot::Mutex;
+
+use super::app_devices::AppInputDevices;
+use super::state::{AppInput, DisplayInput};
+use crate::process::is_running;
+use crate::windows::x11::server::{XError, XResult, Xid};
+
+pub struct GestureSender<'a> {
+    pub input: &'a DisplayInput,
+    pub app: &'a AppInput,
+    pub devices: &'a Mutex<Option<AppInputDevices>>,
+    pub window: Xid,
+    pub stop: &'a Stop,
+}
+
+impl GestureSender<'_> {
+    /// Sends a batch of events to the window, which is made the active one first.
+    pub fn with_devices<T>(
+        &self,
+        work: impl FnOnce(&mut AppInputDevices) -> XResult<T>,
+    ) -> XResult<T> {
+        let DisplayInput { conn, undo_log, .. } = self.input;
+        if !conn.is_viewable(self.window)? {
+            return Err(XError::window_gone());
+        }
+        self.finally(|devices| {
+            if devices.seat.is_persons() && conn.active_pid()? != Some(self.app.pid) {
+                let cause = "Another app came to the front.";
+                return Err(XError::new(ErrorKind::Failed, cause, "Read the app, then try again."));
+            }
+            devices.engage(conn, undo_log, self.window)?;
+            work(devices)
+        })
+    }
+
+    /// Sends events that finish what was begun, even if the window has gone.
+    pub fn finally<T>(&self, work: impl FnOnce(&mut AppInputDevices) -> XResult<T>) -> XResult<T> {
+        let mut devices = self.devices.lock();
+        let devices = devices.as_mut().ok_or_else(XError::window_gone)?;
+        devices.time = devices.seat.conn.now()?;
+        let outcome = work(devices);
+        devices.seat.conn.now()?;
+        outcome
+    }
+
+    pub fn await_app(&self) -> XResult {
+        /// For an app that can't say when it has read its events.
+        const GUESS: Duration = Duration::from_millis(20);
+        let answered = self.input.pings.ping(&self.input.conn, self.window, self.stop)?;
+        Ok(self.stop.sleep(if answered { Duration::ZERO } else { GUESS })?)
+    }
+
+    /// A browser answers a ping before its page has seen the input.
+    pub fn await_idle(&self) -> XResult {
+        const AT_MOST: Duration = Duration::from_millis(500);
+        self.await_app()?;
+        let start = Instant::now();
+        while is_running(self.app.pid) && start.elapsed() < AT_MOST {
+            self.stop.sleep(Duration::from_millis(1))?;
+        }
+        Ok(())
+    }
+}

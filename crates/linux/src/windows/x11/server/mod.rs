@@ -1,0 +1,13 @@
+//! Connections to the X server, and what they can ask of it. It keeps no state about apps.
+
+mod connection;
+mod error;
+mod focus;
+mod ping;
+mod windows;
+
+pub use connection::{PERSON_KEYBOARD, PERSON_POINTER, XConnection, Xid};
+pub use error::{XError, XResult, unless_gone};
+pub use focus::{FROM_PAGER, focus_event};
+pub use ping::Pings;
+pub use windows::xid;

@@ -1,0 +1,117 @@
+//! The X display as a window system.
+
+use std::sync::Arc;
+use std::time::Duration;
+use std::{process, thread};
+
+use glovebox_backend::{Answer, Person, PersonEvent, Stop};
+use glovebox_protocol::{Check, ErrorKind, Pid, Result};
+use rustix::process::{Signal, getpid, kill_process};
+use x11rb::protocol::xproto::ConnectionExt as _;
+
+use super::app_windows::X11Windows;
+use super::attached::AttachedApp;
+use super::display::Display;
+use super::events::subscribe;
+use super::focus::AFTER_LAUNCH;
+use super::overlay::ask;
+use super::server::{XError, XResult, unless_gone};
+use crate::windows::{AppContext, AppWindows, WindowSystem};
+
+pub fn connect(private: bool) -> Result<Arc<dyn WindowSystem>> {
+    let display = Arc::new(Display::open(private)?);
+    subscribe(&display.events)?;
+    let (listener, timer) = (Arc::clone(&display), Arc::clone(&display));
+    thread::spawn(move || {
+        listener.listen();
+        // The next server to take this display needs a new helper, so this one is asked to go.
+        kill_process(getpid(), Signal::TERM).ok();
+    });
+    thread::spawn(move || timer.run_timers());
+    Ok(display)
+}
+
+impl WindowSystem for Display {
+    fn window_pids(&self) -> Result<Vec<Pid>> {
+        let mut pids = Vec::new();
+        for window in self.conn.toplevels()? {
+            pids.extend(self.conn.pid_of(window)?.filter(|pid| pid.0 != process::id()));
+        }
+        pids.sort();
+        pids.dedup();
+        Ok(pids)
+    }
+
+    fn keep_behind(&self, pid: Pid) {
+        self.guard.protect_from(pid, AFTER_LAUNCH).ok();
+    }
+
+    /// A launch time of zero asks the window manager not to focus the app's first window.
+    fn launch_env(&self) -> Vec<(String, String)> {
+        let id = ("DESKTOP_STARTUP_ID".into(), "glovebox_TIME0".into());
+        if self.private { Vec::new() } else { vec![id] }
+    }
+
+    fn accessibility_bus_address(&self) -> Option<String> {
+        let atom = self.conn.intern_atom(true, b"AT_SPI_BUS").ok()?.reply().ok()?.atom;
+        self.conn.text(self.conn.root, atom).ok()?
+    }
+
+    fn checks(&self) -> Vec<Check> {
+        let check = |name: &str, optional, outcome: XResult<String>| {
+            let (detail, fix) = match outcome {
+                Ok(detail) => (detail, None),
+                Err(XError(error)) => (error.cause, Some(error.hint)),
+            };
+            Check { name: name.into(), detail, fix, optional }
+        };
+        let display = self.conn.rect_of(self.conn.root).map(|screen| {
+            let name = std::env::var("DISPLAY").unwrap_or_default();
+            format!("X11 {name}, {}x{}", screen.width, screen.height)
+        });
+        let manager = self.conn.manager().and_then(|name| {
+            let hint = "Start one: without it no app can be brought to the front.";
+            name.ok_or_else(|| XError::new(ErrorKind::Setup, "None is running.", hint))
+        });
+        let input = self
+            .input
+            .check()
+            .map(|()| "background, by an XInput 2 pointer and keyboard for each app".into());
+        vec![
+            check("display", false, display),
+            check("window manager", true, manager),
+            check("input route", true, input),
+        ]
+    }
+
+    fn release(&self) {
+        for app in self.attached() {
+            self.detach(&app).ok();
+        }
+        self.input.undo_log.undo_now();
+    }
+
+    fn attach(self: Arc<Self>, context: AppContext) -> Result<Arc<dyn AppWindows>> {
+        let app = Arc::new(AttachedApp::new(context));
+        self.apps.lock().push(Arc::clone(&app));
+        let windows = X11Windows { display: Arc::clone(&self), app };
+        for window in self.conn.toplevels_of(windows.app.pid)? {
+            unless_gone(windows.app.watch(&self.events, window))?;
+        }
+        Ok(Arc::new(windows))
+    }
+}
+
+impl Person for Display {
+    fn frontmost(&self) -> Option<Pid> {
+        self.conn.active_pid().ok()?
+    }
+
+    fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
+        Ok(ask(&self.foreground_lock, question, timeout, stop)?)
+    }
+
+    fn watch(&self, sink: Box<dyn Fn(PersonEvent) + Send + Sync>) {
+        self.sink.set(sink).ok();
+    }
+}
