@@ -43,6 +43,9 @@ bitflags::bitflags! {
     }
 }
 
+/// Characters of a value that a node holds. A change past them doesn't show in a diff.
+pub const MAX_VALUE_CHARS: usize = 10_000_000;
+
 /// One element as the app reports it, before folding.
 ///
 /// Tables have one shape on every platform: table, then rows, then cells.
@@ -63,6 +66,9 @@ pub struct Node {
     /// The id that the app's developer gave it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub identifier: String,
+    /// The keys that a menu item shows beside its name, such as `Ctrl+S`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub shortcut: String,
     #[serde(skip_serializing_if = "States::is_empty")]
     pub states: States,
     /// Actions besides the plain click.

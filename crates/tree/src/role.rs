@@ -109,6 +109,10 @@ impl Role {
         matches!(self, Role::TextField | Role::TextArea | Role::PasswordField | Role::SpinButton)
     }
 
+    pub fn has_url(self) -> bool {
+        matches!(self, Role::Link | Role::Document)
+    }
+
     pub fn is_checkable(self) -> bool {
         matches!(self, Role::CheckBox | Role::RadioButton | Role::Switch | Role::ToggleButton)
     }

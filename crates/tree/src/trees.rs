@@ -104,16 +104,19 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         let is_whole_window = scope == Scope::Window;
         let copy = self.windows.entry(window).or_default();
         let view = copy.refresh(&mut self.index_table);
-        let baseline = copy.baseline.as_ref().filter(|_| is_whole_window && !options.whole);
+        let urls = options.urls.as_ref();
+        let baseline =
+            copy.baseline.as_ref().filter(|_| is_whole_window && !options.whole && urls.is_none());
         if let Some(read) = baseline.and_then(|it| it.unchanged(&view, max_tokens, frames)) {
             return Ok(read);
         }
-        let plan = ReadPlan::new(view.clone(), scope, max_tokens, frames.is_some());
+        let plan = ReadPlan::new(view.clone(), scope, max_tokens, frames.is_some(), urls);
         let (indices, index_table) = (&mut copy.indices, &mut self.index_table);
         let (read, printed) = plan.read(
             &mut IndexedView { window, view: &view, indices, index_table },
             baseline,
             frames,
+            urls,
         );
         if is_whole_window && !options.silent {
             copy.baseline = Some(printed);
@@ -128,7 +131,12 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         options: &ReadOptions,
     ) -> Result<Vec<NodeId>, TreeError> {
         let (scope, max_tokens) = (self.scope(window, options)?, options.budget()?);
-        Ok(ReadPlan::new(self.view(window), scope, max_tokens, true).nodes())
+        Ok(ReadPlan::new(self.view(window), scope, max_tokens, true, options.urls.as_ref()).nodes())
+    }
+
+    pub fn nodes_with_urls(&mut self, window: K) -> Vec<NodeId> {
+        let view = self.view(window);
+        view.items.iter().filter(|it| it.node.role.has_url()).map(|it| it.node.id).collect()
     }
 
     /// The window that the index was given in, even if its element is gone.

@@ -49,6 +49,7 @@ impl Host<'_> {
             silent,
             root,
             max_tokens: request.max_tokens,
+            urls: None,
         };
         let window = (address.pid, snapshot.window);
         let (text, _) = self.render(window, &snapshot, &options, request.frames)?;

@@ -2,7 +2,7 @@
 
 use super::line::LineWriter;
 use super::outline::{Outline, OutlineLine, Scope};
-use super::rest_text;
+use super::{Urls, rest_text};
 use crate::view::{View, is_open_menu};
 use crate::{Index, Role, States, estimate_tokens};
 
@@ -28,17 +28,24 @@ enum Tier {
 struct LineSelection<'a> {
     view: &'a View,
     outline: &'a Outline,
+    urls: Option<&'a Urls>,
     chosen: Vec<bool>,
     spent: usize,
     /// The price of a line that counts a run of others.
     rest: usize,
 }
 
-pub(super) fn choose(view: &View, outline: &Outline, max_tokens: usize) -> Vec<bool> {
+pub(super) fn choose(
+    view: &View,
+    outline: &Outline,
+    max_tokens: usize,
+    urls: Option<&Urls>,
+) -> Vec<bool> {
     let count = outline.lines.len();
     let deepest = outline.lines.iter().map(|line| line.depth).max().unwrap_or(0);
     let rest = line_tokens(deepest, &rest_text(STAND_IN, count));
-    let mut choice = LineSelection { view, outline, chosen: vec![false; count], spent: rest, rest };
+    let mut choice =
+        LineSelection { view, outline, urls, chosen: vec![false; count], spent: rest, rest };
     let pay = |left: usize, line| left.checked_sub(choice.price(line));
     if outline.lines.iter().try_fold(max_tokens, pay).is_some() {
         return vec![true; count];
@@ -102,7 +109,8 @@ fn by_priority(view: &View, outline: &Outline) -> Vec<(Tier, usize, usize)> {
 
 impl LineSelection<'_> {
     fn price(&self, line: &OutlineLine) -> usize {
-        let (text, _) = LineWriter::new(self.view, &mut |_| STAND_IN).line(line);
+        let (text, _) =
+            LineWriter::new(self.view, &mut |_| STAND_IN).with_urls(self.urls).line(line);
         line_tokens(line.depth, &text) + if self.outline.with_frames { FRAME_TOKENS } else { 0 }
     }
 

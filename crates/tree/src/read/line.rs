@@ -6,9 +6,9 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHasher;
 
 use super::outline::OutlineLine;
-use super::splice;
+use super::{Urls, splice};
 use crate::element::state_words;
-use crate::text::{estimate_tokens, push_quoted, quote_unless_plain};
+use crate::text::{estimate_tokens, push_quoted, quote, quote_unless_plain};
 use crate::view::{Pos, View};
 use crate::{Index, Role, States};
 
@@ -16,6 +16,8 @@ use crate::{Index, Role, States};
 const MIN_TEXT_TOKENS: usize = 8;
 /// The most for one text on the line of a row, and in a message.
 const PART_TOKENS: usize = 60;
+/// A `data:` URL may hold a whole file.
+const URL_TOKENS: usize = 120;
 const MAX_ACTIONS: usize = 6;
 
 pub(super) struct LineWriter<'a> {
@@ -23,6 +25,7 @@ pub(super) struct LineWriter<'a> {
     index: &'a mut dyn FnMut(Pos) -> Index,
     /// The name and value that the reader has, if only changes to long ones are to be shown.
     before: Option<(&'a str, &'a str)>,
+    urls: Option<&'a Urls>,
     out: String,
     cut: FxHasher,
 }
@@ -37,11 +40,15 @@ pub(crate) fn summary(view: &View, pos: Pos, index: &mut dyn FnMut(Pos) -> Index
 
 impl<'a> LineWriter<'a> {
     pub fn new(view: &'a View, index: &'a mut dyn FnMut(Pos) -> Index) -> Self {
-        Self { view, index, before: None, out: String::new(), cut: FxHasher::default() }
+        Self { view, index, before: None, urls: None, out: String::new(), cut: FxHasher::default() }
     }
 
     pub fn since(self, name: &'a str, value: &'a str) -> Self {
         Self { before: Some((name, value)), ..self }
+    }
+
+    pub fn with_urls(self, urls: Option<&'a Urls>) -> Self {
+        Self { urls, ..self }
     }
 
     /// Gives the text, and a hash of what was cut from it.
@@ -102,6 +109,15 @@ impl<'a> LineWriter<'a> {
         if !node.identifier.is_empty() && self.view.title(pos).is_empty() {
             let _ = write!(self.out, " id={}", quote_unless_plain(&node.identifier));
         }
+        if !node.shortcut.is_empty() {
+            let _ = write!(self.out, " key={}", quote(&node.shortcut));
+        }
+        if let Some(url) = self.urls.and_then(|urls| urls.get(&node.id)) {
+            self.out.push_str(" url=");
+            if !push_quoted(&mut self.out, url, URL_TOKENS).is_empty() {
+                let _ = write!(self.out, "… the rest: find({})", (self.index)(pos));
+            }
+        }
         if !node.actions.is_empty() {
             let shown = node.actions.iter().take(MAX_ACTIONS).map(|it| quote_unless_plain(it));
             let _ = write!(self.out, " actions={}", shown.collect::<Vec<_>>().join(","));
@@ -114,7 +130,9 @@ impl<'a> LineWriter<'a> {
     /// The states that the role doesn't already suggest.
     fn informative_states(&self, pos: Pos) -> States {
         let node = self.view.node(pos);
-        let mut quiet = States::FOCUSABLE | States::MULTILINE | States::OFFSCREEN | States::OCR;
+        let mut quiet = States::FOCUSABLE | States::MULTILINE | States::OFFSCREEN;
+        // Where all is from OCR, the header says so.
+        quiet.set(States::OCR, self.view.is_all_ocr);
         quiet.set(States::CLICKABLE | States::EDITABLE, !node.role.is_passive());
         quiet.set(States::READ_ONLY, !node.role.takes_text());
         quiet.set(States::COLLAPSED, matches!(node.role, Role::ComboBox | Role::Menu));

@@ -25,6 +25,7 @@ pub const DEFAULT_MAX_TOKENS: usize = 4000;
 const MIN_MAX_TOKENS: usize = 100;
 
 pub type Frames = HashMap<NodeId, Rect>;
+pub type Urls = HashMap<NodeId, String>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReadOptions {
@@ -35,6 +36,8 @@ pub struct ReadOptions {
     /// One subtree, always whole. It leaves the baseline of the window's diffs alone.
     pub root: Option<Index>,
     pub max_tokens: Option<usize>,
+    /// Those of `Trees::nodes_with_urls`, if the read is to show them. It is then whole.
+    pub urls: Option<Urls>,
 }
 
 impl ReadOptions {
@@ -69,6 +72,8 @@ pub struct Read {
     pub legend: String,
     /// Such as `7 menu "File"`.
     pub open_menu: Option<String>,
+    /// Every line comes from OCR, and none says so.
+    pub is_all_ocr: bool,
 }
 
 /// One printed line.
@@ -106,6 +111,7 @@ pub(crate) struct ReadPlan {
     outline: Outline,
     chosen: Vec<bool>,
     max_tokens: usize,
+    with_urls: bool,
 }
 
 /// A read as it was printed.
@@ -124,19 +130,28 @@ impl Baseline {
         frames: Option<&Frames>,
     ) -> Option<Read> {
         let is_same = Arc::ptr_eq(&self.plan.view, view) && self.plan.max_tokens == max_tokens;
-        (is_same && frames.is_none() && !self.plan.outline.with_frames)
+        (is_same && frames.is_none() && !self.plan.outline.with_frames && !self.plan.with_urls)
             .then(|| self.read(ReadKind::Unchanged, String::new(), String::new()))
     }
 
     fn read(&self, kind: ReadKind, text: String, legend: String) -> Read {
         let kind = if self.lines.is_empty() { ReadKind::Empty } else { kind };
-        Read { kind, text, legend, open_menu: self.open_menu.clone() }
+        let is_all_ocr = self.plan.view.is_all_ocr && kind != ReadKind::Empty;
+        Read { kind, text, legend, open_menu: self.open_menu.clone(), is_all_ocr }
     }
 
-    fn whole(&self) -> String {
+    /// URLs are no part of a line's own text, or the next diff would take them for a change.
+    fn whole<K: Copy>(&self, indexed: &mut IndexedView<K>, urls: Option<&Urls>) -> String {
         let mut out = String::new();
         for line in &self.lines {
-            line.print(&mut out, &line.text);
+            match line.stands_for {
+                LineContent::Element(at) if urls.is_some() => {
+                    let mut index = |pos| indexed.index(pos);
+                    let writer = LineWriter::new(&self.plan.view, &mut index).with_urls(urls);
+                    line.print(&mut out, &writer.line(&self.plan.outline.lines[at]).0);
+                }
+                _ => line.print(&mut out, &line.text),
+            }
             out.push('\n');
         }
         out.pop();
@@ -145,10 +160,16 @@ impl Baseline {
 }
 
 impl ReadPlan {
-    pub fn new(view: Arc<View>, scope: Scope, max_tokens: usize, with_frames: bool) -> ReadPlan {
+    pub fn new(
+        view: Arc<View>,
+        scope: Scope,
+        max_tokens: usize,
+        with_frames: bool,
+        urls: Option<&Urls>,
+    ) -> ReadPlan {
         let outline = Outline::new(&view, scope, max_tokens, with_frames);
-        let chosen = budget::choose(&view, &outline, max_tokens);
-        ReadPlan { view, outline, chosen, max_tokens }
+        let chosen = budget::choose(&view, &outline, max_tokens, urls);
+        ReadPlan { view, outline, chosen, max_tokens, with_urls: urls.is_some() }
     }
 
     pub fn nodes(&self) -> Vec<NodeId> {
@@ -161,11 +182,12 @@ impl ReadPlan {
         indexed: &mut IndexedView<K>,
         before: Option<&Baseline>,
         frames: Option<&Frames>,
+        urls: Option<&Urls>,
     ) -> (Read, Baseline) {
         let lines = self.lines(indexed, frames);
         let open_menu = self.view.open_menu().map(|pos| indexed.label(pos));
         let now = Baseline { plan: self, lines, open_menu };
-        let whole = now.whole();
+        let whole = now.whole(indexed, urls);
         let read = match before.map(|before| diff::between(before, &now, indexed)) {
             Some((text, legend)) if text.is_empty() => now.read(ReadKind::Unchanged, text, legend),
             Some((text, legend)) if text.len() <= whole.len() => {

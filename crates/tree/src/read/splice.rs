@@ -11,7 +11,7 @@ use crate::text::{estimate_tokens, push_quoted};
 /// A shorter text is printed whole.
 const LONG_BYTES: usize = 160;
 const CONTEXT_CHARS: usize = 16;
-/// Matching lines takes quadratic time at worst, so more than these count as one change.
+/// Matching lines takes quadratic time at worst, so more than these are not matched.
 const MAX_MATCHED_LINES: usize = 1000;
 
 /// Byte ranges of the old and the new text.
@@ -73,7 +73,7 @@ fn changed_lines(old: &str, new: &str, within: Splice) -> Vec<Splice> {
     let old_lines: Vec<&str> = old[within.old.clone()].split_inclusive('\n').collect();
     let new_lines: Vec<&str> = new[within.new.clone()].split_inclusive('\n').collect();
     if old_lines.len().max(new_lines.len()) > MAX_MATCHED_LINES {
-        return vec![within];
+        return changed_in_place(&old_lines, &new_lines, within);
     }
     let bytes = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
     let (mut old_at, mut new_at, mut changes) = (within.old.start, within.new.start, Vec::new());
@@ -82,6 +82,22 @@ fn changed_lines(old: &str, new: &str, within: Splice) -> Vec<Splice> {
         let new = new_at..new_at + bytes(&new_lines[step.new_range()]);
         (old_at, new_at) = (old.end, new.end);
         if step.tag() != DiffTag::Equal {
+            changes.push(Splice { old, new });
+        }
+    }
+    changes
+}
+
+/// Compares line with line, which is right after a "Replace All".
+fn changed_in_place(old_lines: &[&str], new_lines: &[&str], within: Splice) -> Vec<Splice> {
+    if old_lines.len() != new_lines.len() {
+        return vec![within];
+    }
+    let (mut old_at, mut new_at, mut changes) = (within.old.start, within.new.start, Vec::new());
+    for (was, now) in old_lines.iter().zip(new_lines) {
+        let (old, new) = (old_at..old_at + was.len(), new_at..new_at + now.len());
+        (old_at, new_at) = (old.end, new.end);
+        if was != now {
             changes.push(Splice { old, new });
         }
     }

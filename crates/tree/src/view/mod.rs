@@ -43,6 +43,8 @@ pub(crate) struct ViewNode {
 #[derive(Default)]
 pub(crate) struct View {
     pub items: Vec<ViewNode>,
+    /// No line of a read comes from the app's own tree.
+    pub is_all_ocr: bool,
     positions: FxHashMap<NodeId, Pos>,
 }
 
@@ -79,6 +81,8 @@ impl View {
             view.items[parent].end = view.items[parent].end.max(end);
         }
         fold::fold(&mut view);
+        let mut shown = (1..view.items.len()).filter(|&pos| view.is_shown(pos));
+        view.is_all_ocr = shown.all(|pos| view.node(pos).states.contains(States::OCR));
         view
     }
 

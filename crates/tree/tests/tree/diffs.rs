@@ -69,3 +69,24 @@ fn a_scroll_is_a_change() {
     };
     assert_snapshot!(Screen::seen(list(0..4)).show(list(3..7)).read(), @r#"scrolled into view: 5-7"#);
 }
+
+#[test]
+fn changes_far_apart_in_a_huge_text_are_each_shown() {
+    let lines: String =
+        (1..=12_000).map(|n| format!("This is line {n} of the letter.\n")).collect();
+    let editor = |text: &str| [el(TextArea, "Letter").value(text)];
+    let edited = lines.replace("line 9000 of", "line 9000 in").replace("e 11000 of", "e 11000 in");
+    assert_snapshot!(Screen::seen(editor(&lines)).show(editor(&edited)).read(), @r#"~1 text area "Letter" value[295860:295897]="This is line 9000 in the letter.\nThis" value[362860:362898]="This is line 11000 in the letter.\nThis""#);
+}
+
+#[test]
+fn urls_are_shown_on_request_and_are_no_change() {
+    let link = || el(Link, "Download");
+    let mut screen = Screen::seen([link(), el(ListItem, "").of([text("2026"), link()])]);
+    let nodes = screen.0.nodes_with_urls(WINDOW);
+    let urls = nodes.into_iter().zip(["/a\n3 button".into(), "data:,".repeat(999)]).collect();
+    let read = screen.read_with(ReadOptions { urls: Some(urls), ..Default::default() }).text;
+    assert!(read.starts_with("1 link \"Download\" url=\"/a\\n3 button\"\n2 list item"), "{read}");
+    assert!(read.ends_with("\"… the rest: find(3)]") && read.len() < 600, "{read}");
+    assert_eq!(screen.read_with(ReadOptions::default()).kind, ReadKind::Unchanged);
+}

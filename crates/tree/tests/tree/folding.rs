@@ -129,3 +129,12 @@ fn frames_follow_each_line() {
     assert_eq!(nodes.len(), 1);
     assert_snapshot!(screen.0.read(WINDOW, &options, Some(&frames)).unwrap().text, @r#"1 button "OK" @5,6 70x20"#);
 }
+
+#[test]
+fn a_menu_item_shows_its_keys_and_recognised_text_is_marked() {
+    let save = el(MenuItem, "Save").with(|node| node.shortcut = "Ctrl+S".into());
+    assert_snapshot!(Screen::new([save, group([text("Total").is(States::OCR)])]).read(), @r#"
+    1 menu item "Save" key="Ctrl+S"
+    2 text "Total" ocr
+    "#);
+}
