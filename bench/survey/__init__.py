@@ -1,0 +1,1 @@
+"""Holds reads of real apps and pages against witnesses that don't use accessibility."""

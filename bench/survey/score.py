@@ -1,0 +1,149 @@
+"""Compares a read with its witness. docs/survey.md states these rules."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from typing import Any
+
+from PIL import Image
+
+from bench.survey import pixels
+from bench.survey.visit import Box, Visit, Word
+
+Element = Mapping[str, Any]
+
+# OCR makes one or two characters of many an icon.
+MIN_OCR_LENGTH = 3
+CONTROLS = {
+    *("button", "toggle button", "check box", "radio button", "switch", "link", "tab"),
+    *("menu item", "combo box", "slider", "spin button"),
+    *("text field", "text area", "password field"),
+}
+# Elements that show their name as it is. A button's may stand for an icon.
+LABELS = {"text", "menu item", "check box", "radio button", "heading", "paragraph"}
+
+
+@dataclass
+class Score:
+    words: int = 0
+    missing: list[str] = field(default_factory=list)
+    missing_from_tree: list[str] = field(default_factory=list)
+    """As `missing`, with the lines that glovebox read by OCR left out."""
+    not_shown: list[str] = field(default_factory=list)
+    unnamed: list[str] = field(default_factory=list)
+
+
+def score_visits(visits: list[Visit]) -> list[Score]:
+    """An element is judged in the first visit that has it, since a menu may then cover it."""
+    scores: list[Score] = []
+    judged: set[int] = set()
+    for visit in visits:
+        scores.append(_score(visit, [it for it in visit.elements if it["index"] not in judged]))
+        judged |= {element["index"] for element in visit.elements}
+    return scores
+
+
+def _score(visit: Visit, elements: list[Element]) -> Score:
+    lines = visit.read.splitlines()
+    by_ocr = {it["index"] for it in visit.elements if "ocr" in it["states"]}
+    from_tree = [line for line in lines if _index(line) not in by_ocr]
+    wanted = [(term, word.box is not None) for word in visit.words for term in _counted(word)]
+
+    def missing(lines: list[str]) -> list[str]:
+        read = _quoted_terms(lines)
+        return [term for term, is_ocr in wanted if not _holds(read, term, is_ocr)]
+
+    listed = {int(index) for index in re.findall(r"(?:^\t*|\[)(\d+) ", visit.read, re.M)}
+    shown = [
+        it for it in elements if it["index"] in listed - by_ocr and "offscreen" not in it["states"]
+    ]
+    not_shown = sorted(set(terms(" ".join(visit.hidden))) & _quoted_terms(from_tree[1:]))
+    if visit.png and any(word.box for word in visit.words):
+        image = pixels.gray(visit.png)
+        faults = ((it, _why_not_shown(it, visit, image)) for it in shown)
+        not_shown += [f"{_label(it)}: {why}" for it, why in faults if why]
+    unnamed = [_label(it) for it in shown if it["role"] in CONTROLS and not it["name"]]
+    return Score(len(wanted), missing(lines), missing(from_tree), not_shown, unnamed)
+
+
+def terms(text: str) -> list[str]:
+    """Runs of letters and digits, in lower case and without accents."""
+    parts = unicodedata.normalize("NFKD", text.casefold())
+    return re.findall(r"[^\W_]+", "".join(c for c in parts if not unicodedata.combining(c)))
+
+
+def _counted(word: Word) -> list[str]:
+    return [term for term in terms(word.text) if not word.box or len(term) >= MIN_OCR_LENGTH]
+
+
+def _quoted_terms(lines: Iterable[str]) -> set[str]:
+    """Only the app's own texts count, and not the words for roles and states."""
+    texts = re.findall(r'"((?:[^"\\\n]|\\.)*)"', "\n".join(lines))
+    return set(terms(re.sub(r"\\(u\{\w+\}|[nrt])", " ", " ".join(texts))))
+
+
+def _holds(read: set[str], term: str, is_ocr: bool) -> bool:
+    if term in read or not is_ocr:
+        return term in read
+    term = _as_it_looks(term)
+    for other in map(_as_it_looks, read):
+        # A word may be cut off by an ellipsis or an edge, and a long one misread in a letter.
+        if other.startswith(term) or (len(term) >= 4 and other.endswith(term)):
+            return True
+        if len(term) >= 5 and _differ_in_one_letter(term, other):
+            return True
+    return False
+
+
+def _as_it_looks(term: str) -> str:
+    return term.translate(str.maketrans("1i0", "llo")).replace("rn", "m")
+
+
+def _differ_in_one_letter(one: str, other: str) -> bool:
+    if abs(len(one) - len(other)) > 1:
+        return False
+    shared = sum(block.size for block in SequenceMatcher(None, one, other).get_matching_blocks())
+    return max(len(one), len(other)) - shared <= 1
+
+
+def _why_not_shown(element: Element, visit: Visit, image: Image.Image) -> str | None:
+    own = set(terms(f"{element['name']} {element['value'] or ''}"))
+    if not own or element["role"] not in CONTROLS | LABELS:
+        return None
+    if not element["frame"]:
+        return None if _are_seen(own, visit.words) else "it has no place, and its words are nowhere"
+    x, y, width, height = (element["frame"][side] for side in ("x", "y", "width", "height"))
+    left, top = max(x, 0), max(y, 0)
+    box = (left, top, min(x + width, image.width) - left, min(y + height, image.height) - top)
+    if min(box[2:]) <= 0:
+        # A menu may reach past its window, and so past the image.
+        in_menu = " — open: " in visit.read.partition("\n")[0] and min(width, height) > 0
+        return None if in_menu else "it has no area inside the window"
+    if box[2:] != (width, height) or element["role"] in {"text field", "text area"}:
+        return None
+    if pixels.is_blank(image, box):
+        return "its place is blank"
+    there = [word for word in visit.words if word.box and _counted(word) and _within(word.box, box)]
+    if element["role"] in LABELS and there and not _are_seen(own, there):
+        return f"its place shows {' '.join(word.text for word in there)[:60]!r}"
+    return None
+
+
+def _are_seen(own: set[str], words: list[Word]) -> bool:
+    return any(_holds(own, term, True) for word in words for term in _counted(word))
+
+
+def _within(inner: Box, outer: Box) -> bool:
+    x, y = inner[0] + inner[2] // 2, inner[1] + inner[3] // 2
+    return 0 <= x - outer[0] < outer[2] and 0 <= y - outer[1] < outer[3]
+
+
+def _index(line: str) -> int | None:
+    found = re.match(r"\t*(\d+) ", line)
+    return int(found[1]) if found else None
+
+
+def _label(element: Element) -> str:
+    return f"{element['index']} {element['role']} {element['name'][:60]!r}"
