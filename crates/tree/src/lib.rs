@@ -16,15 +16,9 @@ mod view;
 pub use element::Element;
 pub use error::{TreeError, TreeErrorKind};
 pub use index::{Index, READ_AGAIN};
-<<<<<<< Updated upstream
-pub use node::{Node, NodeId, Point, Rect, States, TreeUpdate};
-pub use query::{PartialMatch, Pattern, Query, Within};
-pub use read::{DEFAULT_MAX_TOKENS, Frames, Read, ReadKind, ReadOptions};
-=======
 pub use node::{MAX_VALUE_CHARS, Node, NodeId, Point, Rect, States, TreeUpdate};
-pub use query::{Pattern, Query, Within};
+pub use query::{PartialMatch, Pattern, Query, Within};
 pub use read::{DEFAULT_MAX_TOKENS, Frames, Read, ReadKind, ReadOptions, Urls};
->>>>>>> Stashed changes
 pub use role::Role;
 pub use text::{estimate_tokens, is_list_marker, loosen, quote};
 pub use trees::Trees;
