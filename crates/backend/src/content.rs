@@ -8,10 +8,10 @@ use glovebox_protocol::{Error, ErrorKind, Result, TableRows};
 use glovebox_tree::{Node, NodeId, Role, States};
 
 use crate::Seen;
-use crate::driver::Job;
+use crate::driver::CallContext;
 use crate::mirror::Tree;
 
-impl Job<'_> {
+impl CallContext<'_> {
     pub fn text(&self, node: NodeId, seen: &Seen) -> Result<String> {
         let (tree, node) = self.current(node, seen)?;
         if node.role == Role::PasswordField {
@@ -32,7 +32,7 @@ impl Job<'_> {
         let (tree, node) = self.current(node, seen)?;
         let is_table =
             |node: &&Arc<Node>| matches!(node.role, Role::Table | Role::List | Role::Tree);
-        // GTK 4 keeps a table's rows in a list.
+        // A table may keep its rows in a list.
         let is_body = |it: &&Arc<Node>| {
             it.role == Role::List
                 && it.id != node.id
@@ -53,7 +53,7 @@ impl Job<'_> {
         };
         if let Some(rows) = self.elements.table(table.id, rows.clone())? {
             // The table may now list these rows too.
-            self.pulse.distrust(&[table.id]);
+            self.changes.invalidate(&[table.id]);
             return Ok(rows);
         }
         let is_own = |row: &&Arc<Node>| {

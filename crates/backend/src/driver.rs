@@ -8,15 +8,15 @@ use glovebox_protocol::{AppCall, Error, ErrorKind, Reply, Result, WindowId, Wind
 use glovebox_tree::NodeId;
 use parking_lot::{Mutex, MutexGuard};
 
+use crate::mirror::ChangeLog;
 use crate::mirror::{Mirrors, Tree};
-use crate::pulse::Pulse;
 use crate::{App, Elements, RunningApp, SharedBackend, Stop, Window, Windows};
 
 pub struct Driver {
     backend: SharedBackend,
     process: RunningApp,
     app: Box<dyn App>,
-    pulse: Arc<Pulse>,
+    changes: Arc<ChangeLog>,
     mirrors: Mutex<Mirrors>,
     /// Oldest first.
     windows: Mutex<Vec<WindowId>>,
@@ -52,13 +52,13 @@ pub struct Caller<'a> {
 }
 
 /// One call to one app. The other modules give it its methods.
-pub(crate) struct Job<'a> {
+pub(crate) struct CallContext<'a> {
     pub backend: &'a SharedBackend,
     pub process: &'a RunningApp,
     pub app: &'a dyn App,
     pub elements: &'a dyn Elements,
     pub windows: &'a dyn Windows,
-    pub pulse: &'a Pulse,
+    pub changes: &'a ChangeLog,
     pub stop: &'a Stop,
     pub before_foreground: &'a dyn Fn(&str) -> Result<()>,
     /// The window that the caller asked for, if any.
@@ -68,11 +68,11 @@ pub(crate) struct Job<'a> {
 
 impl Driver {
     pub fn attach(backend: SharedBackend, process: RunningApp) -> Result<Driver> {
-        let pulse = Arc::new(Pulse::new());
-        let listener = Arc::clone(&pulse);
+        let changes = Arc::new(ChangeLog::new());
+        let listener = Arc::clone(&changes);
         let app = backend.attach(process.pid, Arc::new(move |change| listener.note(change)))?;
         let (mirrors, windows, input) = Default::default();
-        Ok(Driver { backend, process, app, pulse, mirrors, windows, input })
+        Ok(Driver { backend, process, app, changes, mirrors, windows, input })
     }
 
     pub fn call(
@@ -81,13 +81,13 @@ impl Driver {
         call: &AppCall,
         caller: &mut Caller,
     ) -> Result<Reply> {
-        let job = Job {
+        let context = CallContext {
             backend: &self.backend,
             process: &self.process,
             app: &*self.app,
             elements: self.app.elements(),
             windows: self.app.windows(),
-            pulse: &self.pulse,
+            changes: &self.changes,
             stop: caller.stop,
             before_foreground: caller.before_foreground,
             chosen: window,
@@ -95,28 +95,30 @@ impl Driver {
         };
         let seen = &mut *caller.seen;
         let acts = matches!(call, AppCall::Act(_) | AppCall::Menu { .. });
-        let _turn = acts.then(|| job.stop.lock(&self.input)).transpose()?;
+        let _turn = acts.then(|| context.stop.lock(&self.input)).transpose()?;
         Ok(match call {
-            AppCall::Windows => Reply::Windows(job.list_windows(seen)?),
-            AppCall::Read { ocr } => Reply::Snapshot(job.snapshot(*ocr, seen)?),
-            AppCall::Frames { nodes } => Reply::Frames(job.frames(nodes, seen)?),
-            AppCall::Screenshot { region } => Reply::Screenshot(job.screenshot(*region)?),
-            AppCall::Act(action) => Reply::Acted(job.act(action, seen)?),
-            AppCall::Text { node } => Reply::Text(job.text(*node, seen)?),
+            AppCall::Windows => Reply::Windows(context.list_windows(seen)?),
+            AppCall::Read { ocr } => Reply::Snapshot(context.snapshot(*ocr, seen)?),
+            AppCall::Frames { nodes } => Reply::Frames(context.frames(nodes, seen)?),
+            AppCall::Screenshot { region } => Reply::Screenshot(context.screenshot(*region)?),
+            AppCall::Act(action) => Reply::Acted(context.act(action, seen)?),
+            AppCall::Text { node } => Reply::Text(context.text(*node, seen)?),
             AppCall::Table { node, from, count } => {
-                Reply::Table(job.table(*node, *from..from.saturating_add(*count), seen)?)
+                Reply::Table(context.table(*node, *from..from.saturating_add(*count), seen)?)
             }
-            AppCall::Menu { path } => job.menu(path)?,
-            AppCall::Settle { timeout_ms } => Reply::Flag(job.settle_within(timeout(*timeout_ms))?),
+            AppCall::Menu { path } => context.menu(path)?,
+            AppCall::Settle { timeout_ms } => {
+                Reply::Flag(context.settle_within(timeout(*timeout_ms))?)
+            }
             AppCall::WaitForChange { timeout_ms } => {
-                Reply::Flag(job.wait_for_change(timeout(*timeout_ms), seen)?)
+                Reply::Flag(context.wait_for_change(timeout(*timeout_ms), seen)?)
             }
-            AppCall::Audit => Reply::Text(job.audit(2)?),
+            AppCall::Audit => Reply::Text(context.audit(2)?),
         })
     }
 }
 
-impl Job<'_> {
+impl CallContext<'_> {
     pub fn mirrors(&self) -> Result<MutexGuard<'_, Mirrors>> {
         self.stop.lock(&self.driver.mirrors)
     }

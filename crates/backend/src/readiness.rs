@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glovebox_protocol::{ElementRef, Error, ErrorKind, Result};
 use glovebox_tree::{Node, NodeId, Role, States, is_list_marker, quote};
 
-use crate::driver::{Job, blocker};
+use crate::driver::{CallContext, blocker};
 use crate::mirror::Tree;
 use crate::{Reporting, Seen, Window};
 
@@ -40,7 +40,7 @@ const ITEM_NODES: usize = 12;
 
 /// An element as the app has it now.
 #[derive(Clone)]
-pub struct Live {
+pub struct LiveElement {
     pub window: Window,
     /// Right about this element and its ancestors. The rest may be older.
     pub tree: Arc<Tree>,
@@ -48,14 +48,14 @@ pub struct Live {
     pub label: String,
 }
 
-impl Live {
+impl LiveElement {
     /// Another node of the same tree.
-    pub fn sibling(&self, node: &Arc<Node>) -> Live {
-        Live::new(&self.window, &self.tree, node)
+    pub fn sibling(&self, node: &Arc<Node>) -> LiveElement {
+        LiveElement::new(&self.window, &self.tree, node)
     }
 
-    pub fn new(window: &Window, tree: &Arc<Tree>, node: &Arc<Node>) -> Live {
-        Live {
+    pub fn new(window: &Window, tree: &Arc<Tree>, node: &Arc<Node>) -> LiveElement {
+        LiveElement {
             window: window.clone(),
             tree: Arc::clone(tree),
             node: Arc::clone(node),
@@ -88,16 +88,16 @@ fn behind(label: &str, dialog: &str) -> Error {
     )
 }
 
-impl Job<'_> {
+impl CallContext<'_> {
     /// Makes the action's checks, but for `Exposed`, which comes with placing the pointer.
-    pub fn ready(&self, action: &str, element: &ElementRef, seen: &Seen) -> Result<Live> {
+    pub fn ready(&self, action: &str, element: &ElementRef, seen: &Seen) -> Result<LiveElement> {
         let open = self.open_windows()?;
         let live = self.attached(element, &open, seen)?;
         check(action, &live, &open)?;
         Ok(live)
     }
 
-    fn attached(&self, element: &ElementRef, open: &[Window], seen: &Seen) -> Result<Live> {
+    fn attached(&self, element: &ElementRef, open: &[Window], seen: &Seen) -> Result<LiveElement> {
         let id = element.node;
         let gone = || {
             Error::new(
@@ -109,10 +109,10 @@ impl Job<'_> {
         let (holder, known) = seen.holder(id).ok_or_else(gone)?;
         let window = open.iter().find(|window| window.id == holder).ok_or_else(gone)?;
         let is_word = known.get(id).is_some_and(|node| node.states.contains(States::OCR));
-        let upset = self.mirrors()?.is_upset(holder, self.pulse);
+        let outdated = self.mirrors()?.needs_walk(holder, self.changes);
         let tree = if is_word {
             self.with_words(window, &*self.refresh(window)?)?
-        } else if upset || self.elements.habits().reporting == Reporting::Everything {
+        } else if outdated || self.elements.traits().reporting == Reporting::Everything {
             self.refresh(window)?
         } else {
             Arc::clone(&self.mirrors()?.of(holder).tree)
@@ -122,7 +122,8 @@ impl Job<'_> {
             None => self.refresh(window)?,
         };
         let node = tree.get(id).ok_or_else(gone)?;
-        let live = Live { label: element.label.clone(), ..Live::new(window, &tree, node) };
+        let live =
+            LiveElement { label: element.label.clone(), ..LiveElement::new(window, &tree, node) };
         match item_key(&tree, id) {
             Some(now) if item_key(&known, id).is_some_and(|was| was.name != now.name) => Err(live
                 .error(
@@ -135,7 +136,7 @@ impl Job<'_> {
     }
 
     /// A long list reuses its rows as it scrolls.
-    pub fn check_same_item(&self, live: &Live) -> Result<()> {
+    pub fn check_same_item(&self, live: &LiveElement) -> Result<()> {
         let Some(key) = item_key(&live.tree, live.node.id) else { return Ok(()) };
         let now = self.elements.read(&[key.id])?.pop().flatten();
         if now.is_some_and(|now| now.name == key.name) {
@@ -167,7 +168,7 @@ impl Job<'_> {
             linked && (&was.name, &was.value, was.states) == (&now.name, &now.value, now.states)
         });
         if !agrees {
-            self.pulse.distrust(&ids);
+            self.changes.invalidate(&ids);
         }
         Ok(agrees.then_some(tree))
     }
@@ -190,14 +191,14 @@ fn item_key(tree: &Tree, id: NodeId) -> Option<&Arc<Node>> {
         .filter(|node| node.value.is_none())
 }
 
-pub fn check(action: &str, live: &Live, open: &[Window]) -> Result<()> {
+pub fn check(action: &str, live: &LiveElement, open: &[Window]) -> Result<()> {
     let mut checks =
         READINESS.iter().filter(|(name, _)| *name == action).flat_map(|(_, checks)| *checks);
     checks.try_for_each(|&check| verify(check, live, open))
 }
 
-fn verify(check: Check, live: &Live, open: &[Window]) -> Result<()> {
-    let Live { tree, node, .. } = live;
+fn verify(check: Check, live: &LiveElement, open: &[Window]) -> Result<()> {
+    let LiveElement { tree, node, .. } = live;
     let path =
         || [node].into_iter().chain(tree.ancestors(node.id)).filter(|above| above.id != tree.root);
     let unready = |clause, hint| Err(live.error(ErrorKind::NotReady, clause, hint));
@@ -221,8 +222,8 @@ fn verify(check: Check, live: &Live, open: &[Window]) -> Result<()> {
 }
 
 /// A modal dialog that is drawn inside the window. One in a web page blocks only that page.
-fn modal_over(live: &Live) -> Option<&Arc<Node>> {
-    let Live { tree, node, .. } = live;
+fn modal_over(live: &LiveElement) -> Option<&Arc<Node>> {
+    let LiveElement { tree, node, .. } = live;
     let is_modal = |it: &&Arc<Node>| {
         it.id != tree.root
             && it.states.contains(States::MODAL)

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use glovebox_protocol::{Error, ErrorKind, Result, Snapshot, WindowInfo};
 use glovebox_tree::{NodeId, Rect, Role, States};
 
-use crate::driver::{Job, View};
+use crate::driver::{CallContext, View};
+use crate::mirror::Dirty;
 use crate::mirror::{Tree, Walk, shows_children};
-use crate::pulse::Dirty;
 use crate::{Seen, Window, settle};
 
 /// How often a wait looks at an app that reports nothing.
@@ -20,21 +20,25 @@ const MOST_RESTARTS: usize = 3;
 /// A browser holds a new page's tree back for a while, and doesn't say that it is loading.
 const BLANK_PAGE: Duration = Duration::from_millis(600);
 
-impl Job<'_> {
+impl CallContext<'_> {
     pub fn settle_within(&self, limit: Duration) -> Result<bool> {
-        settle::settle(self.app, self.pulse, limit, self.stop, None)
+        settle::settle(self.app, self.changes, limit, self.stop, None)
     }
 
     pub fn settle(&self) -> Result<bool> {
-        self.settle_within(self.patience())
+        self.settle_within(self.settle_limit())
     }
 
-    fn patience(&self) -> Duration {
-        if self.pulse.beat().action.is_some() { settle::AFTER_ACTION } else { settle::UNPROMPTED }
+    fn settle_limit(&self) -> Duration {
+        if self.changes.last_activity().action.is_some() {
+            settle::AFTER_ACTION
+        } else {
+            settle::UNPROMPTED
+        }
     }
 
     pub fn refresh(&self, window: &Window) -> Result<Arc<Tree>> {
-        self.mirrors()?.refresh(window, self.elements, self.pulse, self.stop)
+        self.mirrors()?.refresh(window, self.elements, self.changes, self.stop)
     }
 
     pub fn settled_tree(&self, window: &Window) -> Result<Arc<Tree>> {
@@ -74,16 +78,16 @@ impl Job<'_> {
 
     pub fn snapshot(&self, ocr: bool, seen: &mut Seen) -> Result<Snapshot> {
         let (begun, first) = (Instant::now(), self.mirrors()?.is_empty());
-        let limit = if first { settle::AT_FIRST } else { self.patience() };
+        let limit = if first { settle::AT_FIRST } else { self.settle_limit() };
         // A fault in it shows again in the read that follows.
         let read_ahead = || drop(self.window().and_then(|window| self.refresh(&window)));
         // A late change means a second walk, which a slow one would not make up for.
-        let pays = self.mirrors()?.slowest_walk() < settle::TIMER_HORIZON;
+        let pays = self.mirrors()?.slowest_walk() < settle::LONGEST_AWAITED_TIMER;
         let meanwhile = pays.then_some(&read_ahead as &dyn Fn());
-        let mut settled = settle::settle(self.app, self.pulse, limit, self.stop, meanwhile)?;
+        let mut settled = settle::settle(self.app, self.changes, limit, self.stop, meanwhile)?;
         let mut restarts = 0;
         let (open, window, tree) = loop {
-            let (open, beat) = (self.open_windows()?, self.pulse.beat());
+            let (open, activity) = (self.open_windows()?, self.changes.last_activity());
             let window = self.window_among(&open)?;
             let tree = self.refresh(&window);
             let is_news = |tree: &Arc<Tree>| {
@@ -95,12 +99,12 @@ impl Job<'_> {
             let is_unfinished = |tree: &Arc<Tree>| {
                 is_news(tree) && (tree.is_loading() || (tree.has_blank_page() && may_fill()))
             };
-            let closed = self.pulse.beat() != beat
+            let closed = self.changes.last_activity() != activity
                 && self.windows.list()?.iter().all(|it| it.id != window.id);
             if closed && restarts < MOST_RESTARTS {
                 restarts += 1;
             } else if begun.elapsed() < settle::AT_FIRST && tree.as_ref().is_ok_and(is_unfinished) {
-                self.pulse.wait(beat, Instant::now() + RECHECK);
+                self.changes.wait(activity, Instant::now() + RECHECK);
             } else {
                 break (open, window, tree?);
             }
@@ -138,7 +142,7 @@ impl Job<'_> {
             self.settle_within(
                 settle::UNPROMPTED.min(deadline.saturating_duration_since(Instant::now())),
             )?;
-            let (open, beat) = (self.open_windows()?, self.pulse.beat());
+            let (open, activity) = (self.open_windows()?, self.changes.last_activity());
             if !seen.views.is_empty() && self.describe(&open) != seen.windows {
                 return Ok(true);
             }
@@ -161,14 +165,14 @@ impl Job<'_> {
             if Instant::now() >= deadline {
                 return Ok(false);
             }
-            self.pulse.wait(beat, deadline.min(Instant::now() + RECHECK));
+            self.changes.wait(activity, deadline.min(Instant::now() + RECHECK));
             // An animation must not turn the wait into a busy loop.
             self.stop.sleep(RECHECK / 10)?;
         }
     }
 
     /// Reads what is below a node anew, whatever the mirror holds.
-    pub fn explore(
+    pub fn read_subtrees(
         &self,
         roots: &[NodeId],
         enters: fn(&glovebox_tree::Node) -> bool,
@@ -182,7 +186,7 @@ impl Job<'_> {
 
     pub fn audit(&self, retries: usize) -> Result<String> {
         self.settle()?;
-        let (window, beat) = (self.window()?, self.pulse.beat());
+        let (window, activity) = (self.window()?, self.changes.last_activity());
         let mirrored = self.refresh(&window)?;
         // Drops what a bulk read left, so that each node is asked for by itself.
         self.elements.round_trip()?;
@@ -190,10 +194,10 @@ impl Job<'_> {
         if roots.is_empty() {
             return Err(Error::new(ErrorKind::NotFound, "The window has no tree to compare.", ""));
         }
-        let update = self.explore(&roots, shows_children)?.update_from(Some(&mirrored));
+        let update = self.read_subtrees(&roots, shows_children)?.update_from(Some(&mirrored));
         self.elements.round_trip()?;
         // The two can't be compared if the app has reported a change between them.
-        if self.pulse.beat().changed != beat.changed && retries > 0 {
+        if self.changes.last_activity().changed != activity.changed && retries > 0 {
             return self.audit(retries - 1);
         }
         let changed = update

@@ -4,9 +4,9 @@ use glovebox_protocol::{Error, ErrorKind, Png, Result, Screenshot};
 use glovebox_tree::Rect;
 
 use crate::Image;
-use crate::driver::Job;
+use crate::driver::CallContext;
 
-impl Job<'_> {
+impl CallContext<'_> {
     pub fn screenshot(&self, region: Option<Rect>) -> Result<Screenshot> {
         // A frozen app still has pixels, and they may tell why it is frozen.
         if let Err(error) = self.settle()

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use glovebox_protocol::Result;
 
-use crate::pulse::{Beat, Pulse};
+use crate::mirror::{ChangeLog, LastActivity};
 use crate::{App, Stop};
 
 /// How long a read or an action waits for an app that keeps changing after an action.
@@ -16,51 +16,56 @@ pub const AT_FIRST: Duration = Duration::from_secs(5);
 
 /// Apps finish an action's work on a timer: a search waits for more keys, or a result is polled
 /// for. A timer that is due this soon after the action is waited for.
-pub const TIMER_HORIZON: Duration = Duration::from_millis(160);
+pub const LONGEST_AWAITED_TIMER: Duration = Duration::from_millis(160);
 /// An animation's timer hides any other, and some platforms show none. This much is then allowed.
-const BLIND_HORIZON: Duration = Duration::from_millis(70);
+const UNKNOWN_TIMER_WAIT: Duration = Duration::from_millis(70);
 const ANIMATION_FRAME: Duration = Duration::from_millis(20);
 
 /// An app that last changed longer ago than this isn't working on that change.
 const AT_REST: Duration = Duration::from_secs(2);
 /// How often a busy app is looked at. It sends nothing when it stops being busy.
-const GLANCE: Duration = Duration::from_millis(1);
+const BUSY_POLL: Duration = Duration::from_millis(1);
 const STOP_CHECK: Duration = Duration::from_millis(50);
 
 /// Gives whether the app went quiet within `limit`. `meanwhile` runs once, if only the app's timers
 /// are left to wait for.
 pub fn settle(
     app: &dyn App,
-    pulse: &Pulse,
+    changes: &ChangeLog,
     limit: Duration,
     stop: &Stop,
     mut meanwhile: Option<&dyn Fn()>,
 ) -> Result<bool> {
-    let (elements, begun, action) = (app.elements(), Instant::now(), pulse.beat().action);
+    let (elements, begun, action) =
+        (app.elements(), Instant::now(), changes.last_activity().action);
     if action.is_some() {
         app.windows().drain(stop)?;
     }
     elements.round_trip()?;
     // An app that took long to answer has only now had the action.
     let taken = action.map(|(_, ended)| ended + begun.elapsed());
-    let habits = elements.habits();
-    let last_sign = |beat: Beat| {
-        if habits.shows_by_painting { beat.changed.max(beat.painted) } else { beat.changed }
+    let traits = elements.traits();
+    let last_sign = |activity: LastActivity| {
+        if traits.shows_by_painting {
+            activity.changed.max(activity.painted)
+        } else {
+            activity.changed
+        }
     };
     let (mut answered, mut flushed) = (true, None);
     let settled = loop {
         stop.check()?;
-        let (beat, now) = (pulse.beat(), Instant::now());
+        let (activity, now) = (changes.last_activity(), Instant::now());
         let quiet_at = match action.zip(taken) {
-            Some(((started, _), taken)) if last_sign(beat) < started => taken + habits.reaction,
-            _ => last_sign(beat) + habits.quiet,
+            Some(((started, _), taken)) if last_sign(activity) < started => taken + traits.reaction,
+            _ => last_sign(activity) + traits.quiet,
         };
-        let quiet_at = quiet_at.max(flushed.map_or(now, |flushed| flushed + habits.quiet));
+        let quiet_at = quiet_at.max(flushed.map_or(now, |flushed| flushed + traits.quiet));
         let wake = if now < quiet_at {
             quiet_at
-        } else if (action.is_some() || now < beat.changed + AT_REST) && elements.is_busy() {
+        } else if (action.is_some() || now < activity.changed + AT_REST) && elements.is_busy() {
             answered = false;
-            now + GLANCE
+            now + BUSY_POLL
         } else if let Some(due) =
             taken.and_then(|taken| awaited_timer(elements.next_timer(), taken, now))
         {
@@ -76,7 +81,7 @@ pub fn settle(
             // What it reported while it worked may still be on its way.
             elements.round_trip()?;
             answered = true;
-            if last_sign(pulse.beat()) == last_sign(beat) {
+            if last_sign(changes.last_activity()) == last_sign(activity) {
                 break true;
             }
             continue;
@@ -84,9 +89,9 @@ pub fn settle(
         if now >= begun + limit {
             break false;
         }
-        pulse.wait(beat, wake.min(begun + limit).min(now + STOP_CHECK));
+        changes.wait(activity, wake.min(begun + limit).min(now + STOP_CHECK));
     };
-    action.into_iter().for_each(|action| pulse.waited_out(action));
+    action.into_iter().for_each(|action| changes.mark_settled(action));
     Ok(settled)
 }
 
@@ -94,8 +99,8 @@ pub fn settle(
 fn awaited_timer(timer: Option<Duration>, taken: Instant, now: Instant) -> Option<Instant> {
     let age = now.saturating_duration_since(taken);
     let awaited = match timer {
-        Some(timer) if timer > ANIMATION_FRAME => timer.max(age) <= TIMER_HORIZON,
-        _ => age < BLIND_HORIZON,
+        Some(timer) if timer > ANIMATION_FRAME => timer.max(age) <= LONGEST_AWAITED_TIMER,
+        _ => age < UNKNOWN_TIMER_WAIT,
     };
-    awaited.then(|| now + 2 * GLANCE)
+    awaited.then(|| now + 2 * BUSY_POLL)
 }

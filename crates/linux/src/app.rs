@@ -6,8 +6,8 @@ use glovebox_backend::{App, ChangeSink, Elements, Windows};
 use glovebox_protocol::{Pid, Result};
 
 use crate::atspi::{AccessibilityBus, AppTree};
-use crate::process::toolkit_library;
-use crate::windows::{AppContext, InputTraits, WheelNotch, WindowSystem};
+use crate::toolkits;
+use crate::windows::{AppContext, WindowSystem};
 
 pub struct LinuxApp {
     tree: Arc<AppTree>,
@@ -22,12 +22,12 @@ impl LinuxApp {
     ) -> Result<LinuxApp> {
         // The tree owns the windows, which may in turn have to ask the tree.
         let reporter = Arc::new(OnceLock::<Weak<AppTree>>::new());
-        let tree = Arc::new(AppTree::new(pid, bus, changes, |changes| {
+        let tree = Arc::new(AppTree::new(pid, bus, &toolkits::Known, changes, |changes| {
             let reporter = Arc::clone(&reporter);
             system.attach(AppContext {
                 pid,
                 changes,
-                input_traits: Arc::new(move || input_traits(pid)),
+                input_traits: Arc::new(move || toolkits::input_traits(pid)),
                 reported_windows: Arc::new(move || {
                     let tree = reporter.get().and_then(Weak::upgrade);
                     tree.map_or(Ok(Vec::new()), |tree| tree.reported_windows())
@@ -36,17 +36,6 @@ impl LinuxApp {
         })?);
         reporter.get_or_init(|| Arc::downgrade(&tree));
         Ok(LinuxApp { tree })
-    }
-}
-
-fn input_traits(pid: Pid) -> InputTraits {
-    match toolkit_library(pid) {
-        // It reads the text once to vet it, and again when the page gets to the paste.
-        Some("Chromium") => {
-            InputTraits { wheel_notch: WheelNotch::Pixels(120), reads_clipboard_in_steps: true }
-        }
-        Some("GTK") => InputTraits { wheel_notch: WheelNotch::ByPageSize, ..Default::default() },
-        _ => InputTraits::default(),
     }
 }
 

@@ -10,6 +10,7 @@ mod atspi;
 mod desktop;
 mod ocr;
 mod process;
+mod toolkits;
 mod windows;
 
 pub use apps::installed as apps;

@@ -76,15 +76,7 @@ pub fn next_timer(pid: Pid) -> Option<Duration> {
     }
 }
 
-/// The toolkit that it has loaded, if that is one that can give a tree.
-pub fn toolkit_library(pid: Pid) -> Option<&'static str> {
-    let maps = fs::read(format!("/proc/{}/maps", pid.0)).ok()?;
-    let maps = String::from_utf8_lossy(&maps);
-    let libraries = [
-        ("v8_context_snapshot", "Chromium"),
-        ("libQt5Gui", "Qt"),
-        ("libQt6Gui", "Qt"),
-        ("libgtk-", "GTK"),
-    ];
-    libraries.into_iter().find(|(file, _)| maps.contains(file)).map(|(_, toolkit)| toolkit)
+/// Its memory map, which names each file that it has loaded.
+pub fn mapped_files(pid: Pid) -> String {
+    String::from_utf8_lossy(&fs::read(format!("/proc/{}/maps", pid.0)).unwrap_or_default()).into()
 }

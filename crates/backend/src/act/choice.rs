@@ -9,20 +9,20 @@ use super::entries::{pick, title};
 use super::route::{acted, both};
 use super::value::did_not_take;
 use crate::ElementOp;
-use crate::driver::Job;
+use crate::driver::CallContext;
 use crate::mirror::shows_children;
-use crate::readiness::Live;
+use crate::readiness::LiveElement;
 
 fn is_option(node: &Node) -> bool {
     matches!(node.role, Role::MenuItem | Role::ListItem | Role::Cell | Role::TreeItem)
 }
 
-impl Job<'_> {
-    pub(super) fn choose(&self, live: &Live, wanted: &str) -> Result<Acted> {
+impl CallContext<'_> {
+    pub(super) fn choose(&self, live: &LiveElement, wanted: &str) -> Result<Acted> {
         if live.node.value.as_deref() == Some(wanted) {
             return Ok(acted(Route::Accessibility));
         }
-        let below = Arc::new(self.explore(&[live.node.id], |_| true)?);
+        let below = Arc::new(self.read_subtrees(&[live.node.id], |_| true)?);
         let mut options: Vec<_> = below.nodes().filter(|node| is_option(node)).collect();
         options.sort_by_key(|option| option.id);
         let chosen = pick(&below, &options, wanted, &live.label);
@@ -30,12 +30,12 @@ impl Job<'_> {
         if let Some(field) =
             field.filter(|_| !chosen.as_ref().is_ok_and(|option| title(&below, option) == wanted))
         {
-            return self.set_text(&Live { node: Arc::clone(field), ..live.clone() }, wanted);
+            return self.set_text(&LiveElement { node: Arc::clone(field), ..live.clone() }, wanted);
         }
         let direct = match chosen {
-            Ok(option) => {
-                self.perform(&Live::new(&live.window, &below, option), &ElementOp::Choose)?.ok()
-            }
+            Ok(option) => self
+                .perform(&LiveElement::new(&live.window, &below, option), &ElementOp::Choose)?
+                .ok(),
             Err(missing)
                 if options.len() > 1
                     && !live.node.states.contains(States::BUSY)
@@ -51,7 +51,7 @@ impl Job<'_> {
         let took =
             |now: &Option<String>| now.as_deref().is_some_and(|now| loosen(now) == loosen(wanted));
         let shown = || {
-            let tree = self.explore(&[live.node.id], shows_children)?;
+            let tree = self.read_subtrees(&[live.node.id], shows_children)?;
             let texts = tree.shown().flat_map(|part| {
                 [part.value.clone(), Some(part.name.clone()).filter(|_| !is_option(part))]
             });
@@ -59,7 +59,7 @@ impl Job<'_> {
             Ok(texts.iter().find(|text| took(text)).or(texts.first()).cloned().flatten())
         };
         let mut now = self.read_back(shown, took)?;
-        // After a form's reset, Chromium tells which option is chosen only once the box has opened.
+        // A box may tell which option is chosen only once it has opened, as after a form's reset.
         if unopened && !took(&now) && self.reread(live)?.is_some_and(|node| node.value.is_none()) {
             done = both(done, self.choose_by_opening(live, wanted)?);
             now = self.read_back(shown, took)?;
@@ -67,13 +67,13 @@ impl Job<'_> {
         if took(&now) { Ok(done) } else { Err(did_not_take(live, now.as_deref())) }
     }
 
-    fn choose_by_opening(&self, live: &Live, wanted: &str) -> Result<Acted> {
+    fn choose_by_opening(&self, live: &LiveElement, wanted: &str) -> Result<Acted> {
         let before = self.refresh(&live.window)?;
         let opened = self.click_on(live)?;
         let (tree, options) = self.newly_shown(&live.window, &before, is_option)?;
         let options: Vec<_> = options.iter().collect();
         let clicked = pick(&tree, &options, wanted, &live.label)
-            .and_then(|option| self.click_on(&Live::new(&live.window, &tree, option)));
+            .and_then(|option| self.click_on(&LiveElement::new(&live.window, &tree, option)));
         if clicked.is_err() {
             self.dismiss(&live.window, options.first().map(|option| option.id))?;
         }

@@ -6,13 +6,13 @@ use glovebox_tree::{NodeId, Role, States};
 use super::pointer::{is_control, plain_click};
 use super::route::{acted, both, key};
 use crate::ElementOp;
-use crate::driver::Job;
-use crate::readiness::Live;
+use crate::driver::CallContext;
+use crate::readiness::LiveElement;
 
 const MOST_TABS: usize = 200;
 
-impl Job<'_> {
-    pub(super) fn focus(&self, live: &Live) -> Result<Acted> {
+impl CallContext<'_> {
+    pub(super) fn focus(&self, live: &LiveElement) -> Result<Acted> {
         let refused =
             || live.error(ErrorKind::Failed, "didn't take the keyboard focus", "click it instead.");
         if self.has_focus(live)? {
@@ -23,7 +23,7 @@ impl Job<'_> {
             // A click does nothing else to these.
             Err(_) if live.node.role.takes_text() || live.node.role.is_cell() => {
                 let clicked = self.click_on(live)?;
-                // GTK 4 shows no focus in a window that it thinks inactive, though keys arrive.
+                // An app may show no focus in a window that it thinks inactive, though keys arrive.
                 if self.settled_tree(&live.window)?.focused().is_none() {
                     return Ok(clicked);
                 }
@@ -43,7 +43,7 @@ impl Job<'_> {
     }
 
     /// So that keys which follow a `setValue` go to its field. The value is set even if it declines.
-    pub(super) fn offer_focus(&self, live: &Live) -> Result<Acted> {
+    pub(super) fn offer_focus(&self, live: &LiveElement) -> Result<Acted> {
         let unmoved = acted(Route::Accessibility);
         if self.has_focus(live)? || self.perform(live, &ElementOp::Focus)?.is_ok() {
             return Ok(unmoved);
@@ -52,8 +52,8 @@ impl Job<'_> {
         if live.node.role == Role::SpinButton {
             return Ok(unmoved);
         }
-        let clicked = match self.spot(live, self.reveal(live)?, is_control) {
-            Ok(at) => self.send_behind(&live.window, &plain_click(&live.node, at))?,
+        let clicked = match self.exposed_point(live, self.reveal(live)?, is_control) {
+            Ok(at) => self.send_in_background(&live.window, &plain_click(&live.node, at))?,
             Err(error) if error.kind == ErrorKind::NotReady => return Ok(unmoved),
             Err(error) => return Err(error),
         };
@@ -61,7 +61,7 @@ impl Job<'_> {
         Ok(clicked.unwrap_or(unmoved))
     }
 
-    fn has_focus(&self, live: &Live) -> Result<bool> {
+    fn has_focus(&self, live: &LiveElement) -> Result<bool> {
         const MOST_PARTS: usize = 200;
         let parts: Vec<_> =
             live.tree.shown_from(live.node.id).map(|part| part.id).take(MOST_PARTS).collect();
@@ -69,7 +69,7 @@ impl Job<'_> {
     }
 
     /// For a toolkit with no call that sets the focus. `None` if the focus never came to it.
-    fn tab_to(&self, live: &Live) -> Result<Option<Acted>> {
+    fn tab_to(&self, live: &LiveElement) -> Result<Option<Acted>> {
         let tree = self.engaged_tree(&live.window)?;
         let stops: Vec<_> =
             tree.shown().filter(|it| it.states.contains(States::FOCUSABLE)).collect();

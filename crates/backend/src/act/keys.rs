@@ -7,12 +7,12 @@ use glovebox_protocol::{Acted, Chord, ErrorKind, Key, Modifier, Result};
 use glovebox_tree::{Role, States};
 
 use super::route::{Attempt, both};
-use crate::driver::Job;
+use crate::driver::CallContext;
 use crate::mirror::Tree;
-use crate::readiness::{Live, check_unblocked, describe};
+use crate::readiness::{LiveElement, check_unblocked, describe};
 use crate::{ElementOp, Gesture, Window};
 
-impl Job<'_> {
+impl CallContext<'_> {
     pub(super) fn press_key(&self, chord: &Chord, hold: Duration) -> Result<Acted> {
         let window = self.keyboard_window()?;
         let types = matches!(chord.key, Key::Char(_) | Key::Keypad(_))
@@ -24,7 +24,7 @@ impl Job<'_> {
     pub(super) fn enter_text(&self, text: &str, at_once: bool) -> Result<Acted> {
         let window = self.keyboard_window()?;
         let tree = self.engaged_tree(&window)?;
-        let focused = tree.focused().map(|node| Live::new(&window, &tree, node));
+        let focused = tree.focused().map(|node| LiveElement::new(&window, &tree, node));
         let moves_on = !at_once && text.starts_with(['\t', '\n']);
         if let Some(field) = focused
             .as_ref()
@@ -37,7 +37,7 @@ impl Job<'_> {
             ));
         }
         // Not an error, since an app may take text wherever its focus is.
-        let astray = focused
+        let warning = focused
             .as_ref()
             .filter(|live| matches!(live.node.role, Role::Tab | Role::TabList) && !moves_on)
             .map(|live| {
@@ -54,7 +54,7 @@ impl Job<'_> {
             Some(line) if !at_once && !line.is_empty() && !line.contains(['\n', '\r']) => {
                 self.submit_line(&window, line)?
             }
-            _ => self.send_behind(&window, &gesture)?,
+            _ => self.send_in_background(&window, &gesture)?,
         };
         let acted = sent.or_else(|reason| {
             let field = focused.filter(|live| {
@@ -66,15 +66,15 @@ impl Job<'_> {
                 .transpose()?
             {
                 Some(Ok(acted)) => Ok(acted),
-                _ => self.send_in_front(&window, &gesture, &reason),
+                _ => self.send_in_foreground(&window, &gesture, &reason),
             }
         })?;
-        Ok(Acted { secret, note: acted.note.or(astray), ..acted })
+        Ok(Acted { secret, note: acted.note.or(warning), ..acted })
     }
 
     /// An app may check what is typed on a timer, and ignore a Return that comes sooner.
     fn submit_line(&self, window: &Window, line: &str) -> Result<Attempt> {
-        let typed = match self.send_behind(window, &Gesture::Type { text: line.into() })? {
+        let typed = match self.send_in_background(window, &Gesture::Type { text: line.into() })? {
             Ok(typed) => typed,
             declined => return Ok(declined),
         };

@@ -8,15 +8,15 @@ use glovebox_tree::{Node, Role, States, loosen, quote};
 use super::entries::{entries, is_entry, listing, pick, title};
 use super::route::{acted, both};
 use crate::ElementOp;
-use crate::driver::Job;
+use crate::driver::CallContext;
 use crate::mirror::Tree;
-use crate::readiness::{Live, check_unblocked};
+use crate::readiness::{LiveElement, check_unblocked};
 
 fn holder(path: &[String]) -> String {
     path.last().map_or("the menus".into(), |name| format!("the menu {}", quote(name)))
 }
 
-impl Job<'_> {
+impl CallContext<'_> {
     pub fn menu(&self, path: &[String]) -> Result<Reply> {
         self.settle()?;
         let open = self.open_windows()?;
@@ -42,7 +42,7 @@ impl Job<'_> {
                 .filter(|node| path.len() > 1 || loosen(&node.name).contains("menu"))
                 .collect();
         }
-        let top = Live::new(&window, &tree, pick(&tree, &titles, first, &holder(&[]))?);
+        let top = LiveElement::new(&window, &tree, pick(&tree, &titles, first, &holder(&[]))?);
         match self.while_closed(&top, path)? {
             Some(reply) => Ok(reply),
             None => self.by_opening(top, path),
@@ -51,19 +51,19 @@ impl Job<'_> {
 
     /// Opens nothing, where the toolkit allows that. `None` if it doesn't. Some apps fill in and
     /// enable a menu's items only as it opens, so what is missing here proves nothing.
-    fn while_closed(&self, top: &Live, path: &[String]) -> Result<Option<Reply>> {
+    fn while_closed(&self, top: &LiveElement, path: &[String]) -> Result<Option<Reply>> {
         if top.node.role != Role::Menu
             && !top.tree.ancestors(top.node.id).any(|above| above.role == Role::MenuBar)
         {
             return Ok(None);
         }
-        // The macOS menu bar lies outside the window, so it can't be opened. It is filled in as it
+        // A menu bar that lies outside the window can't be opened. It is filled in as it
         // is read, and enabled as the active window asks.
-        let is_final = self.place(top)?.is_none();
+        let is_final = self.placement(top)?.is_none();
         if is_final {
             self.windows.engage(top.window.id)?;
         }
-        let tree = Arc::new(self.explore(&[top.node.id], |_| true)?);
+        let tree = Arc::new(self.read_subtrees(&[top.node.id], |_| true)?);
         let Some(mut item) = tree.get(top.node.id) else { return Ok(None) };
         for depth in 1..path.len() {
             item = match pick(&tree, &entries(&tree, item), &path[depth], &holder(&path[..depth])) {
@@ -76,17 +76,18 @@ impl Job<'_> {
         if below.iter().any(|entry| !title(&tree, entry).is_empty()) {
             return Ok(Some(listing(&tree, &below)));
         }
-        let may_hang = self.elements.habits().actions_can_hang && !is_final;
-        if item.role == Role::Menu || path.len() == 1 || may_hang {
+        let opens_first =
+            self.elements.traits_at(item.id).routes.menu[0] == Route::Background && !is_final;
+        if item.role == Role::Menu || path.len() == 1 || opens_first {
             return Ok(None);
         }
         Ok(self
-            .perform(&Live::new(&top.window, &tree, item), &ElementOp::Press)?
+            .perform(&LiveElement::new(&top.window, &tree, item), &ElementOp::Press)?
             .ok()
             .map(Reply::Acted))
     }
 
-    fn by_opening(&self, mut item: Live, path: &[String]) -> Result<Reply> {
+    fn by_opening(&self, mut item: LiveElement, path: &[String]) -> Result<Reply> {
         let (mut done, mut opened) = (acted(Route::Accessibility), None);
         let window = item.window.clone();
         let mut follow = || {
@@ -111,7 +112,7 @@ impl Job<'_> {
                 if is_last {
                     return Ok(Some(listing(&tree, &shown)));
                 }
-                item = Live::new(
+                item = LiveElement::new(
                     &window,
                     &tree,
                     pick(&tree, &shown, &path[depth], &holder(&path[..depth]))?,
@@ -127,7 +128,7 @@ impl Job<'_> {
     }
 
     /// A menu stays open after a click on a check item, and after one that missed.
-    fn close_after(&self, item: &Live, tree: &Tree) -> Result<()> {
+    fn close_after(&self, item: &LiveElement, tree: &Tree) -> Result<()> {
         let is_up =
             |tree: &Tree| tree.open_menus().any(|menu| tree.is_within(item.node.id, menu.id));
         let checked = |tree: &Tree| tree.get(item.node.id).map(|it| it.states & States::CHECKED);

@@ -5,7 +5,7 @@ mod entries;
 mod focus;
 mod keys;
 mod menu;
-mod place;
+mod placement;
 mod pointer;
 mod popups;
 mod route;
@@ -20,8 +20,8 @@ use glovebox_protocol::{Acted, Action, Error, ErrorKind, Result, Route};
 use glovebox_tree::{Node, quote};
 use route::acted;
 
-use crate::driver::Job;
-use crate::readiness::Live;
+use crate::driver::CallContext;
+use crate::readiness::LiveElement;
 use crate::{ElementOp, Seen};
 
 /// How long an app may take to show the effect of an action.
@@ -29,25 +29,25 @@ const TAKES_EFFECT: Duration = Duration::from_secs(2);
 const QUITS_WITHIN: Duration = Duration::from_secs(8);
 const RECHECK: Duration = Duration::from_millis(20);
 
-impl Job<'_> {
+impl CallContext<'_> {
     pub fn act(&self, action: &Action, seen: &Seen) -> Result<Acted> {
         // The last action may yet open a dialog, or move this one's target.
         self.settle()?;
         let ready = |element| self.ready(action.into(), element, seen);
-        let aim = |target| self.aim(action.into(), target, seen);
+        let pointed = |target| self.pointer_target(action.into(), target, seen);
         match action {
             Action::Click { target, button, count, modifiers, hold_ms } => self.click(
-                &aim(target)?,
+                &pointed(target)?,
                 *button,
                 *count,
                 modifiers,
                 Duration::from_millis(*hold_ms),
             ),
-            Action::Hover { target } => self.hover(&aim(target)?),
+            Action::Hover { target } => self.hover(&pointed(target)?),
             Action::Scroll { target, direction, amount } => {
-                self.scroll(&aim(target)?, *direction, *amount)
+                self.scroll(&pointed(target)?, *direction, *amount)
             }
-            Action::Drag { path } => self.drag(&self.aim_all(action.into(), path, seen)?),
+            Action::Drag { path } => self.drag(&self.pointer_targets(action.into(), path, seen)?),
             Action::SetValue { element, value } => self.set_value(&ready(element)?, value),
             Action::Focus { element } => self.focus(&ready(element)?),
             Action::SelectText { element, text, prefix, suffix, selection } => {
@@ -63,14 +63,14 @@ impl Job<'_> {
             Action::Paste { text } => self.enter_text(text, true),
             Action::Activate => {
                 let window = self.window()?;
-                self.pulse.acting(|| self.windows.activate(window.id))?;
+                self.changes.acting(|| self.windows.activate(window.id))?;
                 Ok(acted(Route::Foreground))
             }
             Action::Quit => self.quit(),
         }
     }
 
-    fn secondary(&self, live: &Live, action: &str) -> Result<Acted> {
+    fn secondary(&self, live: &LiveElement, action: &str) -> Result<Acted> {
         let listed = &live.node.actions;
         let name = listed
             .iter()
@@ -89,7 +89,7 @@ impl Job<'_> {
 
     fn quit(&self) -> Result<Acted> {
         let (before, name) = (self.windows.list()?, &self.process.identity.name);
-        self.pulse.acting(|| self.windows.quit())?;
+        self.changes.acting(|| self.windows.quit())?;
         let deadline = Instant::now() + QUITS_WITHIN;
         let noted = |note| Ok(Acted { note: Some(note), ..acted(Route::Background) });
         while self
@@ -132,17 +132,17 @@ impl Job<'_> {
         self.windows.drain(self.stop)?;
         let deadline = Instant::now() + TAKES_EFFECT;
         loop {
-            let (beat, answer) = (self.pulse.beat(), ask()?);
+            let (activity, answer) = (self.changes.last_activity(), ask()?);
             if is_wanted(&answer) || Instant::now() > deadline {
                 return Ok(answer);
             }
-            self.pulse.wait(beat, Instant::now() + RECHECK);
+            self.changes.wait(activity, Instant::now() + RECHECK);
             self.stop.check()?;
         }
     }
 
     /// `None` if it is gone.
-    fn reread(&self, live: &Live) -> Result<Option<Node>> {
+    fn reread(&self, live: &LiveElement) -> Result<Option<Node>> {
         Ok(self.elements.read(&[live.node.id])?.pop().flatten())
     }
 }

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use glovebox_protocol::{
-    Acted, Button, Direction, Error, ErrorKind, Modifier, Result, ScrollAmount,
+    Acted, Button, Direction, Error, ErrorKind, Modifier, Result, Route, ScrollAmount,
 };
 use glovebox_tree::{Node, Point, Role, States};
 
-use super::place::{Aim, Place, image};
-use crate::driver::Job;
-use crate::readiness::Live;
-use crate::{ElementOp, Gesture};
+use super::placement::{Placement, PointerTarget, image};
+use crate::driver::CallContext;
+use crate::readiness::LiveElement;
+use crate::{ElementOp, Gesture, Routes};
 
 /// A page leaves a little of the last one in view.
 const PAGE: f64 = 0.9;
@@ -40,31 +40,31 @@ pub fn plain_click(node: &Node, at: Point) -> Gesture {
     }
 }
 
-impl Job<'_> {
+impl CallContext<'_> {
     pub(super) fn click(
         &self,
-        aim: &Aim,
+        pointed: &PointerTarget,
         button: Button,
         count: u8,
         modifiers: &[Modifier],
         hold: Duration,
     ) -> Result<Acted> {
         let is_plain = (button, count, hold) == (Button::Left, 1, Duration::ZERO);
-        if let Aim::Element(live) = aim
+        if let PointerTarget::Element(live) = pointed
             && is_plain
             && modifiers.is_empty()
         {
             return self.press(live);
         }
-        let (at, modifiers) = (self.point(aim)?, modifiers.to_vec());
+        let (at, modifiers) = (self.point(pointed)?, modifiers.to_vec());
         let click = Gesture::Click { at, button, count, modifiers, hold, may_repeat: false };
-        self.send(aim.window(), &click)
+        self.send(pointed.window(), &click)
     }
 
     /// A plain click, which has the most routes.
-    pub(super) fn press(&self, live: &Live) -> Result<Acted> {
+    pub(super) fn press(&self, live: &LiveElement) -> Result<Acted> {
         let place = self.reveal(live)?;
-        let seen = place.and_then(Place::visible);
+        let seen = place.and_then(Placement::visible);
         let press = || {
             let point = seen.map(|seen| seen.center());
             point.into_iter().for_each(|at| self.windows.show_cursor(live.window.id, at));
@@ -72,45 +72,53 @@ impl Job<'_> {
                 self.perform(live, &ElementOp::Press)?.map(|acted| Acted { point, ..acted }),
             )
         };
-        let habits = self.elements.habits();
-        // An expander opens no dialog, and its middle is what it holds, not its title.
+        let routes = self.elements.traits_at(live.node.id).routes;
         let is_expander = live.node.role == Role::ToggleButton
             && live.node.states.intersects(States::EXPANDED | States::COLLAPSED);
-        let is_sound = !habits.prefers_pointer && (!habits.actions_can_hang || is_expander);
-        let presses_first = seen.is_none() || (is_pressable(&live.node) && is_sound);
-        if presses_first && let Ok(acted) = press()? {
-            return Ok(acted);
-        }
-        let click = plain_click(&live.node, self.spot(live, place, is_control)?);
-        let reason = match self.send_behind(&live.window, &click)? {
-            Ok(acted) => return Ok(acted),
-            Err(reason) => reason,
+        let routes = match () {
+            // With no place on screen, there is nowhere to put the pointer.
+            () if seen.is_none() => Routes::ACTION_FIRST,
+            () if is_expander => routes.expand,
+            () if is_pressable(&live.node) => routes.press,
+            () => Routes::POINTER_FIRST,
         };
-        if !presses_first && let Ok(acted) = press()? {
-            return Ok(acted);
+        let click = || {
+            Ok::<_, Error>(plain_click(&live.node, self.exposed_point(live, place, is_control)?))
+        };
+        let mut pointer_declined = String::new();
+        for route in routes {
+            let attempt = match route {
+                Route::Accessibility => press()?,
+                _ => self
+                    .send_in_background(&live.window, &click()?)?
+                    .inspect_err(|reason| pointer_declined.clone_from(reason)),
+            };
+            if let Ok(acted) = attempt {
+                return Ok(acted);
+            }
         }
-        self.send_in_front(&live.window, &click, &reason)
+        self.send_in_foreground(&live.window, &click()?, &pointer_declined)
     }
 
-    pub(super) fn hover(&self, aim: &Aim) -> Result<Acted> {
-        self.send(aim.window(), &Gesture::Hover { at: self.point(aim)? })
+    pub(super) fn hover(&self, pointed: &PointerTarget) -> Result<Acted> {
+        self.send(pointed.window(), &Gesture::Hover { at: self.point(pointed)? })
     }
 
     pub(super) fn scroll(
         &self,
-        aim: &Aim,
+        pointed: &PointerTarget,
         direction: Direction,
         amount: ScrollAmount,
     ) -> Result<Acted> {
-        let (at, page) = match aim {
-            Aim::Point(window, at) => (*at, image(window)),
-            Aim::Element(live) => {
+        let (at, page) = match pointed {
+            PointerTarget::Point(window, at) => (*at, image(window)),
+            PointerTarget::Element(live) => {
                 // Its content is out of view by the very fact that it scrolls.
-                let place = match self.place(live)?.filter(|place| place.visible().is_some()) {
+                let place = match self.placement(live)?.filter(|place| place.visible().is_some()) {
                     None => self.reveal(live)?,
                     place => place,
                 };
-                let at = self.spot(live, place, takes_wheel)?;
+                let at = self.exposed_point(live, place, takes_wheel)?;
                 let scrolls = !live.node.children.is_empty() && !live.node.role.is_item()
                     || live.node.states.contains(States::MULTILINE);
                 (
@@ -131,29 +139,29 @@ impl Job<'_> {
         let distance = (distance.round() as i32).max(1)
             * if matches!(direction, Direction::Up | Direction::Left) { -1 } else { 1 };
         let (dx, dy) = if vertical { (0, distance) } else { (distance, 0) };
-        let scrolled = self.send(aim.window(), &Gesture::Scroll { at, dx, dy });
-        self.pulse.note_reshaped();
+        let scrolled = self.send(pointed.window(), &Gesture::Scroll { at, dx, dy });
+        self.changes.note_layout_change();
         scrolled
     }
 
-    pub(super) fn drag(&self, path: &[Aim]) -> Result<Acted> {
+    pub(super) fn drag(&self, path: &[PointerTarget]) -> Result<Acted> {
         let invalid = |cause, hint| Err(Error::new(ErrorKind::Invalid, cause, hint));
         let [from, rest @ ..] = path else {
             return invalid("A drag has no points.", "Give from and to.");
         };
-        if rest.iter().any(|aim| aim.window().id != from.window().id) {
+        if rest.iter().any(|pointed| pointed.window().id != from.window().id) {
             return invalid(
                 "The drag's targets are in different windows.",
                 "Use copy and paste between windows.",
             );
         }
         let mut points = vec![self.point(from)?];
-        for aim in rest {
-            points.push(match aim {
-                Aim::Point(_, at) => *at,
+        for pointed in rest {
+            points.push(match pointed {
+                PointerTarget::Point(_, at) => *at,
                 // Scrolling to it would move the start.
-                Aim::Element(live) => {
-                    match self.place(live)?.filter(|place| place.visible().is_some()) {
+                PointerTarget::Element(live) => {
+                    match self.placement(live)?.filter(|place| place.visible().is_some()) {
                         None => {
                             return Err(live.error(
                                 ErrorKind::NotReady,
@@ -161,7 +169,7 @@ impl Job<'_> {
                                 "Scroll until the whole drag is in view.",
                             ));
                         }
-                        place => self.spot(live, place, is_control)?,
+                        place => self.exposed_point(live, place, is_control)?,
                     }
                 }
             });
@@ -169,18 +177,20 @@ impl Job<'_> {
         self.send(from.window(), &Gesture::Drag { path: points })
     }
 
-    fn point(&self, aim: &Aim) -> Result<Point> {
-        match aim {
-            Aim::Point(_, at) => Ok(*at),
-            Aim::Element(live) => self.spot(live, self.reveal(live)?, is_control),
+    fn point(&self, pointed: &PointerTarget) -> Result<Point> {
+        match pointed {
+            PointerTarget::Point(_, at) => Ok(*at),
+            PointerTarget::Element(live) => {
+                self.exposed_point(live, self.reveal(live)?, is_control)
+            }
         }
     }
 
     /// With the pointer, whatever its role.
-    pub(super) fn click_on(&self, live: &Live) -> Result<Acted> {
+    pub(super) fn click_on(&self, live: &LiveElement) -> Result<Acted> {
         self.send(
             &live.window,
-            &plain_click(&live.node, self.spot(live, self.reveal(live)?, is_control)?),
+            &plain_click(&live.node, self.exposed_point(live, self.reveal(live)?, is_control)?),
         )
     }
 }

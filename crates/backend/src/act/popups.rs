@@ -8,12 +8,12 @@ use glovebox_tree::{Node, NodeId, States};
 
 use super::route::key;
 use crate::Window;
-use crate::driver::Job;
+use crate::driver::CallContext;
 use crate::mirror::Tree;
 
 const MOST_ESCAPES: usize = 8;
 
-impl Job<'_> {
+impl CallContext<'_> {
     /// Waits for the nodes of a popup that was just opened.
     pub(super) fn newly_shown(
         &self,

@@ -3,8 +3,8 @@
 use glovebox_protocol::{Acted, Chord, Error, ErrorKind, Key, Modifier, Result, Route};
 use glovebox_tree::Point;
 
-use crate::driver::Job;
-use crate::readiness::Live;
+use crate::driver::CallContext;
+use crate::readiness::LiveElement;
 use crate::{Delivery, ElementOp, Gesture, Reach, Window};
 
 /// `Err` says why nothing was sent.
@@ -28,20 +28,20 @@ pub fn key(modifiers: &[Modifier], key: Key) -> Gesture {
     Gesture::Key { chord: Chord { modifiers: modifiers.to_vec(), key }, hold: Default::default() }
 }
 
-impl Job<'_> {
-    pub(super) fn perform(&self, live: &Live, op: &ElementOp) -> Result<Attempt> {
+impl CallContext<'_> {
+    pub(super) fn perform(&self, live: &LiveElement, op: &ElementOp) -> Result<Attempt> {
         self.stop.check()?;
         self.windows.engage(live.window.id)?;
-        let delivery = self.pulse.acting(|| self.elements.perform(live.node.id, op))?;
+        let delivery = self.changes.acting(|| self.elements.perform(live.node.id, op))?;
         Ok(attempt(delivery, Route::Accessibility, None))
     }
 
-    pub(super) fn send_behind(&self, window: &Window, gesture: &Gesture) -> Result<Attempt> {
+    pub(super) fn send_in_background(&self, window: &Window, gesture: &Gesture) -> Result<Attempt> {
         self.deliver(window, gesture, Reach::Background)
     }
 
     /// `reason` says why the background won't do.
-    pub(super) fn send_in_front(
+    pub(super) fn send_in_foreground(
         &self,
         window: &Window,
         gesture: &Gesture,
@@ -63,8 +63,8 @@ impl Job<'_> {
     }
 
     pub(super) fn send(&self, window: &Window, gesture: &Gesture) -> Result<Acted> {
-        self.send_behind(window, gesture)?
-            .or_else(|reason| self.send_in_front(window, gesture, &reason))
+        self.send_in_background(window, gesture)?
+            .or_else(|reason| self.send_in_foreground(window, gesture, &reason))
     }
 
     fn deliver(&self, window: &Window, gesture: &Gesture, reach: Reach) -> Result<Attempt> {
@@ -78,7 +78,7 @@ impl Job<'_> {
         };
         point.into_iter().for_each(|at| self.windows.show_cursor(window.id, at));
         let delivery =
-            self.pulse.acting(|| self.windows.send(window.id, gesture, reach, self.stop))?;
+            self.changes.acting(|| self.windows.send(window.id, gesture, reach, self.stop))?;
         Ok(attempt(
             delivery,
             if reach == Reach::Background { Route::Background } else { Route::Foreground },

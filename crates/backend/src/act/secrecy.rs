@@ -3,11 +3,11 @@
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, Role};
 
-use crate::driver::Job;
+use crate::driver::CallContext;
 use crate::mirror::Tree;
-use crate::readiness::Live;
+use crate::readiness::LiveElement;
 
-impl Job<'_> {
+impl CallContext<'_> {
     /// `typed` is empty for a paste or a single key, which stay where the focus is.
     pub(super) fn may_take_secrets(&self, tree: &Tree, typed: &str) -> bool {
         // A form may move the focus by itself, so any password field of the window counts.
@@ -23,7 +23,7 @@ impl Job<'_> {
         let is_blank = |node: &Node| {
             node.role == Role::TextField && node.value.as_ref().is_none_or(String::is_empty)
         };
-        !self.elements.marks_empty_passwords()
+        !self.elements.traits().marks_empty_passwords
             && match focused.filter(|_| !typed.contains('\t')) {
                 Some(field) => is_blank(field),
                 None => tree.shown().any(|node| is_blank(node)),
@@ -31,9 +31,9 @@ impl Job<'_> {
     }
 
     /// Asked once the field has been filled, since some show only then what they are.
-    pub(super) fn holds_secret(&self, live: &Live) -> Result<bool> {
+    pub(super) fn holds_secret(&self, live: &LiveElement) -> Result<bool> {
         Ok(live.node.role == Role::PasswordField
-            || (!self.elements.marks_empty_passwords()
+            || (!self.elements.traits_at(live.node.id).marks_empty_passwords
                 && self.reread(live)?.is_none_or(|node| node.role == Role::PasswordField)))
     }
 }

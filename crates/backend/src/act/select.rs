@@ -5,8 +5,8 @@ use glovebox_tree::{Role, States, quote};
 
 use super::route::{acted, both};
 use crate::ElementOp;
-use crate::driver::Job;
-use crate::readiness::Live;
+use crate::driver::CallContext;
+use crate::readiness::LiveElement;
 
 /// Where `text` starts, in characters, wherever it stands between `prefix` and `suffix`.
 fn places(whole: &str, [prefix, text, suffix]: [&str; 3]) -> Vec<usize> {
@@ -22,10 +22,10 @@ fn places(whole: &str, [prefix, text, suffix]: [&str; 3]) -> Vec<usize> {
         .collect()
 }
 
-impl Job<'_> {
+impl CallContext<'_> {
     pub(super) fn select_text(
         &self,
-        live: &Live,
+        live: &LiveElement,
         wanted: [&str; 3],
         selection: Selection,
     ) -> Result<Acted> {
@@ -45,7 +45,9 @@ impl Job<'_> {
             for leaf in tree.shown_from(live.node.id).filter(|part| part.children.is_empty()) {
                 let starts = places(leaf.value.as_ref().unwrap_or(&leaf.name), wanted);
                 found.extend(
-                    starts.into_iter().map(|start| (Live::new(&live.window, &tree, leaf), start)),
+                    starts
+                        .into_iter()
+                        .map(|start| (LiveElement::new(&live.window, &tree, leaf), start)),
                 );
             }
         }

@@ -5,8 +5,8 @@ use glovebox_tree::{Node, Role, States};
 
 use super::route::{both, key};
 use super::value::{as_text, did_not_take, is_close, number_in};
-use crate::driver::Job;
-use crate::readiness::Live;
+use crate::driver::CallContext;
+use crate::readiness::LiveElement;
 use crate::{ElementOp, Gesture};
 
 /// A longer text is pasted.
@@ -26,8 +26,8 @@ fn shows(now: &str, text: &str) -> bool {
     }
 }
 
-impl Job<'_> {
-    pub(super) fn set_text(&self, live: &Live, text: &str) -> Result<Acted> {
+impl CallContext<'_> {
+    pub(super) fn set_text(&self, live: &LiveElement, text: &str) -> Result<Acted> {
         let is_password = live.node.role == Role::PasswordField;
         if text.contains('\n') && matches!(live.node.role, Role::TextField | Role::PasswordField) {
             return Err(live.error(
@@ -65,13 +65,13 @@ impl Job<'_> {
         }
     }
 
-    fn shown_text(&self, live: &Live) -> Result<Option<String>> {
+    fn shown_text(&self, live: &LiveElement) -> Result<Option<String>> {
         if live.node.role == Role::SpinButton {
             return Ok(self.reread(live)?.and_then(|node| node.value));
         }
         match self.elements.text(live.node.id)? {
             None if live.node.role != Role::PasswordField => {
-                let tree = self.explore(&[live.node.id], |_| true)?;
+                let tree = self.read_subtrees(&[live.node.id], |_| true)?;
                 tree.get(live.node.id)
                     .map(|node| {
                         self.gather(&tree, &Node { name: String::new(), ..Node::clone(node) })
@@ -83,7 +83,7 @@ impl Job<'_> {
     }
 
     /// Of the focused field, by keys.
-    fn replace_all(&self, live: &Live, text: &str) -> Result<Acted> {
+    fn replace_all(&self, live: &LiveElement, text: &str) -> Result<Acted> {
         let selected = self.send(&live.window, &key(&[Modifier::PRIMARY], Key::Char('a')))?;
         let gesture = if text.is_empty() {
             named(NamedKey::Backspace)
@@ -95,8 +95,19 @@ impl Job<'_> {
         Ok(both(selected, self.send(&live.window, &gesture)?))
     }
 
+    fn open_cell_editor(&self, live: &LiveElement) -> Result<Acted> {
+        match self.elements.traits_at(live.node.id).cell_keys.edit {
+            Some(edit) => self.send(&live.window, &key(&[], edit)),
+            None => Err(live.error(
+                ErrorKind::Failed,
+                "has no key that opens its editor",
+                "doubleClick it, and set the field that opens.",
+            )),
+        }
+    }
+
     /// Types nothing unless an editor opens, since the keys would be commands to the table.
-    pub(super) fn set_in_editor(&self, live: &Live, value: &Value) -> Result<Acted> {
+    pub(super) fn set_in_editor(&self, live: &LiveElement, value: &Value) -> Result<Acted> {
         let clicked = self.click_on(live)?;
         self.settle()?;
         let editor = || {
@@ -104,9 +115,9 @@ impl Job<'_> {
             let table = tree.ancestors(live.node.id).find(|it| it.role != Role::Row);
             let last = table.and_then(|table| tree.get(*table.children.last()?));
             let editor = last.filter(|last| last.role != Role::Row);
-            Ok(editor.map(|editor| Live::new(&live.window, &tree, editor)))
+            Ok(editor.map(|editor| LiveElement::new(&live.window, &tree, editor)))
         };
-        let opened = self.send(&live.window, &key(&[], Key::Function(2)))?;
+        let opened = self.open_cell_editor(live)?;
         let Some(editor) = self.read_back(editor, Option::is_some)? else {
             return Err(live.error(
                 ErrorKind::NotReady,
@@ -133,7 +144,7 @@ impl Job<'_> {
         if took(&now) { Ok(done) } else { Err(did_not_take(live, now.as_deref())) }
     }
 
-    pub(super) fn set_cell(&self, live: &Live, text: &str) -> Result<Acted> {
+    pub(super) fn set_cell(&self, live: &LiveElement, text: &str) -> Result<Acted> {
         if text.contains(['\n', '\t']) {
             return Err(live.error(
                 ErrorKind::Invalid,
@@ -155,14 +166,13 @@ impl Job<'_> {
         }
         // Typing replaces a spreadsheet's cell. Its shortcuts would take effect after the typing.
         if live.node.value.is_none() {
-            done = both(done, self.send(&live.window, &key(&[], Key::Function(2)))?);
+            done = both(done, self.open_cell_editor(live)?);
             done = both(done, self.replace_all(live, text)?);
         } else if !text.is_empty() {
             done = both(done, self.send(&live.window, &Gesture::Type { text: text.into() })?);
         }
-        // Delete drops a completion that the app has suggested.
-        for name in [NamedKey::Delete, NamedKey::Return] {
-            done = both(done, self.send(&live.window, &named(name))?);
+        for &commit in self.elements.traits_at(live.node.id).cell_keys.commit {
+            done = both(done, self.send(&live.window, &key(&[], commit))?);
             self.settle()?;
         }
         let took = |now: &Option<String>| now.as_deref().is_some_and(|now| shows(now, text));

@@ -5,8 +5,8 @@ use glovebox_tree::{Node, Role, States, quote};
 
 use super::route::{acted, both};
 use crate::ElementOp;
-use crate::driver::Job;
-use crate::readiness::{Live, check};
+use crate::driver::CallContext;
+use crate::readiness::{LiveElement, check};
 
 fn has_value(node: &Node) -> bool {
     let role = node.role;
@@ -37,7 +37,7 @@ pub(super) fn is_close(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-6 * a.abs().max(b.abs()).max(1.0)
 }
 
-pub(super) fn did_not_take(live: &Live, now: Option<&str>) -> Error {
+pub(super) fn did_not_take(live: &LiveElement, now: Option<&str>) -> Error {
     let shows = now.map(|now| format!(": it shows {}", quote(now))).unwrap_or_default();
     live.error(
         ErrorKind::Failed,
@@ -46,8 +46,8 @@ pub(super) fn did_not_take(live: &Live, now: Option<&str>) -> Error {
     )
 }
 
-impl Job<'_> {
-    pub(super) fn set_value(&self, live: &Live, value: &Value) -> Result<Acted> {
+impl CallContext<'_> {
+    pub(super) fn set_value(&self, live: &LiveElement, value: &Value) -> Result<Acted> {
         let text = as_text(value);
         let parts: Vec<_> = live
             .tree
@@ -68,7 +68,9 @@ impl Job<'_> {
             }
             Role::Cell if has_value(&live.node) => self.set_cell(live, &text),
             _ if has_value(&live.node) => self.set_text(live, &text),
-            Role::Cell if !self.elements.marks_editable_cells() => self.set_in_editor(live, value),
+            Role::Cell if !self.elements.traits_at(live.node.id).marks_editable_cells => {
+                self.set_in_editor(live, value)
+            }
             _ => Err(live.error(
                 ErrorKind::NotReady,
                 "has no value that can be set",
@@ -77,7 +79,7 @@ impl Job<'_> {
         }
     }
 
-    fn set_flag(&self, live: &Live, text: &str) -> Result<Acted> {
+    fn set_flag(&self, live: &LiveElement, text: &str) -> Result<Acted> {
         let wanted = match text.to_lowercase().as_str() {
             "true" | "on" | "yes" | "checked" | "1" => States::CHECKED,
             "false" | "off" | "no" | "unchecked" | "0" => States::empty(),
@@ -117,7 +119,7 @@ impl Job<'_> {
         if now == wanted { Ok(done) } else { Err(did_not_take(live, None)) }
     }
 
-    fn set_number(&self, live: &Live, text: &str) -> Result<Acted> {
+    fn set_number(&self, live: &LiveElement, text: &str) -> Result<Acted> {
         let Some(wanted) = text.trim().parse::<f64>().ok().filter(|number| number.is_finite())
         else {
             return Err(live.error(

@@ -1,9 +1,11 @@
 //! The helper's copy of each window's tree, trusted only as far as the toolkit has been shown right.
 
+mod change_log;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod walk;
+mod words;
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
@@ -15,16 +17,16 @@ pub use tree::Tree;
 use walk::Raw;
 pub use walk::{Walk, shows_children};
 
-use crate::ocr::Words;
-use crate::pulse::{Dirty, Pulse};
 use crate::{Elements, NodeIds, Reporting, Stop, Window};
+pub use change_log::{ChangeLog, Dirty, LastActivity};
+use words::Words;
 
-/// How long the copy of an app that reports little is believed, with no sign of life from it.
-const SILENCE_BELIEVED_FOR: Duration = Duration::from_secs(1);
+/// How long the copy of an app that reports little is used while the app reports and draws nothing.
+const SILENT_COPY_LIFETIME: Duration = Duration::from_secs(1);
 
 /// How long an app that reports most changes may draw, as a caret or a spinner does, and not be
 /// walked again.
-const DRAWING_EXCUSED_FOR: Duration = Duration::from_secs(5);
+const REPAINT_WALK_INTERVAL: Duration = Duration::from_secs(5);
 
 /// How many nodes that left the tree keep their ids, in case they are shown again.
 const MOST_RETIRED: usize = 10_000;
@@ -41,7 +43,7 @@ pub struct Mirror {
     walked: Instant,
     walk_time: Duration,
     /// Stands for the window while the app gives no node for it.
-    stand_in: NodeId,
+    placeholder: NodeId,
 }
 
 #[derive(Default)]
@@ -59,7 +61,7 @@ impl Mirrors {
             dirty: Dirty { everything: true, ..Dirty::default() },
             walked: Instant::now(),
             walk_time: Duration::ZERO,
-            stand_in: NodeIds::next(),
+            placeholder: NodeIds::next(),
         })
     }
 
@@ -77,8 +79,8 @@ impl Mirrors {
     }
 
     /// Whether a dialog, a popup or a whole new tree may have come since the last refresh.
-    pub fn is_upset(&mut self, window: WindowId, pulse: &Pulse) -> bool {
-        self.collect(pulse);
+    pub fn needs_walk(&mut self, window: WindowId, changes: &ChangeLog) -> bool {
+        self.collect(changes);
         let dirty = &self.of(window).dirty;
         dirty.windows || dirty.everything
     }
@@ -87,10 +89,10 @@ impl Mirrors {
         &mut self,
         window: &Window,
         elements: &dyn Elements,
-        pulse: &Pulse,
+        changes: &ChangeLog,
         stop: &Stop,
     ) -> Result<Arc<Tree>> {
-        self.collect(pulse);
+        self.collect(changes);
         for change in elements.traced_changes()? {
             self.windows.values_mut().for_each(|mirror| mirror.dirty.note(change));
         }
@@ -98,7 +100,7 @@ impl Mirrors {
         let walk = Walk { elements, stop, enters: shows_children };
         if self.of(window.id).catch_up(window, &walk)? {
             // What changed during the walk. A toolkit that drops events is walked again next time.
-            self.collect(pulse);
+            self.collect(changes);
             let mirror = self.of(window.id);
             if mirror.dirty.names_nodes() {
                 let named = Dirty { everything: false, ..mirror.dirty.clone() };
@@ -113,8 +115,8 @@ impl Mirrors {
         Ok(Arc::clone(&self.of(window.id).tree))
     }
 
-    fn collect(&mut self, pulse: &Pulse) {
-        let news = pulse.take_dirty();
+    fn collect(&mut self, changes: &ChangeLog) {
+        let news = changes.take_dirty();
         for Mirror { dirty, raw, .. } in self.windows.values_mut() {
             dirty.absorb(&news, |id| raw.contains_key(id));
         }
@@ -133,14 +135,19 @@ impl Mirrors {
 impl Mirror {
     /// Gives whether there was anything to read.
     fn catch_up(&mut self, window: &Window, walk: &Walk) -> Result<bool> {
-        let (Dirty { stirred, painted, .. }, age) = (&self.dirty, self.walked.elapsed());
-        self.dirty.everything |= match walk.elements.habits().reporting {
+        let (Dirty { has_unreported_changes, painted, .. }, age) =
+            (&self.dirty, self.walked.elapsed());
+        self.dirty.everything |= match walk.elements.traits().reporting {
             Reporting::Everything if self.raw.is_empty() => true,
-            Reporting::Everything => self.dirty.shows_life() && self.has_scrolled(walk.elements)?,
-            Reporting::Most => {
-                *stirred || self.raw.is_empty() || (*painted && age > DRAWING_EXCUSED_FOR)
+            Reporting::Everything => {
+                self.dirty.shows_activity() && self.has_scrolled(walk.elements)?
             }
-            Reporting::Little => self.dirty.shows_life() || age > SILENCE_BELIEVED_FOR,
+            Reporting::Most => {
+                *has_unreported_changes
+                    || self.raw.is_empty()
+                    || (*painted && age > REPAINT_WALK_INTERVAL)
+            }
+            Reporting::Little => self.dirty.shows_activity() || age > SILENT_COPY_LIFETIME,
         };
         if !(self.dirty.everything || self.dirty.windows || self.dirty.names_nodes()) {
             self.dirty = self.leftover(walk);
@@ -159,18 +166,22 @@ impl Mirror {
         Ok(true)
     }
 
-    /// Drawing that was excused still counts once the copy is older.
+    /// Drawing that caused no walk still counts once the copy is older.
     fn leftover(&self, walk: &Walk) -> Dirty {
-        let excused = walk.elements.habits().reporting == Reporting::Most;
-        Dirty { painted: self.dirty.painted && excused, ..Dirty::default() }
+        let deferred = walk.elements.traits().reporting == Reporting::Most;
+        Dirty { painted: self.dirty.painted && deferred, ..Dirty::default() }
     }
 
     fn walk(&mut self, window: &Window, walk: &Walk, dirty: &Dirty) -> Result<()> {
         let (tree, raw) =
             walk.run(&walk.elements.roots(window.id)?, &self.raw, dirty)?.unwrap_or_else(|| {
                 let role = if window.dialog { Role::Dialog } else { Role::Window };
-                let node =
-                    Node { id: self.stand_in, role, name: window.title.clone(), ..Node::default() };
+                let node = Node {
+                    id: self.placeholder,
+                    role,
+                    name: window.title.clone(),
+                    ..Node::default()
+                };
                 (Tree::new(node.id, [Arc::new(node)]), Raw::new())
             });
         self.raw = raw;

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::{Change, Delivery, ElementOp, Habits};
+use crate::{Change, Delivery, ElementOp, ToolkitTraits};
 
 const ROOT: NodeId = NodeId(u64::MAX);
 
@@ -38,10 +38,10 @@ impl Memory {
 }
 
 impl Elements for Memory {
-    fn habits(&self) -> Habits {
-        Habits {
+    fn traits(&self) -> ToolkitTraits {
+        ToolkitTraits {
             reporting: if self.drops_events { Reporting::Little } else { Reporting::Everything },
-            ..Habits::default()
+            ..ToolkitTraits::DEFAULT
         }
     }
     fn roots(&self, _: WindowId) -> Result<Vec<NodeId>> {
@@ -77,19 +77,19 @@ impl Elements for Memory {
 
 struct Follower {
     mirrors: Mirrors,
-    pulse: Pulse,
+    changes: ChangeLog,
 }
 
 impl Follower {
     fn new() -> Follower {
-        Follower { mirrors: Mirrors::default(), pulse: Pulse::new() }
+        Follower { mirrors: Mirrors::default(), changes: ChangeLog::new() }
     }
 
     /// With the count of nodes that were read for it.
     fn read(&mut self, app: &Memory) -> (Arc<Tree>, usize) {
         let (title, owner, dialog, modal) = Default::default();
         let window = Window { id: WindowId(1), title, dialog, modal, owner, width: 1, height: 1 };
-        let tree = self.mirrors.refresh(&window, app, &self.pulse, &Stop::default()).unwrap();
+        let tree = self.mirrors.refresh(&window, app, &self.changes, &Stop::default()).unwrap();
         (tree, std::mem::take(&mut app.reads.lock()))
     }
 }
@@ -102,7 +102,7 @@ fn only_what_was_reported_is_read_again() {
     assert_eq!(follower.read(&app).1, 0);
 
     app.put(NodeId(7), "new", []);
-    follower.pulse.note(Change::Node(NodeId(7)));
+    follower.changes.note(Change::Node(NodeId(7)));
     let (second, reads) = follower.read(&app);
     assert_eq!(reads, 1);
     let sent = second.update_from(Some(&first)).nodes;
@@ -115,7 +115,7 @@ fn a_toolkit_that_drops_events_is_walked_again_when_it_draws() {
     let mut follower = Follower::new();
     follower.read(&app);
     app.put(NodeId(1), "silent", []);
-    follower.pulse.note(Change::Painted);
+    follower.changes.note(Change::Painted);
     assert_eq!(follower.read(&app).0.get(NodeId(1)).unwrap().name, "silent");
 }
 
@@ -130,7 +130,7 @@ fn an_unreported_scroll_is_noticed_at_the_edge_of_the_view() {
     view(0..10);
     follower.read(&app);
     view(50..60);
-    follower.pulse.note(Change::Painted);
+    follower.changes.note(Change::Painted);
     assert_eq!(follower.read(&app).0.get(NodeId(55)).unwrap().states, States::empty());
 }
 
@@ -165,7 +165,7 @@ proptest! {
         app.put(ROOT, "", [0, 1]);
         for (step, (id, children)) in edits.into_iter().enumerate() {
             app.put(NodeId(id), &step.to_string(), children);
-            follower.pulse.note(Change::Node(NodeId(id)));
+            follower.changes.note(Change::Node(NodeId(id)));
             let (mirrored, _) = follower.read(&app);
             prop_assert!(!mirrored.differs_from(&Follower::new().read(&app).0));
             prop_assert_eq!(mirrored.shown().take(20).count(), mirrored.nodes().count());

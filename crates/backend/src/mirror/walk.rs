@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Role, States};
 
-use super::Tree;
-use crate::pulse::Dirty;
+use super::change_log::Dirty;
+use super::tree::Tree;
 use crate::{Elements, Stop};
 
 /// What lies past these is counted as unread on its parent.
@@ -42,17 +42,17 @@ impl Walk<'_> {
         found.claimed.insert(root);
         self.descend(root, held, dirty, &mut found)?;
         // After the first, since a popup may also be found in its proper place.
-        let mut strays = Vec::new();
+        let mut detached = Vec::new();
         for &extra in extra_roots {
             if found.claimed.insert(extra) {
-                strays.push(extra);
+                detached.push(extra);
                 self.descend(extra, held, dirty, &mut found)?;
             }
         }
         if !found.raw.contains_key(&root) {
             return Ok(None);
         }
-        found.children.entry(root).or_default().0.extend(strays);
+        found.children.entry(root).or_default().0.extend(detached);
         let nodes: Vec<_> = found.raw.values().map(|node| found.linked(node)).collect();
         Ok(Some((Tree::new(root, nodes), found.raw)))
     }

@@ -8,7 +8,8 @@ use std::time::Duration;
 use glovebox_protocol::{Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect};
 
-use crate::Delivery;
+use super::toolkit::ToolkitTraits;
+use super::windows::Delivery;
 
 /// Hands out node ids that are unique in this process.
 pub struct NodeIds;
@@ -40,33 +41,6 @@ pub enum Change {
 
 pub type ChangeSink = Arc<dyn Fn(Change) + Send + Sync>;
 
-/// How far a toolkit's reports of changes can be trusted.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Reporting {
-    Everything,
-    /// It reports that something changed, and a new name or value exactly. Its platform reports
-    /// its drawing.
-    Most,
-    #[default]
-    Little,
-}
-
-/// How an app's toolkit is known to behave.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Habits {
-    pub reporting: Reporting,
-    /// How long after it has taken an action its first change may come.
-    pub reaction: Duration,
-    /// How long a gap between changes means that it has finished.
-    pub quiet: Duration,
-    /// Its drawing is the only sign that it is reacting.
-    pub shows_by_painting: bool,
-    /// A real click does better than its accessibility action, which is slow or does less.
-    pub prefers_pointer: bool,
-    /// An accessibility action that opens a dialog can hang the app, so even menus are clicked.
-    pub actions_can_hang: bool,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum ElementOp {
     /// What a plain click does.
@@ -86,7 +60,13 @@ pub enum ElementOp {
 }
 
 pub trait Elements: Send + Sync {
-    fn habits(&self) -> Habits;
+    /// Those of the app's own toolkit.
+    fn traits(&self) -> ToolkitTraits;
+
+    /// Those of the toolkit that draws this node. An embedded web view has its own.
+    fn traits_at(&self, _node: NodeId) -> ToolkitTraits {
+        self.traits()
+    }
 
     /// The window's own node, then those of its menu bar and open popups if they aren't below it.
     /// Empty if the window has no tree.
@@ -112,16 +92,6 @@ pub trait Elements: Send + Sync {
     /// How soon the idle app will wake by a timer of its own. `None` if the platform can't tell.
     fn next_timer(&self) -> Option<Duration> {
         None
-    }
-
-    /// False if only opening its editor tells whether a cell can be edited.
-    fn marks_editable_cells(&self) -> bool {
-        true
-    }
-
-    /// False if a password field may read as a plain one until it holds text.
-    fn marks_empty_passwords(&self) -> bool {
-        true
     }
 
     /// These nodes are no longer mirrored, so what is kept for them may go.

@@ -3,15 +3,19 @@
 mod apps;
 mod elements;
 mod person;
+mod stop;
+mod toolkit;
 mod windows;
 
 use std::sync::Arc;
 
 pub use apps::{Apps, Identity, RunningApp};
-pub use elements::{Change, ChangeSink, ElementOp, Elements, Habits, NodeIds, Reporting};
+pub use elements::{Change, ChangeSink, ElementOp, Elements, NodeIds};
 use glovebox_protocol::{Check, Pid, Result};
 use glovebox_tree::Rect;
 pub use person::{Answer, Person, PersonEvent};
+pub use stop::Stop;
+pub use toolkit::{CellKeys, Reporting, Routes, ToolkitTraits};
 pub use windows::{Delivery, Gesture, Image, Reach, Window, Windows};
 
 /// One desktop.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glovebox_protocol::{Pid, Result};
 
-use crate::Stop;
+use super::stop::Stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {

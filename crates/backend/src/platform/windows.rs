@@ -5,7 +5,7 @@ use std::time::Duration;
 use glovebox_protocol::{Button, Chord, Modifier, Result, WindowId};
 use glovebox_tree::Point;
 
-use crate::Stop;
+use super::stop::Stop;
 
 /// A top-level window or dialog. Menus and other popups belong to the window under them.
 #[derive(Clone, Debug, PartialEq)]

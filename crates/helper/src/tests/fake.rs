@@ -189,15 +189,13 @@ impl Windows for FakeApp {
 }
 
 impl Elements for FakeApp {
-    fn habits(&self) -> Habits {
+    fn traits(&self) -> ToolkitTraits {
         let (reaction, quiet) = Default::default();
-        Habits {
+        ToolkitTraits {
             reporting: glovebox_backend::Reporting::Everything,
             reaction,
             quiet,
-            shows_by_painting: false,
-            prefers_pointer: false,
-            actions_can_hang: false,
+            ..ToolkitTraits::DEFAULT
         }
     }
     fn roots(&self, _: WindowId) -> Result<Vec<NodeId>> {

@@ -1,27 +1,14 @@
-//! Accessibility trees over AT-SPI2.
+//! Accessibility trees over AT-SPI2, as its specification has them.
+//!
+//! It names no toolkit and no window system: it is given a `Toolkits` and an `AppWindows`. Each
+//! folder uses only those before it: `dbus`, `model`, `client`, `read`, `act`.
 
-mod batch;
-mod bulk;
-mod bus;
-mod events;
-mod link;
-mod locate;
-mod masked;
-mod naming;
-mod objects;
-mod ops;
-mod peer;
-mod questions;
-mod read;
-mod reveal;
-mod sheet;
-mod showing;
-mod table;
-mod toolkit;
-mod toplevels;
+pub mod act;
+pub mod client;
+pub mod dbus;
+pub mod model;
+pub mod read;
 mod tree;
-mod value;
-mod vocabulary;
 
-pub use bus::AccessibilityBus;
+pub use dbus::AccessibilityBus;
 pub use tree::AppTree;

@@ -6,21 +6,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{
-    Change, ChangeSink, Delivery, ElementOp, Elements, Habits, Reporting, Window,
+    Change, ChangeSink, Delivery, ElementOp, Elements, Routes, ToolkitTraits, Window,
 };
 use glovebox_protocol::{Pid, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 use parking_lot::Mutex;
 
-use super::batch::{Object, all};
-use super::bus::AccessibilityBus;
-use super::objects::{Place, Source};
-use super::ops::declined;
-use super::peer::Peer;
-use super::questions::EMBEDDED;
-use super::read::Reader;
-use super::toolkit::Toolkit;
-use super::toplevels::{Mapping, Toplevel, pair};
+use super::client::{EMBEDDED, Mapping, Peer, Reader, STANDARD_TRAITS, Toolkits, declined};
+use super::dbus::{AccessibilityBus, Object, all};
+use super::model::{Ancestry, Source};
+use super::read::{Toplevel, pair};
 use crate::process;
 use crate::windows::{AppWindows, ReportedWindow, ScreenRect};
 
@@ -28,18 +23,18 @@ use crate::windows::{AppWindows, ReportedWindow, ScreenRect};
 const WINDOW_LAG: Duration = Duration::from_secs(2);
 
 /// An app with no tree has only its drawing to show that it is reacting.
-const WITHOUT_TREE: Habits = Habits {
-    reporting: Reporting::Little,
+const WITHOUT_TREE: ToolkitTraits = ToolkitTraits {
     reaction: Duration::from_millis(100),
     quiet: Duration::from_millis(30),
     shows_by_painting: true,
-    prefers_pointer: true,
-    actions_can_hang: false,
+    routes: Routes { press: Routes::POINTER_FIRST, ..STANDARD_TRAITS.routes },
+    ..STANDARD_TRAITS
 };
 
 pub struct AppTree {
     pid: Pid,
     bus: Arc<AccessibilityBus>,
+    toolkits: &'static dyn Toolkits,
     windows: Arc<dyn AppWindows>,
     changes: ChangeSink,
     peer: Mutex<Option<Arc<Peer>>>,
@@ -54,6 +49,7 @@ impl AppTree {
     pub fn new(
         pid: Pid,
         bus: Arc<AccessibilityBus>,
+        toolkits: &'static dyn Toolkits,
         sink: ChangeSink,
         attach_windows: impl FnOnce(ChangeSink) -> Result<Arc<dyn AppWindows>>,
     ) -> Result<AppTree> {
@@ -69,6 +65,7 @@ impl AppTree {
         Ok(AppTree {
             pid,
             bus,
+            toolkits,
             windows,
             changes,
             peer: Mutex::default(),
@@ -115,7 +112,8 @@ impl AppTree {
             let Some(listing) = apps.into_iter().find(|app| app.pid == self.pid) else {
                 return Ok(None);
             };
-            *peer = Some(Arc::new(Peer::connect(listing, Arc::clone(&self.changes))?));
+            *peer =
+                Some(Arc::new(Peer::connect(listing, self.toolkits, Arc::clone(&self.changes))?));
             (self.changes)(Change::Anything);
         }
         Ok(peer.clone())
@@ -132,19 +130,20 @@ impl AppTree {
         };
         let geometry = self.windows.geometry(window)?;
         let frame = peer.read(async |reader| reader.extents(&root).await)?;
-        Ok(frame.map(|frame| (root, Mapping::new(peer.toolkit, frame, &geometry))))
+        Ok(frame.map(|frame| (root, Mapping::new(peer.toolkit.coordinates(), frame, &geometry))))
     }
 
     /// Whether each window has its object, and each dialog or window of the tree is on the screen.
     fn windows_agree(&self) -> Result<bool> {
         let Some(peer) = self.peer()? else {
-            return Ok(process::toolkit_library(self.pid).is_none());
+            return Ok(self.toolkits.why_absent(self.pid).is_none());
         };
         let mut toplevels = peer.read(async |reader| reader.toplevels().await)?;
         for window in self.windows.list()? {
             let geometry = self.windows.geometry(window.id)?;
             let Some(paired) =
-                pair(peer.toolkit, &toplevels, Some(&window.title), &geometry).cloned()
+                pair(peer.toolkit.coordinates(), &toplevels, Some(&window.title), &geometry)
+                    .cloned()
             else {
                 return Ok(false);
             };
@@ -158,12 +157,16 @@ impl AppTree {
 }
 
 fn root_id(peer: &Peer, object: &Object) -> NodeId {
-    peer.objects.lock().id_for(Source::Object(object.clone()), None, Place::default())
+    peer.objects.lock().id_for(Source::Object(object.clone()), None, Ancestry::default())
 }
 
 impl Elements for AppTree {
-    fn habits(&self) -> Habits {
-        self.peer.lock().as_ref().map_or(WITHOUT_TREE, |peer| peer.toolkit.habits())
+    fn traits(&self) -> ToolkitTraits {
+        self.peer.lock().as_ref().map_or(WITHOUT_TREE, |peer| peer.toolkit.traits())
+    }
+
+    fn traits_at(&self, node: NodeId) -> ToolkitTraits {
+        self.peer.lock().as_ref().map_or(WITHOUT_TREE, |peer| peer.toolkit_at(node).traits())
     }
 
     fn roots(&self, window: WindowId) -> Result<Vec<NodeId>> {
@@ -174,7 +177,7 @@ impl Elements for AppTree {
             toplevels.extend(if popups.is_empty() {
                 Vec::new()
             } else {
-                reader.stray_menus().await
+                reader.detached_menus().await
             });
             toplevels
         })?;
@@ -189,12 +192,15 @@ impl Elements for AppTree {
             .and_then(|kept| toplevels.iter().find(|it| it.object == kept.object))
             .cloned();
         toplevels.retain(|toplevel| paired.values().all(|taken| taken.object != toplevel.object));
-        let Some(own) = kept.or_else(|| pair(peer.toolkit, &toplevels, title, &geometry).cloned())
+        let Some(own) = kept
+            .or_else(|| pair(peer.toolkit.coordinates(), &toplevels, title, &geometry).cloned())
         else {
             return Ok(Vec::new());
         };
         toplevels.retain(|toplevel| toplevel.object != own.object);
-        let above = popups.iter().filter_map(|popup| pair(peer.toolkit, &toplevels, None, popup));
+        let above = popups
+            .iter()
+            .filter_map(|popup| pair(peer.toolkit.coordinates(), &toplevels, None, popup));
         let roots = [&own]
             .into_iter()
             .chain(above)
@@ -208,12 +214,12 @@ impl Elements for AppTree {
         if self.peer.lock().is_some() {
             return None;
         }
-        Some(match (self.bus.apps(), process::toolkit_library(self.pid)) {
-            (Err(error), _) => error.to_string(),
-            (_, None) => "Its toolkit has no accessibility support.".into(),
-            (_, Some(toolkit)) => format!(
-                "It is a {toolkit} app that started with accessibility off, or lost the accessibility bus. Quit it and let gb.getApp() launch it, or run `glovebox setup` and restart it."
-            ),
+        Some(match self.bus.apps() {
+            Err(error) => error.to_string(),
+            Ok(_) => self
+                .toolkits
+                .why_absent(self.pid)
+                .unwrap_or("Its toolkit has no accessibility support.".into()),
         })
     }
 
@@ -239,34 +245,25 @@ impl Elements for AppTree {
     }
 
     fn next_timer(&self) -> Option<Duration> {
-        // A browser's own timers say nothing about its pages, and a tree-less app's nothing at all.
-        let native =
-            self.peer.lock().as_ref().is_some_and(|peer| peer.toolkit != Toolkit::Chromium);
-        if native { process::next_timer(self.pid) } else { Some(Duration::MAX) }
-    }
-
-    fn marks_empty_passwords(&self) -> bool {
-        self.peer.lock().as_ref().is_none_or(|peer| peer.toolkit != Toolkit::Gtk4)
-    }
-
-    fn marks_editable_cells(&self) -> bool {
-        self.peer.lock().as_ref().is_none_or(|peer| peer.toolkit != Toolkit::Qt)
+        let counts =
+            self.peer.lock().as_ref().is_some_and(|peer| peer.toolkit.acts_on_own_timers());
+        if counts { process::next_timer(self.pid) } else { Some(Duration::MAX) }
     }
 
     fn forget(&self, nodes: &[NodeId]) {
         if let Some(peer) = self.peer.lock().as_ref() {
+            peer.embedded.lock().retain(|id, _| !nodes.contains(id));
             let mut objects = peer.objects.lock();
             nodes.iter().for_each(|&id| objects.forget(id));
         }
     }
 
     fn traced_changes(&self) -> Result<Vec<Change>> {
-        self.peer()?.map_or(Ok(Vec::new()), |peer| peer.place_strangers())
+        self.peer()?.map_or(Ok(Vec::new()), |peer| peer.toolkit.trace_changes(&peer))
     }
 
     fn flush(&self) -> Result<bool> {
-        let browser = self.peer()?.filter(|peer| peer.toolkit == Toolkit::Chromium);
-        browser.map_or(Ok(false), |peer| peer.prod_pages().map(|()| true))
+        self.peer()?.map_or(Ok(false), |peer| peer.toolkit.flush(&peer))
     }
 
     fn round_trip(&self) -> Result<()> {
@@ -307,6 +304,6 @@ impl Elements for AppTree {
     }
 
     fn table(&self, node: NodeId, rows: Range<u64>) -> Result<Option<TableRows>> {
-        self.with_reader(async |reader| reader.rows(node, rows).await)
+        self.with_reader(async |reader| reader.at(node).rows(node, rows).await)
     }
 }

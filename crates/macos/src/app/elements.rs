@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use glovebox_backend::{Delivery, ElementOp, Elements, Habits};
+use glovebox_backend::{Delivery, ElementOp, Elements, ToolkitTraits};
 use glovebox_protocol::{Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 
@@ -63,8 +63,8 @@ impl<E: Element> MacApp<E> {
 }
 
 impl<E: Element> Elements for MacApp<E> {
-    fn habits(&self) -> Habits {
-        self.process.toolkit.habits()
+    fn traits(&self) -> ToolkitTraits {
+        self.process.toolkit.traits()
     }
 
     fn roots(&self, window: WindowId) -> Result<Vec<NodeId>> {

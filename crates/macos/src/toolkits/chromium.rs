@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_backend::{Gesture, Habits};
+use glovebox_backend::{Gesture, ToolkitTraits};
 use glovebox_protocol::Pid;
 
 use super::toolkit::{AppFiles, InputTraits, Reason, Toolkit, timed};
@@ -22,7 +22,7 @@ impl Toolkit for Chromium {
     }
 
     /// It sends its tree from the renderer in batches.
-    fn habits(&self) -> Habits {
+    fn traits(&self) -> ToolkitTraits {
         timed(Duration::from_millis(250), Duration::from_millis(120))
     }
 

@@ -1,6 +1,6 @@
 //! Electron, which is Chromium with an app's own shell.
 
-use glovebox_backend::{ElementOp, Gesture, Habits};
+use glovebox_backend::{ElementOp, Gesture, ToolkitTraits};
 use glovebox_protocol::Pid;
 
 use super::chromium::Chromium;
@@ -15,8 +15,8 @@ impl Toolkit for Electron {
         app.has_framework("Electron Framework.framework")
     }
 
-    fn habits(&self) -> Habits {
-        Chromium.habits()
+    fn traits(&self) -> ToolkitTraits {
+        Chromium.traits()
     }
 
     fn tree_switches(&self) -> &'static [&'static str] {

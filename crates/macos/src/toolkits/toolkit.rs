@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::path::Path;
 use std::time::Duration;
 
-use glovebox_backend::{ElementOp, Gesture, Habits, Reporting};
+use glovebox_backend::{ElementOp, Gesture, Reporting, ToolkitTraits};
 use glovebox_protocol::Pid;
 
 use crate::system::{Capabilities, Channel};
@@ -65,7 +65,7 @@ pub type Reason = &'static str;
 pub trait Toolkit: Debug + Sync {
     fn recognizes(&self, app: &AppFiles) -> bool;
 
-    fn habits(&self) -> Habits {
+    fn traits(&self) -> ToolkitTraits {
         timed(Duration::from_millis(120), Duration::from_millis(50))
     }
 
@@ -99,8 +99,8 @@ pub trait Toolkit: Debug + Sync {
     }
 }
 
-/// The habits of a toolkit that reacts within `reaction`, and has finished after a gap of `quiet`.
-pub fn timed(reaction: Duration, quiet: Duration) -> Habits {
+/// The traits of a toolkit that reacts within `reaction`, and has finished after a gap of `quiet`.
+pub fn timed(reaction: Duration, quiet: Duration) -> ToolkitTraits {
     // No notification tells of a control being enabled, or of most new children.
-    Habits { reporting: Reporting::Little, reaction, quiet, ..Habits::default() }
+    ToolkitTraits { reporting: Reporting::Little, reaction, quiet, ..ToolkitTraits::DEFAULT }
 }

@@ -1,0 +1,134 @@
+//! What an app has reported, and when.
+
+use std::collections::HashSet;
+use std::time::Instant;
+
+use glovebox_tree::NodeId;
+use parking_lot::{Condvar, Mutex};
+
+use crate::Change;
+
+/// What must be read again.
+#[derive(Clone, Default)]
+pub struct Dirty {
+    pub nodes: HashSet<NodeId>,
+    pub subtrees: HashSet<NodeId>,
+    pub everything: bool,
+    pub windows: bool,
+    /// More may have changed than the app said.
+    pub has_unreported_changes: bool,
+    pub painted: bool,
+}
+
+impl Dirty {
+    pub fn note(&mut self, change: Change) {
+        match change {
+            Change::Node(id) => drop(self.nodes.insert(id)),
+            Change::Subtree(id) => drop(self.subtrees.insert(id)),
+            Change::Windows => self.windows = true,
+            Change::Anything => self.everything = true,
+            Change::Painted => self.painted = true,
+            Change::Unmirrored => {}
+        }
+        self.has_unreported_changes |= !matches!(change, Change::Node(_) | Change::Painted);
+    }
+
+    pub fn shows_activity(&self) -> bool {
+        self.has_unreported_changes || self.painted || self.names_nodes()
+    }
+
+    pub fn names_nodes(&self) -> bool {
+        !self.nodes.is_empty() || !self.subtrees.is_empty()
+    }
+
+    pub fn absorb(&mut self, other: &Dirty, is_held: impl Fn(&&NodeId) -> bool) {
+        self.nodes.extend(other.nodes.iter().filter(&is_held));
+        self.subtrees.extend(other.subtrees.iter().filter(&is_held));
+        self.everything |= other.everything;
+        self.windows |= other.windows;
+        self.has_unreported_changes |= other.has_unreported_changes;
+        self.painted |= other.painted;
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct LastActivity {
+    pub changed: Instant,
+    pub painted: Instant,
+    /// When something last happened that apps animate: a scroll, a popup, a panel that shows.
+    pub layout_changed: Instant,
+    /// The start and end of the last action, until its effect has been waited out.
+    pub action: Option<(Instant, Instant)>,
+}
+
+pub struct ChangeLog {
+    state: Mutex<(LastActivity, Dirty)>,
+    moved: Condvar,
+}
+
+impl ChangeLog {
+    /// An app that was just attached may be starting, so that counts as an action.
+    pub fn new() -> ChangeLog {
+        let now = Instant::now();
+        let activity = LastActivity {
+            changed: now,
+            painted: now,
+            layout_changed: now,
+            action: Some((now, now)),
+        };
+        ChangeLog { state: Mutex::new((activity, Dirty::default())), moved: Condvar::new() }
+    }
+
+    pub fn note(&self, change: Change) {
+        let (activity, dirty) = &mut *self.state.lock();
+        dirty.note(change);
+        if matches!(change, Change::Subtree(_) | Change::Windows) {
+            activity.layout_changed = Instant::now();
+        }
+        *(if change == Change::Painted { &mut activity.painted } else { &mut activity.changed }) =
+            Instant::now();
+        self.moved.notify_all();
+    }
+
+    /// Runs something that may reach the app.
+    pub fn acting<T>(&self, action: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let outcome = action();
+        let (activity, dirty) = &mut *self.state.lock();
+        activity.action = Some((started, Instant::now()));
+        dirty.has_unreported_changes = true;
+        outcome
+    }
+
+    pub fn note_layout_change(&self) {
+        self.state.lock().0.layout_changed = Instant::now();
+    }
+
+    /// These nodes were found to differ from the mirror's.
+    pub fn invalidate(&self, nodes: &[NodeId]) {
+        let dirty = &mut self.state.lock().1;
+        dirty.nodes.extend(nodes);
+        dirty.has_unreported_changes = true;
+    }
+
+    pub fn mark_settled(&self, action: (Instant, Instant)) {
+        self.state.lock().0.action.take_if(|latest| *latest == action);
+    }
+
+    pub fn last_activity(&self) -> LastActivity {
+        self.state.lock().0
+    }
+
+    pub fn take_dirty(&self) -> Dirty {
+        std::mem::take(&mut self.state.lock().1)
+    }
+
+    /// Returns when the activity differs from `known`, or at `deadline`.
+    pub fn wait(&self, known: LastActivity, deadline: Instant) {
+        self.moved.wait_while_until(
+            &mut self.state.lock(),
+            |(activity, _)| *activity == known,
+            deadline,
+        );
+    }
+}

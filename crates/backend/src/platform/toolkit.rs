@@ -1,0 +1,75 @@
+//! What shared code must know of the toolkit that draws an element. Each platform fills it in.
+
+use std::time::Duration;
+
+use glovebox_protocol::{Key, NamedKey, Route};
+
+/// How far a toolkit's reports of changes can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reporting {
+    Everything,
+    /// It reports that something changed, and a new name or value exactly. Its platform reports
+    /// its drawing.
+    Most,
+    Little,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ToolkitTraits {
+    pub reporting: Reporting,
+    /// How long after it has taken an action its first change may come.
+    pub reaction: Duration,
+    /// How long a gap between changes means that it has finished.
+    pub quiet: Duration,
+    /// Its drawing is the only sign that it is reacting.
+    pub shows_by_painting: bool,
+    pub routes: Routes,
+    pub cell_keys: CellKeys,
+    /// False if only opening its editor tells whether a cell can be edited.
+    pub marks_editable_cells: bool,
+    /// False if a password field may read as a plain one until it holds text.
+    pub marks_empty_passwords: bool,
+}
+
+/// The routes to try, in order. The foreground is the last resort of each.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Routes {
+    /// For a plain click on a button, link, menu item or anything checkable.
+    pub press: [Route; 2],
+    /// For a plain click on a button that shows and hides what it holds.
+    pub expand: [Route; 2],
+    /// For an item of a closed menu. The pointer has to open the menu first.
+    pub menu: [Route; 2],
+}
+
+/// The keys that edit a table's cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CellKeys {
+    /// Opens the editor of the current cell. `None` if no key does.
+    pub edit: Option<Key>,
+    /// Pressed in turn once the text is typed.
+    pub commit: &'static [Key],
+}
+
+impl Routes {
+    pub const ACTION_FIRST: [Route; 2] = [Route::Accessibility, Route::Background];
+    pub const POINTER_FIRST: [Route; 2] = [Route::Background, Route::Accessibility];
+}
+
+impl ToolkitTraits {
+    /// For a toolkit that nothing is known about.
+    pub const DEFAULT: ToolkitTraits = ToolkitTraits {
+        reporting: Reporting::Little,
+        reaction: Duration::from_millis(150),
+        quiet: Duration::from_millis(40),
+        shows_by_painting: false,
+        routes: Routes {
+            press: Routes::ACTION_FIRST,
+            expand: Routes::ACTION_FIRST,
+            menu: Routes::ACTION_FIRST,
+        },
+        cell_keys: CellKeys { edit: None, commit: &[Key::Named(NamedKey::Return)] },
+        marks_editable_cells: true,
+        marks_empty_passwords: true,
+    };
+}

@@ -1,0 +1,232 @@
+//! What a toolkit may do differently. The defaults follow the AT-SPI specification, and where that
+//! is silent they err towards showing an element.
+
+use std::time::Duration;
+
+use futures_util::future::LocalBoxFuture;
+use glovebox_backend::{CellKeys, Change, Delivery, ElementOp, ToolkitTraits};
+use glovebox_protocol::{Key, Pid, Result};
+use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
+
+use super::mapping::{Coordinates, Mapping};
+use super::peer::Peer;
+use super::reader::Reader;
+use crate::atspi::dbus::Object;
+use crate::atspi::model::{Basics, Record, State, StateSet};
+
+/// Tells which toolkit an app has.
+pub trait Toolkits: Sync {
+    /// By the name and version that the app gives, and by what its process has loaded.
+    fn of_app(&self, pid: Pid, name: &str, version: &str) -> &'static dyn Toolkit;
+
+    /// Of a subtree that another process serves. `None` if the name is not a known one.
+    fn of_embedded(&self, name: &str, version: &str) -> Option<&'static dyn Toolkit>;
+
+    /// Why a process that isn't on the bus isn't, with the remedy. `None` if it has loaded no
+    /// toolkit that can give a tree.
+    fn why_absent(&self, pid: Pid) -> Option<String>;
+}
+
+/// The object that is being read.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub id: NodeId,
+    pub object: &'a Object,
+    pub record: &'a Record,
+    pub basics: &'a Basics,
+    /// What `Toolkit::role` and `Toolkit::name` made of the basics.
+    pub role: Role,
+    pub name: &'a str,
+}
+
+/// Where the id that a developer gave an element is found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum IdSource {
+    AccessibleId,
+    Attribute,
+    Nowhere,
+}
+
+/// Part of a batched read.
+pub type Task<'a, T> = LocalBoxFuture<'a, T>;
+
+pub fn ready<'a, T: 'a>(answer: T) -> Task<'a, T> {
+    Box::pin(std::future::ready(answer))
+}
+
+pub const STANDARD_TRAITS: ToolkitTraits = ToolkitTraits {
+    cell_keys: CellKeys { edit: Some(Key::Function(2)), ..ToolkitTraits::DEFAULT.cell_keys },
+    ..ToolkitTraits::DEFAULT
+};
+
+/// Declares methods that ask `base` if there is one, and otherwise have the body that is given.
+macro_rules! inherited {
+    ($(
+        $(#[$doc:meta])*
+        fn $name:ident $(<$life:lifetime>)? (&self $(, $argument:ident: $kind:ty)* $(,)?) -> $answer:ty
+        $default:block
+    )*) => {$(
+        $(#[$doc])*
+        fn $name $(<$life>)? (&self $(, $argument: $kind)*) -> $answer {
+            match self.base() {
+                Some(base) => base.$name($($argument),*),
+                None => $default,
+            }
+        }
+    )*};
+}
+
+/// A method that gives an `Option` leaves the case to the specification's way with `None`.
+pub trait Toolkit: Sync {
+    /// The toolkit that this one is built on, which answers for all that isn't overridden.
+    fn base(&self) -> Option<&'static dyn Toolkit> {
+        None
+    }
+
+    // Timing and changes.
+    inherited! {
+        fn traits(&self) -> ToolkitTraits { STANDARD_TRAITS }
+
+        /// Whether the timers of the app's main loop tell when it will next act.
+        fn acts_on_own_timers(&self) -> bool { true }
+
+        /// Changes that were reported by objects that no read has come across.
+        fn trace_changes(&self, peer: &Peer) -> Result<Vec<Change>> { Ok(Vec::new()) }
+
+        /// Asks for changes that are being held back. Gives whether any may now follow.
+        fn flush(&self, peer: &Peer) -> Result<bool> { Ok(false) }
+
+        /// Whether `Cache.GetItems` beats a walk.
+        fn reads_in_bulk(&self) -> bool { false }
+
+        /// If not, the cache's list of children can only confirm the one that is known.
+        fn caches_all_children(&self) -> bool { true }
+    }
+
+    // What an element is, and whether it is shown.
+    inherited! {
+        /// The basics of an object that calls itself defunct and isn't.
+        fn revive(&self, basics: &Basics) -> Option<Basics> { None }
+
+        fn role(&self, translated: Role, record: &Record) -> Role { translated }
+
+        /// `HIDDEN`, `OFFSCREEN` or neither.
+        fn visibility<'a>(&self, reader: Reader<'a>, subject: Subject<'a>)
+            -> Task<'a, Option<States>> { ready(None) }
+
+        fn is_window_shown(&self, states: StateSet) -> bool {
+            states.has(State::Visible) && states.has(State::Showing)
+        }
+
+        /// Whether a menu below a title is always there, and selected while it is open. If not,
+        /// it is open whenever it is shown.
+        fn selects_open_menus(&self) -> bool { true }
+
+        /// The last word on a node and its children.
+        fn correct_node<'a>(
+            &self, reader: Reader<'a>, subject: Subject<'a>, node: &'a mut Node,
+            children: &'a mut Vec<Object>,
+        ) -> Task<'a, ()> { ready(()) }
+
+        /// Called once a node's children have their ids. `changed` if they aren't those of the
+        /// last read.
+        fn note_children<'a>(
+            &self, reader: Reader<'a>, subject: Subject<'a>, node: &'a Node, changed: bool,
+        ) -> Task<'a, ()> { ready(()) }
+    }
+
+    // Names, text and values.
+    inherited! {
+        fn name<'a>(&self, basics: &'a Basics, role: Role) -> &'a str { &basics.name }
+
+        /// The name of a label, as that of what it labels.
+        fn label_text<'a>(&self, name: &'a str) -> &'a str { name }
+
+        /// A description, as the name of a control that has no other.
+        fn description_text(&self, description: String) -> String { description }
+
+        /// Whether a label's text is already in the name of what it labels.
+        fn resolves_labels(&self) -> bool { false }
+
+        /// The object whose label counts for this one.
+        fn labelled_object<'a>(&self, reader: Reader<'a>, subject: Subject<'a>)
+            -> Task<'a, Option<Object>> { ready(None) }
+
+        fn id_source(&self) -> IdSource { IdSource::AccessibleId }
+
+        /// Whether each run of text is an object. If not, it is kept in the block around it.
+        fn has_text_objects(&self) -> bool { false }
+
+        /// Whether a plain box that takes clicks has a `click` action.
+        fn marks_clickable_groups(&self) -> bool { false }
+
+        /// The length of a text, in the units of the toolkit's offsets.
+        fn text_length(&self, text: &str) -> usize { text.chars().count() }
+
+        /// The item that a combo box shows.
+        fn chosen_item(&self, subject: Subject) -> Option<String> { None }
+    }
+
+    // Tables.
+    inherited! {
+        /// Whether a table's children are its cells, with no rows between.
+        fn has_flat_tables(&self) -> bool { false }
+
+        /// The field in which one of the table's cells is being edited.
+        fn cell_editor<'a>(&self, reader: Reader<'a>, table: &'a Object)
+            -> Task<'a, Option<Object>> { ready(None) }
+
+        /// The text of a cell that has no name, and whether a part of it is checked.
+        fn unnamed_cell<'a>(&self, reader: Reader<'a>, cell: &'a Object)
+            -> Task<'a, (String, bool)> { ready(Default::default()) }
+
+        fn correct_cell(&self, cell: &mut Node, states: StateSet) -> () {}
+
+        /// A spreadsheet's cell that is empty, whatever text it gives.
+        fn emptied_cell<'a>(&self, reader: Reader<'a>, id: NodeId, table: &'a Object)
+            -> Task<'a, Option<(i32, i32)>> { ready(None) }
+    }
+
+    // Positions.
+    inherited! {
+        fn coordinates(&self) -> Coordinates { Coordinates::SCREEN }
+
+        /// False if the position that it gives for this node is out of date.
+        fn has_position<'a>(&self, reader: Reader<'a>, record: &'a Record) -> Task<'a, bool> {
+            ready(true)
+        }
+
+        /// The boxes of nodes in the window's image. `popups` are those of its open popups, the
+        /// lowest first.
+        fn frames(&self, peer: &Peer, nodes: &[NodeId], mapping: Mapping, popups: &[Rect])
+            -> Option<Result<Vec<Option<Rect>>>> { None }
+
+        /// The deepest known node at a point of the window's image.
+        fn node_at(&self, peer: &Peer, window: &Object, mapping: Mapping, point: Point)
+            -> Option<Result<Option<NodeId>>> { None }
+    }
+
+    // Actions.
+    inherited! {
+        fn perform(&self, peer: &Peer, id: NodeId, object: &Object, op: &ElementOp)
+            -> Option<Result<Delivery>> { None }
+
+        /// If not, scroll bars are set.
+        fn implements_scroll_to(&self) -> bool { true }
+
+        /// Whether each scroll bar lies in a container of its own.
+        fn wraps_scroll_bars(&self) -> bool { false }
+
+        /// The object that has a scroll bar's value, and whether the bar is vertical.
+        fn scroll_bar<'a>(&self, reader: Reader<'a>, bar: Object)
+            -> Task<'a, Option<(Object, bool)>> {
+            Box::pin(async move {
+                let vertical = reader.states(&bar).await?.has(State::Vertical);
+                Some((bar, vertical))
+            })
+        }
+
+        /// The time between frames, if a scrolled view is laid out only with the next one.
+        fn layout_interval(&self) -> Option<Duration> { None }
+    }
+}

@@ -1,0 +1,81 @@
+//! Where nodes are in a window's image, and which node is at a point of it.
+
+use glovebox_protocol::Result;
+use glovebox_tree::{NodeId, Point, Rect};
+
+use crate::atspi::client::{Mapping, Peer, Reader};
+use crate::atspi::dbus::interfaces::COMPONENT;
+use crate::atspi::dbus::{Object, all};
+use crate::atspi::model::Source;
+
+const DEEPEST: usize = 64;
+
+impl Peer {
+    /// `popups` are the boxes of the window's open popups, in its image, the lowest first.
+    pub fn frames(
+        &self,
+        nodes: &[NodeId],
+        mapping: Mapping,
+        popups: &[Rect],
+    ) -> Result<Vec<Option<Rect>>> {
+        let own = self.toolkit.frames(self, nodes, mapping, popups);
+        own.unwrap_or_else(|| self.reported_frames(nodes, |_| mapping))
+    }
+
+    /// The boxes that the app gives, in the window's image.
+    pub fn reported_frames(
+        &self,
+        nodes: &[NodeId],
+        mapping_of: impl Fn(NodeId) -> Mapping,
+    ) -> Result<Vec<Option<Rect>>> {
+        self.read(async |reader| {
+            let frame = async |&id| Some(mapping_of(id).to_image(reader.frame(id).await?));
+            all(nodes.iter().map(frame)).await
+        })
+    }
+
+    pub fn node_at(
+        &self,
+        window: &Object,
+        mapping: Mapping,
+        point: Point,
+    ) -> Result<Option<NodeId>> {
+        let own = self.toolkit.node_at(self, window, mapping, point);
+        own.unwrap_or_else(|| self.hit_test(window, mapping, point))
+    }
+
+    /// The deepest known node below `top` that the app says is at that point.
+    pub fn hit_test(&self, top: &Object, mapping: Mapping, point: Point) -> Result<Option<NodeId>> {
+        let (x, y) = mapping.to_toolkit(point);
+        let at = (x, y, self.toolkit.coordinates().number());
+        self.run(async |batch| {
+            let (mut object, mut deepest) = (top.clone(), None);
+            for _ in 0..DEEPEST {
+                match batch.object(&object, COMPONENT, "GetAccessibleAtPoint", at).await {
+                    Some(child) if child != object => object = child,
+                    _ => break,
+                }
+                deepest = self.objects.lock().known(&Source::Object(object.clone())).or(deepest);
+            }
+            deepest
+        })
+    }
+}
+
+impl Reader<'_> {
+    /// As `extents`, for any node. A row that glovebox made spans its cells.
+    pub async fn frame(self, id: NodeId) -> Option<Rect> {
+        let (reader, record) = (self.at(id), self.record(id)?);
+        if !reader.toolkit.has_position(reader, &record).await {
+            return None;
+        }
+        let parts = match record.source {
+            Source::Row { .. } | Source::HeaderRow { .. } => {
+                self.peer.objects.lock().children(id).to_vec()
+            }
+            _ => vec![id],
+        };
+        let extents = async |part| self.extents(&self.object(part).await?).await;
+        all(parts.into_iter().map(extents)).await.into_iter().flatten().reduce(Rect::union)
+    }
+}

@@ -1,0 +1,15 @@
+//! Turning objects into nodes, and finding where they are.
+
+mod locate;
+mod naming;
+mod node;
+mod sheet;
+mod table;
+mod toplevels;
+mod value;
+mod visibility;
+
+pub use sheet::{cell_name, parse_cell_name};
+pub use toplevels::{Toplevel, pair};
+pub use value::number_text;
+pub use visibility::{hidden_if, set_open};

@@ -1,0 +1,101 @@
+//! Reading one object into a node.
+
+use glovebox_tree::{Node, NodeId, Role, States};
+
+use crate::atspi::client::{Reader, Subject};
+use crate::atspi::dbus::interfaces::ACCESSIBLE;
+use crate::atspi::dbus::{Object, all};
+use crate::atspi::model::{Ancestry, AtspiRole, Basics, Record, Source, State, translate_role};
+
+/// Children read of an object that makes them on demand, and isn't a table.
+const MOST_MANAGED_CHILDREN: i32 = 1000;
+
+impl Reader<'_> {
+    pub async fn node(self, id: NodeId) -> Option<Node> {
+        let record = self.record(id)?;
+        let reader = self.entering(id, &record).await;
+        match record.source {
+            Source::Object(ref object) => reader.object_node(id, object, &record).await,
+            Source::HeaderRow { table } => reader.header_row(id, table),
+            Source::Header { .. } => reader.object_node(id, &self.object(id).await?, &record).await,
+            Source::Row { table, row } => reader.row(id, table, row).await,
+            Source::Cell { table, row, column } => reader.cell(id, table, row, column).await,
+        }
+    }
+
+    async fn object_node(self, id: NodeId, object: &Object, record: &Record) -> Option<Node> {
+        let toolkit = self.toolkit;
+        let basics = &self.basics(object, record.facts.as_deref()).await?;
+        let role = toolkit.role(translate_role(basics.role, basics.states), record);
+        let subject =
+            Subject { id, object, record, basics, role, name: toolkit.name(basics, role) };
+        let mut node = Node { id, role, states: basics.states.translate(role), ..Node::default() };
+        node.states |= self.visibility(subject).await;
+        if node.states.contains(States::HIDDEN) && role == Role::Group {
+            // Nothing in it can be shown, nor be a choice of a closed menu or combo box.
+            return Some(node);
+        }
+        if role == Role::Document && !node.states.intersects(States::HIDDEN | States::OFFSCREEN) {
+            self.peer.objects.lock().pages.insert(id);
+        }
+
+        let (facts, (mut children, unread), value) = futures_util::join!(
+            self.facts(subject),
+            self.children(object, basics),
+            self.value(subject)
+        );
+        node.name = self.name(subject, &facts).await;
+        node.identifier.clone_from(&facts.identifier);
+        node.actions.clone_from(&facts.actions);
+        node.states.set(States::CLICKABLE, facts.clickable);
+        if let Some((value, cut)) = value {
+            (node.value, node.value_cut) = (Some(value), cut);
+        }
+        if self.is_flat_table(basics) {
+            self.fill_table(&mut node, object).await;
+            return Some(node);
+        }
+
+        node.unread_children = unread;
+        self.mark_open_menu(subject, &mut node);
+        if role == Role::ComboBox {
+            self.fill_choice(subject, &mut node, &facts, &children).await;
+        }
+        toolkit.correct_node(self, subject, &mut node, &mut children).await;
+        if role == Role::Text && node.name.is_empty() && !children.is_empty() {
+            node.role = Role::Group;
+        }
+        let ancestry = Ancestry {
+            parent_role: Some(basics.role),
+            parent_open: node.role != Role::Menu || node.states.contains(States::EXPANDED),
+            scrolls: basics.role == AtspiRole::Viewport
+                || (record.ancestry.scrolls && basics.role != AtspiRole::PageTab),
+            stacked: false,
+            in_item: role.is_item() || record.ancestry.in_item,
+        };
+        let former = self.peer.objects.lock().children(id).to_vec();
+        let sources = children.into_iter().map(Source::Object);
+        node.children = self.peer.objects.lock().adopt(id, sources, ancestry);
+        toolkit.note_children(self, subject, &node, node.children != former).await;
+        Some(node)
+    }
+
+    /// With the count of those left unread.
+    async fn children(self, object: &Object, basics: &Basics) -> (Vec<Object>, u64) {
+        if self.is_flat_table(basics) {
+            return (Vec::new(), 0);
+        }
+        if let Some(children) = &basics.children {
+            return (children.clone(), 0);
+        }
+        if !basics.states.has(State::ManagesDescendants) {
+            return (self.child_objects(object).await, 0);
+        }
+        let count: i32 = self.batch.get(object, ACCESSIBLE, "ChildCount").await.unwrap_or(0).max(0);
+        let read = count.min(MOST_MANAGED_CHILDREN);
+        let children =
+            all((0..read)
+                .map(|index| self.batch.object(object, ACCESSIBLE, "GetChildAtIndex", index)));
+        (children.await.into_iter().flatten().collect(), (count - read) as u64)
+    }
+}

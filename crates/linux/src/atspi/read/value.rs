@@ -1,0 +1,63 @@
+//! The value that an object shows.
+
+use glovebox_tree::{Node, Role};
+
+use crate::atspi::client::{EMBEDDED, Reader, Subject};
+use crate::atspi::dbus::interfaces::{SELECTION, VALUE};
+use crate::atspi::dbus::{Object, maybe};
+use crate::atspi::model::{Facts, State};
+
+/// Characters of a value that the mirror holds. `getText` gives the rest.
+pub const LONGEST_VALUE: i32 = 200_000;
+
+impl Reader<'_> {
+    pub async fn value(self, subject: Subject<'_>) -> Option<(String, u64)> {
+        let Subject { object, basics, role, .. } = subject;
+        let editable_paragraph = role == Role::Paragraph && basics.interfaces.editable_text;
+        let editable_choice = role == Role::ComboBox && basics.states.has(State::Editable);
+        let holds_text =
+            matches!(role, Role::TextField | Role::TextArea | Role::SpinButton | Role::Terminal);
+
+        if basics.interfaces.text && (holds_text || editable_paragraph || editable_choice) {
+            // A rich text is shown by its children.
+            let text = self.text(object, LONGEST_VALUE).await;
+            return text.filter(|(text, _)| !text.contains(EMBEDDED));
+        }
+        if basics.interfaces.value
+            && matches!(role, Role::Slider | Role::SpinButton | Role::ProgressBar)
+        {
+            return Some((number_text(self.batch.get(object, VALUE, "CurrentValue").await?), 0));
+        }
+        None
+    }
+
+    /// Gives a combo box its label as name, and its chosen item as value.
+    pub async fn fill_choice(
+        self,
+        subject: Subject<'_>,
+        node: &mut Node,
+        facts: &Facts,
+        children: &[Object],
+    ) {
+        let Subject { object, basics, .. } = subject;
+        node.value = node.value.take().or_else(|| self.toolkit.chosen_item(subject));
+        if node.value.is_none() {
+            let list = if basics.interfaces.selection { Some(object) } else { children.first() };
+            let chosen = list.map(|list| self.batch.object(list, SELECTION, "GetSelectedChild", 0));
+            if let Some(chosen) = maybe(chosen).await {
+                node.value = Some(self.own_name(&chosen).await);
+            }
+        }
+        if node.value.as_ref() == Some(&node.name) {
+            node.name = match &facts.label {
+                Some(label) => self.own_name(label).await,
+                None => String::new(),
+            };
+        }
+    }
+}
+
+/// Some toolkits keep single precision, which would print as 0.30000001192092896.
+pub fn number_text(number: f64) -> String {
+    if number.abs() < 1e6 { (number as f32).to_string() } else { number.to_string() }
+}

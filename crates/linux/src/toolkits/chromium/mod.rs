@@ -1,0 +1,158 @@
+//! Chromium, its relatives, and Electron.
+
+mod changes;
+mod positions;
+
+use std::path::Path;
+use std::time::Duration;
+
+use glovebox_backend::{Change, Delivery, ElementOp, Reporting, ToolkitTraits};
+use glovebox_protocol::Result;
+use glovebox_tree::{Node, NodeId, Point, Rect, Role};
+
+use super::family::Family;
+use crate::atspi::act::CLICKS;
+use crate::atspi::client::{
+    IdSource, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined,
+};
+use crate::atspi::dbus::Object;
+use crate::atspi::dbus::interfaces::VALUE;
+use crate::atspi::model::{AtspiRole, State};
+use crate::atspi::read::number_text;
+use crate::windows::{InputTraits, WheelNotch};
+
+pub static FAMILY: Family = Family {
+    name: "Chromium",
+    recognize: |name, _| (name == "chromium").then_some(&Chromium),
+    loaded: &["v8_context_snapshot"],
+    environment: &[("ACCESSIBILITY_ENABLED", Some("1"))],
+    arguments: |executable| {
+        if is_built_on_chromium(executable) { &["--force-renderer-accessibility"] } else { &[] }
+    },
+    // It reads the text once to vet it, and again when the page gets to the paste.
+    input: Some(InputTraits {
+        wheel_notch: WheelNotch::Pixels(120),
+        reads_clipboard_in_steps: true,
+    }),
+    ..Family::PLAIN
+};
+
+/// They all keep this file beside their executable.
+fn is_built_on_chromium(executable: &Path) -> bool {
+    let packaged = Path::new("/usr/lib").join(executable.file_name().unwrap_or_default());
+    [executable.with_file_name(""), packaged]
+        .iter()
+        .any(|folder| folder.join("chrome_100_percent.pak").exists())
+}
+
+pub struct Chromium;
+
+impl Toolkit for Chromium {
+    fn traits(&self) -> ToolkitTraits {
+        ToolkitTraits {
+            reporting: Reporting::Everything,
+            // A page's process reacts, and reports, with its next frame.
+            reaction: Duration::from_millis(18),
+            quiet: Duration::from_millis(25),
+            ..STANDARD_TRAITS
+        }
+    }
+
+    /// The browser's timers say nothing about its pages.
+    fn acts_on_own_timers(&self) -> bool {
+        false
+    }
+
+    fn trace_changes(&self, peer: &Peer) -> Result<Vec<Change>> {
+        changes::trace(peer)
+    }
+
+    fn flush(&self, peer: &Peer) -> Result<bool> {
+        changes::flush(peer).map(|()| true)
+    }
+
+    fn reads_in_bulk(&self) -> bool {
+        true
+    }
+
+    fn selects_open_menus(&self) -> bool {
+        false
+    }
+
+    /// A number field's text can stay as it was, while its number follows the page.
+    fn correct_node<'a>(
+        &self,
+        reader: Reader<'a>,
+        subject: Subject<'a>,
+        node: &'a mut Node,
+        _: &'a mut Vec<Object>,
+    ) -> Task<'a, ()> {
+        let Subject { object, basics, role, .. } = subject;
+        Box::pin(async move {
+            if role == Role::SpinButton
+                && basics.interfaces.text
+                && basics.states.has(State::Editable)
+                && let Some(text) = &node.value
+                && let Ok(shown) = if text.is_empty() { Ok(0.0) } else { text.parse::<f32>() }
+                && let Some(number) = reader.batch.get::<f64>(object, VALUE, "CurrentValue").await
+                && number as f32 != shown
+            {
+                node.value = Some(number_text(number));
+            }
+        })
+    }
+
+    fn resolves_labels(&self) -> bool {
+        true
+    }
+
+    fn id_source(&self) -> IdSource {
+        IdSource::Attribute
+    }
+
+    fn has_text_objects(&self) -> bool {
+        true
+    }
+
+    fn marks_clickable_groups(&self) -> bool {
+        true
+    }
+
+    fn frames(
+        &self,
+        peer: &Peer,
+        nodes: &[NodeId],
+        mapping: Mapping,
+        _: &[Rect],
+    ) -> Option<Result<Vec<Option<Rect>>>> {
+        Some(positions::frames(peer, nodes, mapping))
+    }
+
+    fn node_at(
+        &self,
+        peer: &Peer,
+        window: &Object,
+        mapping: Mapping,
+        point: Point,
+    ) -> Option<Result<Option<NodeId>>> {
+        Some(positions::node_at(peer, window, mapping, point))
+    }
+
+    fn perform(
+        &self,
+        peer: &Peer,
+        id: NodeId,
+        object: &Object,
+        op: &ElementOp,
+    ) -> Option<Result<Delivery>> {
+        let role = peer.objects.lock().role(id);
+        match op {
+            // A number field says yes to a number, and does nothing.
+            ElementOp::SetNumber(_) if role == Some(AtspiRole::SpinButton) => {
+                Some(Ok(declined("it has no accessibility action for that")))
+            }
+            ElementOp::Choose => Some(peer.do_action(object, &CLICKS)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! GTK 3, and GTK 2 with its accessibility module.
+
+use std::time::Duration;
+
+use glovebox_backend::{Delivery, ElementOp, Reporting, Routes, ToolkitTraits};
+use glovebox_protocol::Result;
+use glovebox_tree::{Node, NodeId, Role, States};
+
+use super::family::Family;
+use crate::atspi::act::CLICKS;
+use crate::atspi::client::{
+    Coordinates, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
+};
+use crate::atspi::dbus::{Object, all};
+use crate::atspi::model::{AtspiRole, State, StateSet};
+use crate::windows::{InputTraits, WheelNotch};
+
+pub static FAMILY: Family = Family {
+    name: "GTK",
+    recognize: |name, version| {
+        (matches!(name, "gtk" | "gail") && matches!(version, [2 | 3, ..])).then_some(&Gtk3)
+    },
+    loaded: &["libgtk-"],
+    environment: &[("NO_AT_BRIDGE", None), ("GNOME_ACCESSIBILITY", Some("1"))],
+    input: Some(INPUT),
+    ..Family::PLAIN
+};
+
+pub const INPUT: InputTraits =
+    InputTraits { wheel_notch: WheelNotch::ByPageSize, reads_clipboard_in_steps: false };
+
+pub struct Gtk3;
+
+impl Toolkit for Gtk3 {
+    fn traits(&self) -> ToolkitTraits {
+        ToolkitTraits {
+            reporting: Reporting::Most,
+            // Its main loop handles an action and updates the tree in one go.
+            reaction: Duration::from_millis(20),
+            quiet: Duration::from_millis(3),
+            // A dialog that an accessibility action opens runs inside the D-Bus call, and the next
+            // key dispatches that connection again, which hangs the app. An expander opens no
+            // dialog, and its middle is what it holds, not its title.
+            routes: Routes {
+                press: Routes::POINTER_FIRST,
+                expand: Routes::ACTION_FIRST,
+                menu: Routes::POINTER_FIRST,
+            },
+            ..STANDARD_TRAITS
+        }
+    }
+
+    /// Outside a scrolled view, what isn't showing is on a page that is hidden.
+    fn visibility<'a>(&self, _: Reader<'a>, subject: Subject<'a>) -> Task<'a, Option<States>> {
+        let Subject { basics, record, role, .. } = subject;
+        let may_scroll = record.ancestry.scrolls
+            || role.is_item()
+            || role == Role::Tab
+            || basics.role == AtspiRole::Viewport;
+        let hidden =
+            !basics.states.has(State::Showing) && !may_scroll && !record.ancestry.in_menu();
+        ready(hidden.then_some(States::HIDDEN))
+    }
+
+    fn has_flat_tables(&self) -> bool {
+        true
+    }
+
+    /// A cell may be several: an icon, a box and a text.
+    fn unnamed_cell<'a>(&self, reader: Reader<'a>, cell: &'a Object) -> Task<'a, (String, bool)> {
+        Box::pin(async move {
+            let parts = reader.child_objects(cell).await;
+            let read =
+                |part| futures_util::future::join(reader.own_name(part), reader.states(part));
+            let parts = all(parts.iter().map(read)).await;
+            let checked =
+                parts.iter().any(|(_, states)| states.is_some_and(|it| it.has(State::Checked)));
+            let mut names: Vec<_> =
+                parts.into_iter().map(|(name, _)| name).filter(|name| !name.is_empty()).collect();
+            names.dedup();
+            (names.join(" "), checked)
+        })
+    }
+
+    fn correct_cell(&self, cell: &mut Node, _: StateSet) {
+        if cell.states.intersects(States::EXPANDED | States::COLLAPSED) {
+            cell.actions.push("expand or contract".into());
+        }
+    }
+
+    fn coordinates(&self) -> Coordinates {
+        Coordinates { whole_scale: true, ..Coordinates::SCREEN }
+    }
+
+    /// An expander's only action is `activate`.
+    fn perform(
+        &self,
+        peer: &Peer,
+        id: NodeId,
+        object: &Object,
+        op: &ElementOp,
+    ) -> Option<Result<Delivery>> {
+        let is_toggle = peer.objects.lock().role(id) == Some(AtspiRole::ToggleButton);
+        (*op == ElementOp::Press && is_toggle)
+            .then(|| peer.do_action(object, &[&CLICKS[..], &["activate"]].concat()))
+    }
+
+    fn implements_scroll_to(&self) -> bool {
+        false
+    }
+}

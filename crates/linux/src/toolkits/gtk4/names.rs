@@ -1,0 +1,37 @@
+//! Names that are no names.
+
+/// GTK 4 names an unlabelled widget after its class, and says a button's label twice.
+pub fn clean_name(name: &str, is_plain_widget: bool) -> &str {
+    let one_word =
+        name.chars().all(|letter| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '+'));
+    let library_class = ["Gtk", "Adw"].iter().any(|prefix| {
+        name.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_uppercase))
+    });
+    let has_humps = name.chars().skip(1).any(char::is_uppercase);
+    if one_word && (library_class || (is_plain_widget && has_humps)) {
+        return "";
+    }
+    // The first of the two may have the underscore of a mnemonic.
+    match name.split_at_checked(name.len() / 2).map(|(first, rest)| (first, rest.strip_prefix(' ')))
+    {
+        Some((first, Some(echo))) if first == echo || first.replacen('_', "", 1) == echo => echo,
+        _ => name,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn class_names_and_echoes_are_not_names() {
+        assert_eq!(clean_name("GtkMenuButton", false), "");
+        assert_eq!(clean_name("HistoryView", true), "");
+        assert_eq!(clean_name("Notes", true), "Notes");
+        assert_eq!(clean_name("× ×", false), "×");
+        assert_eq!(clean_name("Save As", false), "Save As");
+        assert_eq!(clean_name("Adware", false), "Adware");
+        assert_eq!(clean_name("Add A_larm Add Alarm", false), "Add Alarm");
+        assert_eq!(clean_name("a_b a_b", false), "a_b");
+    }
+}

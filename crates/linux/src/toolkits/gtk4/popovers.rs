@@ -1,0 +1,56 @@
+//! A popover is reported as if it lay on the widget that opened it.
+
+use std::collections::{HashMap, HashSet};
+
+use glovebox_protocol::Result;
+use glovebox_tree::{NodeId, Rect};
+
+use crate::atspi::client::{Mapping, Peer};
+
+/// The most by which a popover is smaller than its window.
+const MARGIN: i32 = 32;
+
+/// Moves each popover, with all in it, onto the popup of its size.
+pub fn frames(
+    peer: &Peer,
+    nodes: &[NodeId],
+    mapping: Mapping,
+    popups: &[Rect],
+) -> Result<Vec<Option<Rect>>> {
+    let read = |nodes: &[NodeId]| peer.reported_frames(nodes, |_| mapping);
+    let mut frames = read(nodes)?;
+    let path = |id| [id].into_iter().chain(peer.objects.lock().ancestors(id)).collect::<Vec<_>>();
+    let mut holders = Vec::from_iter(nodes.iter().flat_map(|&id| path(id)).collect::<HashSet<_>>());
+    // A menu and its submenu may be of one size, and then only their order tells them apart.
+    holders.sort_by_cached_key(|&id| path(id).len());
+    let (mut popups, mut shifts) = (popups.to_vec(), HashMap::new());
+    for (&id, frame) in holders.iter().zip(read(&holders)?) {
+        let Some(frame) = frame else { continue };
+        let margin = |popup: &Rect| {
+            (popup.width - frame.width).abs().max((popup.height - frame.height).abs())
+        };
+        if let Some(at) = popups.iter().position(|popup| margin(popup) <= MARGIN)
+            && is_popover(peer, id)?
+        {
+            let (to, from) = (popups.remove(at).center(), frame.center());
+            shifts.insert(id, (to.x - from.x, to.y - from.y));
+        }
+    }
+    for (&id, frame) in nodes.iter().zip(&mut frames) {
+        if let Some((frame, (dx, dy))) =
+            frame.as_mut().zip(path(id).iter().find_map(|id| shifts.get(id)))
+        {
+            (frame.x, frame.y) = (frame.x + dx, frame.y + dy);
+        }
+    }
+    Ok(frames)
+}
+
+/// Only a window or a popover has a default widget to activate.
+fn is_popover(peer: &Peer, id: NodeId) -> Result<bool> {
+    let actions = peer.read(async |reader| {
+        reader.record(id)?.parent?;
+        Some(reader.action_names(&reader.object(id).await?).await)
+    })?;
+    Ok(actions.into_iter().flatten().any(|name| name == "default.activate"))
+}

@@ -1,0 +1,185 @@
+//! Qt 5 and 6.
+
+use std::time::Duration;
+
+use glovebox_backend::{Routes, ToolkitTraits};
+use glovebox_tree::{Node, NodeId, Role, States};
+
+use super::family::Family;
+use crate::atspi::client::{IdSource, Reader, STANDARD_TRAITS, Subject, Task, Toolkit};
+use crate::atspi::dbus::{Object, all};
+use crate::atspi::model::{AtspiRole, Record, State, StateSet};
+use crate::atspi::read::{hidden_if, set_open};
+
+pub static FAMILY: Family = Family {
+    name: "Qt",
+    recognize: |name, _| (name == "qt").then_some(&Qt),
+    loaded: &["libQt5Gui", "libQt6Gui"],
+    linked: &["libQt5Gui", "libQt6Gui", "libQt5Widgets", "libQt6Widgets", "PyQt", "PySide"],
+    environment: &[
+        ("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", Some("1")),
+        ("QT_ACCESSIBILITY", Some("1")),
+    ],
+    ..Family::PLAIN
+};
+
+pub struct Qt;
+
+impl Toolkit for Qt {
+    fn traits(&self) -> ToolkitTraits {
+        ToolkitTraits {
+            // Its main loop handles an action and updates the tree in one go.
+            reaction: Duration::from_millis(20),
+            quiet: Duration::from_millis(3),
+            // A button plays an animation of 100 ms before its accessibility action counts.
+            routes: Routes {
+                press: Routes::POINTER_FIRST,
+                expand: Routes::POINTER_FIRST,
+                ..STANDARD_TRAITS.routes
+            },
+            marks_editable_cells: false,
+            ..STANDARD_TRAITS
+        }
+    }
+
+    /// Any box with a border is a frame, and a dock's content may be a dialog.
+    fn role(&self, translated: Role, record: &Record) -> Role {
+        match translated {
+            Role::Window | Role::Dialog if record.parent.is_some() => Role::Group,
+            role => role,
+        }
+    }
+
+    fn visibility<'a>(&self, reader: Reader<'a>, subject: Subject<'a>) -> Task<'a, Option<States>> {
+        let Subject { object, basics, record, .. } = subject;
+        Box::pin(async move {
+            // No item of a closed menu is visible.
+            if record.ancestry.in_menu() {
+                let visible = basics.states.has(State::Visible);
+                return Some(hidden_if(!visible && record.ancestry.parent_open));
+            }
+            let may_be_dock = basics.role == AtspiRole::Frame
+                && record.ancestry.parent_role == Some(AtspiRole::Frame);
+            let window = record.parent.filter(|_| may_be_dock)?;
+            is_behind_tab(reader, object, window).await.then_some(States::HIDDEN)
+        })
+    }
+
+    fn selects_open_menus(&self) -> bool {
+        false
+    }
+
+    fn correct_node<'a>(
+        &self,
+        reader: Reader<'a>,
+        _: Subject<'a>,
+        node: &'a mut Node,
+        children: &'a mut Vec<Object>,
+    ) -> Task<'a, ()> {
+        Box::pin(async move {
+            match (node.role, &children[..]) {
+                // The current tab is called focused, wherever the keys go.
+                (Role::Tab, _) if node.states.contains(States::FOCUSED) => {
+                    node.states = (node.states - States::FOCUSED) | States::SELECTED;
+                }
+                // A title is an item, with its menu as the only child.
+                (Role::MenuItem, [menu]) => {
+                    let (states, items) = (reader.states(menu), reader.child_objects(menu));
+                    node.role = Role::Menu;
+                    *children = items.await;
+                    set_open(node, states.await.is_some_and(|it| it.has(State::Showing)));
+                }
+                _ => {}
+            }
+        })
+    }
+
+    fn description_text(&self, description: String) -> String {
+        clean_tooltip(description)
+    }
+
+    /// Its id is the path of class names from the application down.
+    fn id_source(&self) -> IdSource {
+        IdSource::Nowhere
+    }
+
+    fn text_length(&self, text: &str) -> usize {
+        text.encode_utf16().count()
+    }
+
+    fn chosen_item(&self, subject: Subject) -> Option<String> {
+        Some(subject.name.into())
+    }
+
+    fn has_flat_tables(&self) -> bool {
+        true
+    }
+
+    /// The editor is nobody's child. It is known only by taking the focus.
+    fn cell_editor<'a>(&self, reader: Reader<'a>, table: &'a Object) -> Task<'a, Option<Object>> {
+        let candidates = reader.peer.objects.lock().focused_unknown.clone();
+        Box::pin(async move {
+            let editors = all(candidates.into_iter().map(async |object| {
+                // A cell's parent is the table, and an editor's is the table's viewport.
+                let is_inside = reader.parent(&reader.parent(&object).await?).await? == *table;
+                (is_inside && reader.states(&object).await?.has(State::Showing)).then_some(object)
+            }));
+            editors.await.into_iter().flatten().next()
+        })
+    }
+
+    fn correct_cell(&self, cell: &mut Node, states: StateSet) {
+        if !states.has(State::Expandable) {
+            cell.states.remove(States::EXPANDED);
+        }
+    }
+
+    fn implements_scroll_to(&self) -> bool {
+        false
+    }
+
+    fn wraps_scroll_bars(&self) -> bool {
+        true
+    }
+
+    /// No state tells which way it runs.
+    fn scroll_bar<'a>(&self, reader: Reader<'a>, bar: Object) -> Task<'a, Option<(Object, bool)>> {
+        Box::pin(async move {
+            let vertical = reader.extents(&bar).await.is_some_and(|it| it.height > it.width);
+            Some((bar, vertical))
+        })
+    }
+}
+
+/// A dock that is behind another's tab is hidden by moving it above and left of its window.
+async fn is_behind_tab(reader: Reader<'_>, dock: &Object, window: NodeId) -> bool {
+    let (dock, window) = futures_util::join!(reader.extents(dock), reader.frame(window));
+    dock.zip(window).is_some_and(|(dock, window)| {
+        dock.x + dock.width <= window.x && dock.y + dock.height <= window.y
+    })
+}
+
+/// A tooltip in rich text is given as its source. Its first paragraph serves as a name.
+fn clean_tooltip(tooltip: String) -> String {
+    if !tooltip.starts_with("<html>") {
+        return tooltip;
+    }
+    let body = tooltip.split_once("<body").map_or(&*tooltip, |(_, body)| body);
+    let paragraph = body.split_once("</p>").map_or(body, |(first, _)| first);
+    let text: String =
+        paragraph.split('<').filter_map(|tag| Some(tag.split_once('>')?.1)).collect();
+    let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&amp;", "&")];
+    entities.into_iter().fold(text, |text, (entity, letter)| text.replace(entity, letter))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rich_tooltip_gives_its_first_paragraph() {
+        let rich = "<html><head/><body><p>Cut &amp; <b>paste</b></p><p>More</p></body></html>";
+        assert_eq!(clean_tooltip(rich.into()), "Cut & paste");
+        assert_eq!(clean_tooltip("a <b> c".into()), "a <b> c");
+    }
+}
