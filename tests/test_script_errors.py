@@ -34,9 +34,9 @@ def test_a_session_outlives_each_fault(session, js, open_probe):
         probe.wait("entry", "change", value=advice)
 
 
-def test_the_engine_keeps_no_script_on_disk(tmp_path):
+def test_the_engine_keeps_no_script_on_disk(home, tmp_path):
     folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "TMPDIR"], str(tmp_path))
-    program = "from glovebox._core import Session; print(Session('s', str).run('6 * 7', 60).parts)"
-    command = [sys.executable, "-B", "-c", program]
+    program = "import glovebox; print(list(glovebox.Session().run('6 * 7').parts))"
+    command = ["env", "-u", "V82JSC_NO_BC_CACHE", sys.executable, "-B", "-c", program]
     assert subprocess.check_output(command, env=os.environ | folders, text=True) == "['42']\n"
     assert list(tmp_path.iterdir()) == []

@@ -16,6 +16,9 @@ from glovebox._result import Failure, Result, refusal
 from glovebox._roster import RosterEntry
 from glovebox._trace.recorder import Recorder
 
+# The engine's only switch against keeping its compiled modules on disk.
+os.environ.setdefault("V82JSC_NO_BC_CACHE", "1")
+
 STOP_COMMAND = "The person ran `glovebox stop`."
 
 

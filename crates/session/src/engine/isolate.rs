@@ -13,7 +13,7 @@ use deno_core::{
     v8,
 };
 
-use super::native::Native;
+use super::quickjs::Native;
 use super::{Ending, Event, Job, Shared};
 use crate::limits;
 
@@ -120,7 +120,7 @@ pub(super) fn serve(jobs: &Receiver<Job>, port: Port) {
         state.borrow().borrow::<Port>().answers.try_iter().for_each(drop);
         deno_core::scope!(scope, runtime);
         let mut ending = run(scope, &native, &job).unwrap_or(Ending::Broken);
-        if native.was_terminated(scope) {
+        if native.was_terminated() {
             // What the script left queued must fail now, and not run during the next call.
             native.drain(scope);
             UNHANDLED.take();

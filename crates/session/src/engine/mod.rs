@@ -1,11 +1,12 @@
 //! The JavaScript engine, on a thread of its own. A script reaches the outside by one blocking
 //! call, which the thread that runs the session answers. So actions happen in the order that the
 //! script makes them, awaited or not, and a script that spins holds nothing but its engine.
+//!
+//! The engine keeps its compiled modules on disk unless `V82JSC_NO_BC_CACHE` is set. A library can't
+//! safely change its host's environment, so setting that is left to the host.
 
 mod isolate;
-#[cfg_attr(feature = "quickjs", path = "quickjs.rs")]
-#[cfg_attr(not(feature = "quickjs"), path = "v8.rs")]
-mod native;
+mod quickjs;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -78,7 +79,6 @@ pub struct Engine {
 
 impl Engine {
     pub fn start() -> Self {
-        native::prepare();
         let (jobs, job_queue) = mpsc::channel();
         let (event_sender, events) = mpsc::channel();
         let (answers, answer_queue) = mpsc::channel();

@@ -1,7 +1,6 @@
 //! What V8's API over QuickJS can't do, done with QuickJS's own C API.
 
 use std::ffi::{CString, c_char, c_int, c_void};
-use std::sync::Once;
 
 use deno_core::{JsRuntime, v8};
 
@@ -39,14 +38,6 @@ unsafe extern "C" {
     ) -> Value;
     fn JS_GetException(context: *mut c_void) -> Value;
     fn JS_FreeValue(context: *mut c_void, value: Value);
-}
-
-/// Keeps the engine from writing compiled code to disk.
-pub fn prepare() {
-    static ONCE: Once = Once::new();
-    // SAFETY: the variable is the engine's only switch for this. It is set once, before any engine
-    // thread exists; Rust's readers take the same lock, and Python's hold the GIL, as the caller does.
-    ONCE.call_once(|| unsafe { std::env::set_var("V82JSC_NO_BC_CACHE", "1") });
 }
 
 /// Must not be used after its `JsRuntime` is dropped.
@@ -116,7 +107,7 @@ impl Native {
         Some(v8::Local::new(scope, held))
     }
 
-    pub fn was_terminated(&self, _: &mut v8::PinScope) -> bool {
+    pub fn was_terminated(&self) -> bool {
         self.isolate.is_execution_terminating()
     }
 
