@@ -3,11 +3,13 @@
 
 mod edits;
 mod nesting;
+mod typescript;
 
 use std::thread;
 
 use glovebox_protocol::{Error, ErrorKind};
 use oxc_allocator::Allocator;
+use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{GetSpan, SourceType};
 
@@ -66,39 +68,83 @@ fn object_or_statements(code: &str) -> Result<Script, ParseError> {
     object.map_or_else(|| parse(code), Ok)
 }
 
+/// JavaScript is read as such, unless it has type arguments that would pass for comparisons.
 fn parse(code: &str) -> Result<Script, ParseError> {
     let allocator = Allocator::default();
-    let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
-    let parsed = Parser::new(&allocator, code, SourceType::mjs()).with_options(options).parse();
-    let refuse = |offset: usize, cause: String, hint: &str| ParseError {
-        error: Error::new(ErrorKind::Script, cause, hint),
-        line: Some(line_at(code, offset)),
+    let plain = program(&allocator, code, SourceType::mjs());
+    let may_have_type_arguments =
+        code.split('>').skip(1).any(|it| it.trim_start().starts_with('('));
+    if let (Ok(plain), false) = (&plain, may_have_type_arguments) {
+        return script(code, plain);
+    }
+    let typed = program(&allocator, code, SourceType::ts().with_module(true));
+    let typed = match (&plain, typed) {
+        (_, Ok(typed)) => typed,
+        (Ok(plain), Err(_)) => return script(code, plain),
+        // The language whose parser came further is the one that was meant.
+        (Err(plain), Err(typed)) if typed.offset > plain.offset => return Err(typed.report(code)),
+        (Err(plain), Err(_)) => return Err(plain.report(code)),
     };
+    let stripped = typescript::strip(code, &typed);
+    if let (Ok(plain), false) = (&plain, stripped.has_plain_type_arguments) {
+        return script(code, plain);
+    }
+    refuse_modules(code, &typed)?;
+    let code = stripped.code.map_err(|it| {
+        let cause = format!("TypeScript's types are ignored, but its {} can't run.", it.what);
+        refusal(code, it.offset, cause, &format!("Nothing ran. {}", it.instead))
+    })?;
+    let plain = program(&allocator, &code, SourceType::mjs()).map_err(|it| it.report(&code))?;
+    script(&code, &plain)
+}
+
+struct SyntaxError {
+    offset: usize,
+    message: String,
+}
+
+impl SyntaxError {
+    fn report(&self, code: &str) -> ParseError {
+        let cause = format!("{}, {}.", self.message, surroundings(code, self.offset));
+        refusal(code, self.offset, cause, "Nothing ran.")
+    }
+}
+
+fn program<'a>(
+    allocator: &'a Allocator,
+    code: &'a str,
+    language: SourceType,
+) -> Result<Program<'a>, SyntaxError> {
+    let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
+    let parsed = Parser::new(allocator, code, language).with_options(options).parse();
     if let Some(problem) = parsed.diagnostics.errors().next() {
-        let typed = Parser::new(&allocator, code, SourceType::ts().with_module(true));
-        let is_typed = typed.with_options(options).parse().diagnostics.errors().next().is_none();
         let label = problem.labels.iter().find(|label| label.primary()).or(problem.labels.first());
         let offset = label.map_or(code.len(), |label| label.offset() as usize);
-        let message = match is_typed {
-            true => "This is TypeScript",
-            false => problem.message.trim_end_matches('.'),
-        };
-        let cause = format!("{message}, {}.", surroundings(code, offset));
-        return Err(refuse(
-            offset,
-            cause,
-            if is_typed { "Nothing ran. Leave out the types." } else { "Nothing ran." },
-        ));
+        return Err(SyntaxError { offset, message: problem.message.trim_end_matches('.').into() });
     }
-    if let Some(statement) = parsed.program.body.iter().find(|it| it.is_module_declaration()) {
-        return Err(refuse(
-            statement.span().start as usize,
-            "Scripts can't import or export: they have no modules, files, network or processes."
-                .into(),
-            "Nothing ran. `gb` is already defined, and top-level bindings last by themselves.",
-        ));
-    }
-    Ok(edits::apply(code, &parsed.program))
+    Ok(parsed.program)
+}
+
+fn script(code: &str, program: &Program) -> Result<Script, ParseError> {
+    refuse_modules(code, program)?;
+    Ok(edits::apply(code, program))
+}
+
+fn refuse_modules(code: &str, program: &Program) -> Result<(), ParseError> {
+    let Some(statement) = program.body.iter().find(|it| it.is_module_declaration()) else {
+        return Ok(());
+    };
+    Err(refusal(
+        code,
+        statement.span().start as usize,
+        "Scripts can't import or export: they have no modules, files, network or processes.".into(),
+        "Nothing ran. `gb` is already defined, and top-level bindings last by themselves.",
+    ))
+}
+
+fn refusal(code: &str, offset: usize, cause: String, hint: &str) -> ParseError {
+    let error = Error::new(ErrorKind::Script, cause, hint);
+    ParseError { error, line: Some(line_at(code, offset)) }
 }
 
 fn line_at(code: &str, offset: usize) -> u32 {

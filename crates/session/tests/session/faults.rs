@@ -26,7 +26,6 @@ fn errors_name_the_line_and_the_next_step() {
         "await import('fs')",
         "await fetch('/')",
         "await new Promise(() => {})",
-        "const n: number = 1",
     ]));
 }
 

@@ -8,6 +8,7 @@ mod language;
 mod queries;
 mod reads;
 mod rewriting;
+mod typescript;
 
 use std::cell::RefCell;
 use std::sync::Arc;
