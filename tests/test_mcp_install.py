@@ -17,15 +17,16 @@ from support.cli import GLOVEBOX
 
 PLAIN = {"command": GLOVEBOX, "args": ["mcp"]}
 STDIO = {"type": "stdio", **PLAIN}
+LOCAL = {"type": "local", "command": [GLOVEBOX, "mcp"]}
 CLIENTS = {
-    "codex": (".codex/config.toml", "mcp_servers", PLAIN),
+    "codex": (".codex/config.toml", "mcp_servers", PLAIN | {"tool_timeout_sec": 3600}),
     "grok": (".grok/config.toml", "mcp_servers", PLAIN),
-    "gemini": (".gemini/settings.json", "mcpServers", PLAIN),
+    "gemini": (".gemini/settings.json", "mcpServers", PLAIN | {"timeout": 3_600_000}),
     "cursor": (".cursor/mcp.json", "mcpServers", STDIO),
     "opencode": (
         ".config/opencode/opencode.json",
         "mcp",
-        {"type": "local", "command": [GLOVEBOX, "mcp"]},
+        LOCAL | {"timeout": 3_600_000},
     ),
 }
 MOVERS = {
@@ -137,7 +138,7 @@ def test_every_byte_is_kept_and_a_second_run_changes_nothing(user, client, windo
 def test_each_layout_of_toml_takes_the_entry(user, before):
     path = write(user / ".codex/config.toml", before)
     expected = read(path)
-    expected.setdefault("mcp_servers", {})["glovebox"] = PLAIN
+    expected.setdefault("mcp_servers", {})["glovebox"] = CLIENTS["codex"][2]
     install("codex")
     assert read(path) == expected
     assert only_grew(before.encode(), path.read_bytes())
@@ -168,7 +169,7 @@ def test_json_edits_keep_every_character_wherever_the_comments_are():
 @pytest.mark.parametrize(
     ("client", "before"),
     [
-        ("codex", "[mcp_servers.glovebox]\ncommand = 'old' # mine\ntimeout = 9\n"),
+        ("codex", "[mcp_servers.glovebox]\ncommand = 'old' # mine\ntool_timeout_sec = 9\n"),
         ("gemini", '{"mcpServers": {"glovebox": {"command": "old", // mine\n"timeout": 9}}}'),
     ],
 )
@@ -177,7 +178,8 @@ def test_an_old_entry_gets_the_new_command_and_keeps_the_rest(user, client, befo
     path = write(user / name, before)
     assert install(client, "--desktop", "private:a").stdout.startswith("Updated")
     arguments = ["mcp", "--desktop", "private:a"]
-    assert read(path)[table]["glovebox"] == {"command": GLOVEBOX, "args": arguments, "timeout": 9}
+    timeout = {"codex": "tool_timeout_sec", "gemini": "timeout"}[client]
+    assert read(path)[table]["glovebox"] == {"command": GLOVEBOX, "args": arguments, timeout: 9}
     assert "mine" in path.read_text()
 
 
@@ -236,7 +238,7 @@ def test_a_moved_config_is_found(user, client):
 def test_opencode_2_keeps_its_own_layout(user):
     path = write(user / ".config/opencode/opencode.jsonc", '{"mcp": {"servers": {}}}')
     install("OpenCode")
-    assert read(path) == {"mcp": {"servers": {"glovebox": CLIENTS["opencode"][2]}}}
+    assert read(path) == {"mcp": {"servers": {"glovebox": LOCAL}}}
 
 
 @pytest.mark.parametrize("client", ["codex", "cursor"])

@@ -31,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.verb == "install":
         return _install(arguments)
-    from glovebox._mcp import serve
+    from glovebox._mcp.server import serve
 
     serve(arguments.desktop)
     return DONE

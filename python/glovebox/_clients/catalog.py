@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 SERVER = "glovebox"
+# Far above a call's default limit, so that a script ends by its own limit, with its output.
+_TOOL_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Client:
     table: str
     entry: Callable[[list[str]], dict[str, Any]]
     env_key: str = "env"
+    timeout: dict[str, int] = field(default_factory=dict)
+    """The setting for a tool's time-out, where the client's default is under an hour."""
 
     def config(self) -> Path:
         folder = Path(os.environ.get(self.variable or "") or self.folder).expanduser()
@@ -52,10 +56,24 @@ CLIENTS = {
     "claude": Client(
         "Claude Code", "CLAUDE_CONFIG_DIR", "~", (".claude.json",), "mcpServers", _stdio
     ),
-    "codex": Client("Codex", "CODEX_HOME", "~/.codex", ("config.toml",), "mcp_servers", _plain),
+    "codex": Client(
+        "Codex",
+        "CODEX_HOME",
+        "~/.codex",
+        ("config.toml",),
+        "mcp_servers",
+        _plain,
+        timeout={"tool_timeout_sec": _TOOL_SECONDS},
+    ),
     "cursor": Client("Cursor", None, "~/.cursor", ("mcp.json",), "mcpServers", _stdio),
     "gemini": Client(
-        "Gemini CLI", "GEMINI_CLI_HOME", "~", (".gemini/settings.json",), "mcpServers", _plain
+        "Gemini CLI",
+        "GEMINI_CLI_HOME",
+        "~",
+        (".gemini/settings.json",),
+        "mcpServers",
+        _plain,
+        timeout={"timeout": _TOOL_SECONDS * 1000},
     ),
     "grok": Client("Grok CLI", "GROK_HOME", "~/.grok", ("config.toml",), "mcp_servers", _plain),
     "opencode": Client(
@@ -66,6 +84,7 @@ CLIENTS = {
         "mcp",
         _local,
         env_key="environment",
+        timeout={"timeout": _TOOL_SECONDS * 1000},
     ),
 }
 

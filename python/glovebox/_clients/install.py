@@ -21,7 +21,7 @@ _CLAUDE_SECONDS = 120
 
 def snippet(client: Client, desktop: str | None) -> str:
     """The entry, as it stands in a config of its own."""
-    servers = {SERVER: _entry(client, desktop)}
+    servers = {SERVER: _entry(client, desktop) | client.timeout}
     return str(format_of(client.config()).put("", [client.table], servers))
 
 
@@ -33,6 +33,9 @@ def install(client: Client, desktop: str | None) -> str:
     if old.keys() & {"url", "httpUrl"}:
         raise config.fault(f"it has a remote server named {SERVER}")
     entry = merged(old, _entry(client, desktop))
+    # The person's own time-out stays. OpenCode 2's layout, a level deeper, spells it otherwise.
+    if len(place) == 2:
+        entry |= {key: value for key, value in client.timeout.items() if key not in old}
     if entry == old:
         return f"{client.title} already has {SERVER}, in {config.path}."
     if client is CLIENTS["claude"]:
