@@ -21,7 +21,7 @@ debian_test=(
   nodejs:node npm:npm zsh fish
 )
 debian_test_all=(
-  firefox-esr libreoffice-writer libreoffice-impress gimp libgail-common nautilus
+  firefox-esr:firefox-esr libreoffice-writer libreoffice-impress gimp libgail-common nautilus
   default-jre libatk-wrapper-java-jni gir1.2-webkit2-4.1 libxcb-cursor0
 )
 debian_survey=(
@@ -39,6 +39,17 @@ has() { command -v "$1" >/dev/null; }
 fail() { echo "$*" >&2; exit 3; }
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 
+# apt-get would stop at the first, or take `chromium` for the game chromium-bsu.
+check_available() {
+  local package unknown=()
+  for package in "$@"; do
+    [[ $(LC_ALL=C apt-cache policy "$package") == *"Candidate: "[0-9]* ]] || unknown+=("$package")
+  done
+  [ ${#unknown[@]} = 0 ] || fail "This system has no package for: ${unknown[*]}.
+Ubuntu has Chromium and Firefox only as snaps, which can't read the tests' files in /tmp. Install
+other builds, as the commands chromium and firefox-esr. The tests are run on Debian 12."
+}
+
 install_debian_packages() {
   has apt-get || fail "This installs with apt-get. Elsewhere, install the like of: $*"
   local entry package missing=()
@@ -52,6 +63,7 @@ install_debian_packages() {
   if [ ${#missing[@]} -gt 0 ]; then
     echo "Installing ${missing[*]}"
     as_root apt-get update -qq
+    check_available "${missing[@]}"
     as_root env DEBIAN_FRONTEND=noninteractive \
       apt-get install -qq -y --no-install-recommends "${missing[@]}"
   fi

@@ -69,6 +69,24 @@ def test_setup_names_missing_packages_and_installs_them_only_if_told(bare_machin
     assert {"install", "xvfb", "openbox", "at-spi2-core"} < set(install.split())
 
 
+@pytest.mark.parametrize(
+    ("manager", "verb", "names"),
+    [
+        ("dnf", "install", "xorg-x11-server-Xvfb dbus-daemon dbus-tools dejavu-sans-fonts"),
+        ("pacman", "-S", "xorg-server-xvfb dbus tesseract-data-eng ttf-dejavu"),
+    ],
+)
+def test_setup_names_the_packages_of_fedora_and_arch(bare_machine, tmp_path, manager, verb, names):
+    run, log = bare_machine
+    (tmp_path / "apt-get").rename(tmp_path / manager)
+    assert names.split()[0] in run("doctor")[1]
+    run("setup", "--yes")
+    (install,) = map(str.split, log.read_text().splitlines())
+    assert install[0] == verb
+    assert {*names.split(), "openbox", "at-spi2-core"} < set(install)
+    assert not {"xvfb", "tesseract-ocr", "fonts-dejavu-core"} & set(install)
+
+
 @pytest.mark.parametrize(("typed", "installs"), [(" Y\n", True), ("\n", False), ("", False)])
 def test_setup_asks_at_a_terminal_and_takes_ctrl_d_for_no(
     bare_machine, monkeypatch, typed, installs

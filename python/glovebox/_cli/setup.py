@@ -43,20 +43,20 @@ def run(arguments: Namespace) -> int:
 
 
 def _install_missing(agreed: bool) -> None:
-    missing = packages.missing_packages(packages.PROGRAMS | packages.OPTIONAL_PROGRAMS)
+    missing = packages.missing_packages(packages.PROGRAMS + packages.OPTIONAL_PROGRAMS)
     if not missing:
         print("All packages are installed.")
         return
     print(f"Missing packages: {' '.join(missing)}")
-    if not shutil.which("apt-get"):
+    if not (manager := packages.package_manager()):
         print("Those are Debian's names. Install them with this system's package manager.")
         return
-    apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
-    install = [*apt, "install", "-y", "--no-install-recommends", *missing, *packages.LOOKS]
+    as_root = [manager.program] if os.geteuid() == 0 else ["sudo", manager.program]
+    install = [*as_root, *manager.install, *missing, *manager.looks]
     if not agreed and not agrees("Install them now?", default=False):
         print(f"To install them, run `glovebox setup --yes` or: {shlex.join(install)}")
         return
-    for command in ([*apt, "update"], install):
+    for command in [[*as_root, *manager.refresh], install] if manager.refresh else [install]:
         if not shutil.which(command[0]) or subprocess.call(command):
             raise SetupError(f"`{shlex.join(command)}` failed. Run it yourself as root.")
 
