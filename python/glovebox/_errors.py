@@ -9,6 +9,14 @@ class UsageError(ValueError):
     """An argument that glovebox can't use."""
 
 
+def cannot_write(error: OSError) -> SetupError:
+    """For a failure to write in the glovebox folder."""
+    return SetupError(
+        f"Can't write {error.filename}: {error.strerror}. "
+        "Mend that, or set GLOVEBOX_HOME to a folder that can be written."
+    )
+
+
 # The exit statuses of the command line.
 DONE = 0
 FAILED = 1

@@ -9,8 +9,9 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import IO
 
-from glovebox._errors import SetupError
+from glovebox._errors import SetupError, cannot_write
 from glovebox._sockets import is_listening
 
 START_SECONDS = 30.0
@@ -27,7 +28,7 @@ def python_command(module: str, *arguments: str) -> list[str]:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Waits for the lock. The system releases it if its holder is killed."""
-    with path.open("a") as file:
+    with _opened(path, "ab") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
 
@@ -35,6 +36,18 @@ def locked(path: Path) -> Iterator[None]:
 def server_lock(address: Path) -> AbstractContextManager[None]:
     """Makes its holder the only server of `address`. It waits for the last one to have left."""
     return locked(address.with_suffix(".lock"))
+
+
+@contextmanager
+def server_lock_if_free(address: Path) -> Iterator[bool]:
+    """Gives True, with the lock held, if no server has it."""
+    with _opened(address.with_suffix(".lock"), "ab") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            is_free = True
+        except BlockingIOError:
+            is_free = False
+        yield is_free
 
 
 def ensure_server(
@@ -81,10 +94,17 @@ def cannot_run(program: str, error: OSError) -> SetupError:
     return SetupError(f"Can't run {program}: {error.strerror}. Install glovebox again.")
 
 
+def _opened(path: Path, mode: str) -> IO[bytes]:
+    try:
+        return path.open(mode)
+    except OSError as error:
+        raise cannot_write(error) from None
+
+
 def _detach(
     command: Sequence[str], env: Mapping[str, str] | None, log: Path
 ) -> subprocess.Popen[bytes]:
-    with log.open("wb") as output:
+    with _opened(log, "wb") as output:
         try:
             process = subprocess.Popen(
                 command,

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,8 @@ def remove_dead_entries(home: str) -> None:
     """Removes the sockets of sessions whose process was killed."""
     for address in _addresses(home):
         if not is_listening(address):
-            address.unlink(missing_ok=True)
+            with suppress(OSError):
+                address.unlink()
 
 
 def _addresses(home: str) -> list[Path]:

@@ -8,6 +8,9 @@ from __future__ import annotations
 
 import _socket
 import os
+import sys
+
+from glovebox._errors import cannot_write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -89,6 +92,13 @@ class Connection:
         except OSError:
             pass
 
+    def peer_pid(self) -> int | None:
+        """The process at the other end, where the system tells it (Linux)."""
+        if sys.platform != "linux":
+            return None
+        credentials = self._socket.getsockopt(_socket.SOL_SOCKET, _socket.SO_PEERCRED, 12)
+        return int.from_bytes(credentials[:4], sys.byteorder) or None
+
     def fileno(self) -> int:
         return self._socket.fileno()
 
@@ -113,11 +123,15 @@ class Listener:
         self._socket = socket.socket(socket.AF_UNIX)
         # Under its own name only once it listens, or it would be taken for a dead one.
         unfinished = f"{os.path.splitext(address)[0]}.new"
-        _remove(unfinished)
-        self._socket.bind(unfinished)
-        os.chmod(unfinished, 0o600)
-        self._socket.listen(socket.SOMAXCONN)
-        os.rename(unfinished, address)
+        try:
+            _remove(unfinished)
+            self._socket.bind(unfinished)
+            os.chmod(unfinished, 0o600)
+            self._socket.listen(socket.SOMAXCONN)
+            os.rename(unfinished, address)
+        except OSError as error:
+            self._socket.close()
+            raise cannot_write(OSError(error.errno, error.strerror, os.fspath(address))) from None
 
     def accept(self) -> Connection:
         return self._kind(self._socket.accept()[0])

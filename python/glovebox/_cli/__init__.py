@@ -24,6 +24,11 @@ def main() -> int:
         # Python flushes again as it leaves.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILED
+    except OSError as error:
+        if error.filename is None:
+            raise
+        print(f"glovebox: Can't use {error.filename}: {error.strerror}.", file=sys.stderr)
+        return NOT_SET_UP
 
 
 def _dispatch(words: list[str]) -> int:

@@ -11,6 +11,7 @@ import json
 import os
 import platform
 import sys
+import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -22,9 +23,9 @@ from glovebox._desktop import packages
 from glovebox._desktop.choice import Desktop, choose_desktop
 from glovebox._desktop.helper import run_helper
 from glovebox._desktop.private import PrivateDesktop
-from glovebox._errors import DONE, NOT_SET_UP, SetupError
-from glovebox._home import home_folder
-from glovebox._terminal import table
+from glovebox._errors import DONE, NOT_SET_UP, SetupError, cannot_write
+from glovebox._home import home_folder, run_folder
+from glovebox._terminal import counted, table
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -59,10 +60,14 @@ def _checks(wanted: str | None) -> Iterator[Check]:
     step = "folder"
     try:
         home = home_folder()
+        _try_writing(home)
         yield Check(step, home)
         step = "config"
         settings = json.loads(run_helper(home, "config"))
         yield Check(step, ", ".join(f"{k} = {json.dumps(v)}" for k, v in settings.items()))
+        step = "approvals"
+        decisions = json.loads(run_helper(home, "decisions"))["decisions"]
+        yield Check(step, counted(len(decisions), "decision"))
         step = "desktop"
         desktop = choose_desktop(wanted, home, os.environ)
         system = _system_checks(desktop)
@@ -78,6 +83,15 @@ def _checks(wanted: str | None) -> Iterator[Check]:
             desktop.release()
     except SetupError as error:
         yield Check(step, fix=str(error))
+
+
+def _try_writing(home: str) -> None:
+    for folder in (home, run_folder(home)):
+        try:
+            with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+                file.write(b".")
+        except OSError as error:
+            raise cannot_write(OSError(error.errno, error.strerror, folder)) from None
 
 
 def _system_checks(desktop: Desktop) -> list[Check]:

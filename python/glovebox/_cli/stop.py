@@ -11,6 +11,7 @@ from pathlib import Path
 from glovebox import _helper_requests
 from glovebox._daemon.client import end_daemon
 from glovebox._desktop.choice import running_helpers
+from glovebox._desktop.leftovers import remove_abandoned_desktops
 from glovebox._desktop.private import end_desktops
 from glovebox._errors import DONE
 from glovebox._home import home_folder, run_folder
@@ -36,9 +37,12 @@ def run(arguments: Namespace) -> int:
     print(f"Stopped {counted(stopped, 'script')}." if stopped else "No script was running.")
     if arguments.all:
         ended = ["the daemon"] if end_daemon(home) else []
+        # Before their helpers, through which their latest apps are found.
+        abandoned = remove_abandoned_desktops(home)
         for helper in helpers:
             _helper_requests.retire(helper)
-        for number, noun in ((len(helpers), "helper"), (end_desktops(home), "private desktop")):
+        desktops = end_desktops(home) + abandoned
+        for number, noun in ((len(helpers), "helper"), (desktops, "private desktop")):
             if number:
                 ended.append(counted(number, noun))
         _remove_dead_sockets(home)

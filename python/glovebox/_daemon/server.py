@@ -6,6 +6,8 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -80,7 +82,9 @@ class Daemon:
     def _answer(self, connection: Connection, request: dict[str, Any]) -> None:
         try:
             if request["ask"] == "reset":
-                connection.send({"found": self._sessions.reset(request["session"])})
+                with _heartbeat(connection):
+                    found = self._sessions.reset(request["session"])
+                connection.send({"found": found})
             else:
                 self._run(connection, request)
         except UsageError as error:
@@ -93,11 +97,14 @@ class Daemon:
 
     def _run(self, connection: Connection, request: dict[str, Any]) -> None:
         env = {os.fsdecode(name): os.fsdecode(value) for name, value in request["env"].items()}
-        runner, call = self._sessions.enqueue(
-            request["session"], request["desktop"], env, request["code"], request["timeout"]
-        )
-        threading.Thread(target=_stop_if_left, args=(connection, runner, call), daemon=True).start()
-        result = runner.run(call)
+        with _heartbeat(connection):
+            runner, call = self._sessions.enqueue(
+                request["session"], request["desktop"], env, request["code"], request["timeout"]
+            )
+            threading.Thread(
+                target=_stop_if_left, args=(connection, runner, call), daemon=True
+            ).start()
+            result = runner.run(call)
         try:
             text = (output.as_json if request["json"] else output.as_text)(result, self._home)
         except SetupError as error:
@@ -107,6 +114,24 @@ class Daemon:
             ) from None
         if not connection.send({"output": text.encode(), "status": output.exit_status(result)}):
             runner.undelivered(result)
+
+
+@contextmanager
+def _heartbeat(connection: Connection) -> Iterator[None]:
+    """Lets the client tell a long call from a frozen daemon."""
+    done = threading.Event()
+
+    def beat() -> None:
+        while not done.wait(_TICK_SECONDS):
+            connection.send_line(wire.ALIVE)
+
+    thread = threading.Thread(target=beat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def _stop_if_left(connection: Connection, runner: Runner, call: Call) -> None:

@@ -2,7 +2,8 @@
 
 The client sends a line that names its install, then a request. The daemon answers `ACCEPTED`
 before it does anything, so a request that got no answer is safe to send again. Then comes the
-reply. To any other line the daemon answers by leaving; that much must never change.
+reply, and until then `ALIVE` each second. To any other line the daemon answers by leaving; that
+much must never change.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 ACCEPTED = b"+"
+ALIVE = b""
 LEAVE = b"leave"
 
 

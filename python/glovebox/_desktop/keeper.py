@@ -6,20 +6,19 @@ last of all, so that to a client the end of its connection means that nothing is
 
 import os
 import select
-import shutil
 import sys
 import time
 from typing import Any
 
-from glovebox._desktop import display_number, process_tree
+from glovebox._desktop import process_tree
 from glovebox._desktop.helper import ensure_helper
+from glovebox._desktop.leftovers import remove_desktop
 from glovebox._desktop.parts import Parts
 from glovebox._desktop.private import DesktopPaths
 from glovebox._desktop.settings import private_env
 from glovebox._errors import SetupError, UsageError
 from glovebox._limits import idle_seconds
 from glovebox._process import server_lock
-from glovebox._roster import remove_dead_entries
 from glovebox._sockets import Connection, Listener
 
 # How long the apps wait for a holder that was killed to come back.
@@ -29,7 +28,7 @@ _WATCH_SECONDS = 0.25
 
 class Keeper:
     def __init__(self, home: str, name: str) -> None:
-        self.paths = DesktopPaths(home, name)
+        self.paths = DesktopPaths.named(home, name)
         self._home = home
         self._name = name
         self._connections: list[Connection] = []
@@ -37,11 +36,7 @@ class Keeper:
         self._wanted = True
 
     def remove_files(self) -> None:
-        self.paths.keeper.unlink(missing_ok=True)
-        display_number.release(self.paths.runtime)
-        for folder in (self.paths.runtime, self.paths.files):
-            shutil.rmtree(folder, ignore_errors=True)
-        remove_dead_entries(self._home)
+        remove_desktop(self.paths)
 
     def run(self) -> None:
         self.paths.runtime.mkdir(mode=0o700)
@@ -56,6 +51,7 @@ class Keeper:
 
     def _serve(self, server: Listener, unheld_limit: float) -> None:
         own_pids = {part.pid for part in self._parts.processes.values()}
+        record = process_tree.Record(self.paths.processes)
         last_held = time.monotonic()
         while self._wanted and time.monotonic() < last_held + unheld_limit:
             watched: list[Listener | Connection] = [server, *self._connections]
@@ -68,6 +64,7 @@ class Keeper:
                     self._connections.append(server.accept())
                 elif self._wanted:
                     self._handle(connection)
+            record.update(at_once=bool(ready))
             if self._holders:
                 last_held = time.monotonic()
 

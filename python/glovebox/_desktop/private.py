@@ -17,11 +17,17 @@ _ANSWER_SECONDS = 2 * START_SECONDS
 class DesktopPaths:
     """Where the files of one private desktop are."""
 
-    def __init__(self, home: str, name: str) -> None:
-        self.runtime = Path(run_folder(home), f"private-{short_key(name)}")
+    def __init__(self, home: str, key: str) -> None:
+        self.home = home
+        self.runtime = Path(run_folder(home), key)
+        self.processes = self.runtime / "processes"
         self.keeper = self.runtime.with_suffix(".keeper")
         self.helper = self.runtime / "helper.sock"
-        self.files = Path(home, "desktops", self.runtime.name)
+        self.files = Path(home, "desktops", key)
+
+    @classmethod
+    def named(cls, home: str, name: str) -> "DesktopPaths":
+        return cls(home, f"private-{short_key(name)}")
 
 
 class PrivateDesktop:
@@ -31,7 +37,7 @@ class PrivateDesktop:
         self.name = name
         self.outer = outer
         self._home = home
-        self._paths = DesktopPaths(home, name)
+        self._paths = DesktopPaths.named(home, name)
         self.label = f"private:{name}"
         self.key = self._paths.runtime.name
         # Counts up each time that the desktop has to be found or started anew.

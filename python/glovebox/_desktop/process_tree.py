@@ -6,14 +6,17 @@ import signal
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from glovebox._files import replace_file
+
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
 _GRACE_SECONDS = 2.0
+_RECORD_SECONDS = 2.0
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
@@ -36,12 +39,48 @@ def supervise(clean_up: Callable[[], None], work: Callable[[], None]) -> NoRetur
     finally:
         for number in _ENDING_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
-        _end_descendants()
+        _end(lambda: descendants(os.getpid()), reap)
         clean_up()
 
 
+class Record:
+    """Keeps this process's descendants in a file, so that `end_recorded` can end them after it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lines = ""
+        self._due = 0.0
+        self.update(at_once=True)
+
+    def update(self, *, at_once: bool) -> None:
+        if not at_once and time.monotonic() < self._due:
+            return
+        self._due = time.monotonic() + _RECORD_SECONDS
+        lines = "\n".join(filter(None, map(_identity, _listed_descendants(os.getpid()))))
+        if lines != self._lines:
+            with suppress(OSError):
+                replace_file(self._path, lines.encode())
+                self._lines = lines
+
+
+def end_recorded(path: Path) -> None:
+    """Ends the processes of a `Record` that still run, and those that they have started."""
+    try:
+        known = set(path.read_text().splitlines())
+    except FileNotFoundError:
+        return
+
+    def left() -> list[int]:
+        running = [pid for line in known if _identity(pid := int(line.split()[0])) == line]
+        started = [child for pid in running for child in _listed_descendants(pid)]
+        known.update(filter(None, map(_identity, started)))
+        return running
+
+    _end(left, lambda: None)
+
+
 def parent_of(pid: int) -> int:
-    return int(Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[1])
+    return int(_status(pid)[1])
 
 
 def descendants(ancestor: int) -> list[int]:
@@ -66,10 +105,36 @@ def reap(spare: Callable[[int], bool] = lambda pid: False) -> None:
             os.waitpid(ended.si_pid, 0)
 
 
-def _end_descendants() -> None:
+def _listed_descendants(ancestor: int) -> list[int]:
+    """Far cheaper than `descendants` on a busy machine, but a kernel may be built without it."""
+    found = [ancestor]
+    for pid in found:
+        with suppress(OSError):
+            for thread in os.listdir(f"/proc/{pid}/task"):
+                with suppress(OSError):
+                    listed = Path(f"/proc/{pid}/task/{thread}/children").read_bytes()
+                    found += map(int, listed.split())
+    return found[1:]
+
+
+def _status(pid: int) -> list[str]:
+    """The fields of proc_pid_stat(5) from the third, the state, on."""
+    return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].decode().split()
+
+
+def _identity(pid: int) -> str | None:
+    """What tells a running process from any later one with its pid."""
+    with suppress(OSError, IndexError):
+        if (status := _status(pid))[0] not in "ZX":
+            boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+            return f"{pid} {status[19]} {boot}"
+    return None
+
+
+def _end(remaining: Callable[[], Iterable[int]], collect: Callable[[], None]) -> None:
     started = time.monotonic()
     asked: set[int] = set()
-    while (left := descendants(os.getpid())) and time.monotonic() < started + 3 * _GRACE_SECONDS:
+    while (left := remaining()) and time.monotonic() < started + 3 * _GRACE_SECONDS:
         for pid in left:
             with suppress(ProcessLookupError, PermissionError):
                 if time.monotonic() > started + _GRACE_SECONDS:
@@ -79,7 +144,7 @@ def _end_descendants() -> None:
                     os.kill(pid, signal.SIGCONT)
         asked.update(left)
         time.sleep(0.02)
-        reap()
+        collect()
 
 
 def _exit_on_signal(number: int, frame: object) -> NoReturn:
