@@ -1,10 +1,16 @@
 """Windows with no tree are read and driven by their words."""
 
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
 
 def test_a_form_of_pixels_is_filled_in_with_no_image(js, open_probe):
     form = open_probe("canvas")
-    assert "ocr" in js("await app.getAXState()").text
-    first = js("await app.getAXState({ocr: true})")
+    first = js("await app.getAXState()")
+    assert "These words are from OCR" in first.text
     for label in ["Full name", "City", "Express delivery", "Send order", "Nothing sent yet"]:
         assert f'text "{label}"' in first.text
     filled = js(
@@ -32,3 +38,15 @@ def test_a_word_that_has_gone_takes_no_click(js, session, open_probe):
         await app.click(await app.findText("Send order"));
     """)
     assert session.run("await app.click(status)").error.kind == "stale"
+
+
+@pytest.fixture
+def broken_tesseract(tmp_path, monkeypatch):
+    Path(tmp_path, "tesseract").symlink_to(shutil.which("false"))
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.mark.wide
+def test_a_read_works_without_ocr_and_says_what_is_missing(broken_tesseract, js, open_probe):
+    open_probe("canvas")
+    assert "apt-get install tesseract-ocr" in js("await app.getAXState()").text

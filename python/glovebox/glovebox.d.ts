@@ -10,12 +10,12 @@ interface App {
   activate(): Promise<void>;
   /** Asks the app to quit. It may answer with a dialog, which the closing diff shows. */
   quit(): Promise<void>;
-  /** Waits until the app is quiet, then prints and returns its tree: whole the first time, a diff after that. `disableDiffing` gives it whole. `root` reads one subtree. `frames` adds each box as `@x,y WxH`. `emit: false` prints nothing, and the next diff doesn't start from it. What doesn't fit `maxTokens` (4000 by default) is counted in place, with the call that shows it. `ocr: true` adds the words in the window's pixels as elements, in later reads too, until `ocr: false`. */
+  /** Waits until the app is quiet, then prints and returns its tree: whole the first time, a diff after that. `disableDiffing` gives it whole. `root` reads one subtree. `frames` adds each box as `@x,y WxH`. `urls` adds the address of each link and document, and gives the tree whole. `emit: false` prints nothing, and the next diff doesn't start from it. What doesn't fit `maxTokens` (4000 by default) is counted in place, with the call that shows it.  A window with no tree is read by OCR, and so is a large element with nothing in it, such as a canvas. Its words are `text` elements, marked `ocr` if the window has others. `ocr: true` reads all of the window's pixels, and `ocr: false` none. Either lasts for the app until `ocr: "auto"`. */
   getAXState(options?: ReadOptions): Promise<string>;
   /** Shows and returns a PNG of the window's own pixels, even if it is covered. `region` is x, y, width and height. */
   getScreenshot(options?: { emit?: boolean; region?: Frame | [number, number, number, number] }): Promise<Uint8Array>;
-  /** The whole text of an element; by default, of the window's one document or text area. Prints nothing. */
-  getText(target?: Target, options?: Timeout): Promise<string>;
+  /** The whole text of an element; by default, of the window's one document or text area. Prints nothing. `format` marks it up as HTML, a paragraph to a line: `<b>`, `<i>`, `<u>`, `<s>`, `<h1>` and so on, and `<p align="center">` for what is not aligned left. It throws if the app tells no formatting. Firefox tells no alignment. */
+  getText(target?: Target, options?: Timeout & { format?: boolean }): Promise<string>;
   /** The rows of a table or list, those out of view too; by default, of the window's one table. `from` counts from 0, and `total` is how many rows there are. With no `count` it gives up to 1000, and prints a line if there are more. Of a long table, the tree has only the rows in view; with a `count` of 50 or less, the rows given join it, so that they can be targets. A sheet's rows end at 8 empty columns, and come without the empty rows at the end. LibreOffice is slow to give rows far above those in view, so scroll up first. */
   getTable(target?: Target, options?: Timeout & { from?: number; count?: number }): Promise<string[][] & { total: number }>;
   /** The one element that matches, as plain data. Throws if there is none or several. It waits only if given a `timeout`. */
@@ -81,6 +81,8 @@ interface Element {
   name: string;
   value: string | null;
   id?: string;
+  /** Of a link or a document. */
+  url?: string;
   states: string[];
   frame: Frame | null;
   actions: string[];
@@ -101,11 +103,12 @@ interface ClickOptions extends Timeout {
 
 interface ReadOptions {
   frames?: boolean;
+  urls?: boolean;
   disableDiffing?: boolean;
   emit?: boolean;
   root?: Target;
   maxTokens?: number;
-  ocr?: boolean;
+  ocr?: boolean | "auto";
 }
 
 interface App {
@@ -130,7 +133,7 @@ interface WindowInfo {
 
 declare const gb: {
   /** Finds or launches an app without taking focus, waits for its window and prints its tree, unless `emit` is false. `name` is a display name, bundle id, desktop id or executable name in any letter case, or a pid. `open` is a file's full path or a URL. */
-  getApp(name: string | number, options?: { open?: string; emit?: boolean }): Promise<App>;
+  getApp(name: string | number, options?: { open?: string; emit?: boolean; ocr?: boolean | 'auto' }): Promise<App>;
   /** The running apps. With `installed`, also the others, whose `pid` is null. */
   listApps(options?: { installed?: boolean }): Promise<AppInfo[]>;
 };

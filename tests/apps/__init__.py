@@ -20,6 +20,7 @@ from . import form, web_probe
 TOOLKITS = ["gtk3", "gtk4", "qt6", "chromium", "tk"]
 SCRIPTS = {"gtk3": "gtk_probe", "gtk4": "gtk_probe", "qt6": "qt_probe", "tk": "tk_probe"}
 SCRIPTS |= {"canvas": "canvas_form", "docks": "hidden_parts", "revealer": "hidden_parts"}
+SCRIPTS |= dict.fromkeys(["chart", "gtk3_styles", "qt6_styles"], "rich_parts")
 
 
 class Probe:

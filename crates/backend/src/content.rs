@@ -4,15 +4,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glovebox_protocol::{Error, ErrorKind, Result, TableRows};
+use glovebox_protocol::{Error, ErrorKind, Ocr, Result, TableRows};
 use glovebox_tree::{Node, NodeId, Role, States};
 
 use crate::Seen;
 use crate::driver::CallContext;
+use crate::format::SourcedText;
 use crate::mirror::Tree;
 
 impl CallContext<'_> {
-    pub fn text(&self, node: NodeId, seen: &Seen) -> Result<String> {
+    pub fn text(&self, node: NodeId, format: bool, seen: &Seen) -> Result<String> {
         let (tree, node) = self.current(node, seen)?;
         if node.role == Role::PasswordField {
             return Err(Error::new(
@@ -21,11 +22,14 @@ impl CallContext<'_> {
                 "setValue replaces it.",
             ));
         }
+        let mut plain = SourcedText::default();
         match self.elements.text(node.id)?.filter(|text| !text.is_empty() || node.role.takes_text())
         {
-            Some(text) => Ok(text),
-            None => self.gather(&tree, &node),
+            Some(text) => plain.push(node.id, &text),
+            None if format => self.append(&tree, &node, &mut plain)?,
+            None => return self.gather(&tree, &node),
         }
+        if format { self.formatted(&tree, node.id, &plain) } else { Ok(plain.text) }
     }
 
     pub fn table(&self, node: NodeId, rows: Range<u64>, seen: &Seen) -> Result<TableRows> {
@@ -70,13 +74,19 @@ impl CallContext<'_> {
 
     fn current(&self, id: NodeId, seen: &Seen) -> Result<(Arc<Tree>, Arc<Node>)> {
         let gone = || Error::new(ErrorKind::Stale, "That element is gone.", "Read the app again.");
-        let (holder, _) = seen.holder(id).ok_or_else(gone)?;
+        let (holder, known) = seen.holder(id).ok_or_else(gone)?;
         self.settle()?;
         let window =
             self.open_windows()?.into_iter().find(|window| window.id == holder).ok_or_else(gone)?;
         let mut tree = self.refresh(&window)?;
-        if seen.views[&holder].ocr {
-            tree = self.with_words(&window, &tree)?;
+        // Words that may be misread don't join a document's own text unasked.
+        let ocr = seen.views[&holder].ocr;
+        let has_only_words = known.get(id).is_some_and(|node| {
+            let is_word = |node: &Arc<Node>| node.states.contains(States::OCR);
+            is_word(node) || known.children(node).any(is_word)
+        });
+        if ocr == Ocr::On || has_only_words {
+            tree = self.with_words(&window, &tree, ocr)?;
         }
         let node = Arc::clone(tree.get(id).ok_or_else(gone)?);
         Ok((tree, node))
@@ -98,13 +108,13 @@ impl CallContext<'_> {
 
     /// The text below a node: a line for each block, and tabs between cells.
     pub fn gather(&self, tree: &Tree, node: &Node) -> Result<String> {
-        let mut text = String::new();
-        self.append(tree, node, &mut text)?;
-        Ok(text.trim_end_matches('\n').into())
+        let mut gathered = SourcedText::default();
+        self.append(tree, node, &mut gathered)?;
+        Ok(gathered.text.trim_end_matches('\n').into())
     }
 
-    fn append(&self, tree: &Tree, node: &Node, out: &mut String) -> Result<()> {
-        let start = out.len();
+    fn append(&self, tree: &Tree, node: &Node, out: &mut SourcedText) -> Result<()> {
+        let start = out.text.len();
         let children: Vec<_> =
             tree.children(node).filter(|child| !child.states.contains(States::HIDDEN)).collect();
         let flows = children.iter().any(|child| {
@@ -113,26 +123,27 @@ impl CallContext<'_> {
         match &node.value {
             _ if node.role == Role::PasswordField => {}
             Some(value) if node.value_cut > 0 => {
-                out.push_str(self.elements.text(node.id)?.as_ref().unwrap_or(value))
+                out.push(node.id, self.elements.text(node.id)?.as_ref().unwrap_or(value))
             }
-            Some(value) if node.role != Role::Link => out.push_str(value),
-            _ if node.states.contains(States::OCR) => out.push_str(&node.name),
+            Some(value) if node.role != Role::Link => out.push(node.id, value),
+            _ if node.states.contains(States::OCR) => out.push(node.id, &node.name),
             _ => {
                 for (position, child) in children.iter().enumerate() {
                     if child.role.is_cell() && position > 0 {
-                        out.push('\t');
-                    } else if !flows && out.len() > start && !out.ends_with('\n') {
-                        out.push('\n');
+                        out.text.push('\t');
+                    } else if !flows && out.text.len() > start && !out.text.ends_with('\n') {
+                        out.text.push('\n');
                     }
                     self.append(tree, child, out)?;
                 }
-                if out.len() == start {
-                    out.push_str(&node.name);
+                if out.text.len() == start {
+                    out.push(node.id, &node.name);
                 }
             }
         }
         if node.unread_children > 0 {
-            out.push_str(&format!("\n[{} more rows: getTable reads them]", node.unread_children));
+            out.text
+                .push_str(&format!("\n[{} more rows: getTable reads them]", node.unread_children));
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glovebox_protocol::{AppCall, Error, ErrorKind, Reply, Result, WindowId, WindowInfo};
+use glovebox_protocol::{AppCall, Error, ErrorKind, Ocr, Reply, Result, WindowId, WindowInfo};
 use glovebox_tree::NodeId;
 use parking_lot::{Mutex, MutexGuard};
 
@@ -33,7 +33,7 @@ pub struct Seen {
 
 pub(crate) struct View {
     pub tree: Arc<Tree>,
-    pub ocr: bool,
+    pub ocr: Ocr,
 }
 
 impl Seen {
@@ -102,7 +102,8 @@ impl Driver {
             AppCall::Frames { nodes } => Reply::Frames(context.frames(nodes, seen)?),
             AppCall::Screenshot { region } => Reply::Screenshot(context.screenshot(*region)?),
             AppCall::Act(action) => Reply::Acted(context.act(action, seen)?),
-            AppCall::Text { node } => Reply::Text(context.text(*node, seen)?),
+            AppCall::Urls { nodes } => Reply::Urls(context.urls(nodes)?),
+            AppCall::Text { node, format } => Reply::Text(context.text(*node, *format, seen)?),
             AppCall::Table { node, from, count } => {
                 Reply::Table(context.table(*node, *from..from.saturating_add(*count), seen)?)
             }

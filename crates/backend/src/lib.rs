@@ -5,7 +5,9 @@
 mod act;
 mod content;
 mod driver;
+mod format;
 mod mirror;
+mod ocr;
 
 mod platform;
 

@@ -111,7 +111,7 @@ impl CallContext<'_> {
         let is_word = known.get(id).is_some_and(|node| node.states.contains(States::OCR));
         let outdated = self.mirrors()?.needs_walk(holder, self.changes);
         let tree = if is_word {
-            self.with_words(window, &*self.refresh(window)?)?
+            self.with_words(window, &self.refresh(window)?, seen.views[&holder].ocr)?
         } else if outdated || self.elements.traits().reporting == Reporting::Everything {
             self.refresh(window)?
         } else {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{Error, ErrorKind, Result, Snapshot, WindowInfo};
-use glovebox_tree::{NodeId, Rect, Role, States};
+use glovebox_protocol::{Error, ErrorKind, Ocr, Result, Snapshot, WindowInfo};
+use glovebox_tree::{NodeId, Rect};
 
 use crate::driver::{CallContext, View};
 use crate::mirror::Dirty;
@@ -46,28 +46,6 @@ impl CallContext<'_> {
         self.refresh(window)
     }
 
-    /// The tree with the window's recognised words in it. Those on a canvas hang below the canvas.
-    pub fn with_words(&self, window: &Window, tree: &Tree) -> Result<Arc<Tree>> {
-        let image = self.windows.capture(window.id)?;
-        let canvases = tree
-            .shown()
-            .filter(|it| it.role == Role::Canvas && !it.states.contains(States::OFFSCREEN));
-        let canvases: Vec<_> = canvases.map(|canvas| canvas.id).collect();
-        let frames = self.elements.frames(window.id, &canvases)?;
-        let mut mirrors = self.mirrors()?;
-        let words = &mut mirrors.of(window.id).words;
-        words.update(image, &**self.backend)?;
-        let canvas_under = |phrase| {
-            let at = words.frame(phrase)?.center();
-            Some(
-                canvases
-                    [frames.iter().rposition(|frame| frame.is_some_and(|it| it.contains(at)))?],
-            )
-        };
-        let hung = words.top().into_iter().map(|phrase| (canvas_under(phrase), phrase));
-        Ok(Arc::new(tree.extended(hung, words.nodes())))
-    }
-
     pub fn list_windows(&self, seen: &Seen) -> Result<Vec<WindowInfo>> {
         // Finding an app asks this of every candidate, and must not wait on any.
         if !seen.views.is_empty() {
@@ -76,7 +54,7 @@ impl CallContext<'_> {
         Ok(self.describe(&self.open_windows()?))
     }
 
-    pub fn snapshot(&self, ocr: bool, seen: &mut Seen) -> Result<Snapshot> {
+    pub fn snapshot(&self, ocr: Ocr, seen: &mut Seen) -> Result<Snapshot> {
         let (begun, first) = (Instant::now(), self.mirrors()?.is_empty());
         let limit = if first { settle::AT_FIRST } else { self.settle_limit() };
         // A fault in it shows again in the read that follows.
@@ -113,12 +91,13 @@ impl CallContext<'_> {
         settled &= !(tree.has_blank_page() && self.elements.is_busy());
         self.mirrors()?.keep_only(&open);
         let no_tree = if tree.is_bare() { self.elements.why_no_tree() } else { None };
-        let tree = if ocr { self.with_words(&window, &tree)? } else { tree };
+        let (tree, no_ocr) = self.with_any_words(&window, tree, ocr)?;
         let update = tree.update_from(seen.views.get(&window.id).map(|view| &*view.tree));
         seen.views.retain(|id, _| open.iter().any(|window| window.id == *id));
         seen.views.insert(window.id, View { tree, ocr });
         seen.windows = self.describe(&open);
-        Ok(Snapshot { window: window.id, windows: seen.windows.clone(), update, no_tree, settled })
+        let (window, windows) = (window.id, seen.windows.clone());
+        Ok(Snapshot { window, windows, update, no_tree, no_ocr, settled })
     }
 
     pub fn frames(&self, nodes: &[NodeId], seen: &Seen) -> Result<Vec<Option<Rect>>> {
@@ -135,6 +114,12 @@ impl CallContext<'_> {
             .collect())
     }
 
+    pub fn urls(&self, nodes: &[NodeId]) -> Result<Vec<Option<String>>> {
+        let mut urls = self.elements.urls(nodes)?;
+        urls.resize(nodes.len(), None);
+        Ok(urls)
+    }
+
     pub fn wait_for_change(&self, timeout: Duration, seen: &Seen) -> Result<bool> {
         let deadline = Instant::now() + timeout;
         let (mut baseline, mut pixels) = (None, None);
@@ -148,15 +133,14 @@ impl CallContext<'_> {
             }
             let window = self.window_among(&open)?;
             let view = seen.views.get(&window.id);
-            let mut tree = self.refresh(&window)?;
-            if view.is_some_and(|view| view.ocr) {
-                tree = self.with_words(&window, &tree)?;
-            } else if tree.is_bare() {
+            let (tree, ocr) = (self.refresh(&window)?, view.map_or(Ocr::Off, |view| view.ocr));
+            if ocr != Ocr::On && tree.is_bare() {
                 let image = self.windows.capture(window.id)?;
                 if pixels.get_or_insert_with(|| image.clone()) != &image {
                     return Ok(true);
                 }
             }
+            let (tree, _) = self.with_any_words(&window, tree, ocr)?;
             if tree.differs_from(
                 baseline.get_or_insert_with(|| Arc::clone(view.map_or(&tree, |view| &view.tree))),
             ) {

@@ -20,6 +20,7 @@ pub enum Reply {
     Snapshot(Snapshot),
     /// `None` for a node that is gone or has no place on screen.
     Frames(Vec<Option<Rect>>),
+    Urls(Vec<Option<String>>),
     Screenshot(Screenshot),
     Acted(Acted),
     Table(TableRows),
@@ -59,6 +60,8 @@ pub struct Snapshot {
     pub update: TreeUpdate,
     /// Why the app gives no tree for this window, if that is known.
     pub no_tree: Option<String>,
+    /// Why automatic OCR failed. The tree is then the app's alone.
+    pub no_ocr: Option<String>,
     /// False if the app was still changing when the wait for it ended.
     pub settled: bool,
 }

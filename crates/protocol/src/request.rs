@@ -36,6 +36,17 @@ pub enum Request {
     StopAll,
 }
 
+/// Which of a window's pixels are read as words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ocr {
+    /// All of a window with no tree; else its large elements that have nothing in them.
+    #[default]
+    Auto,
+    On,
+    Off,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AppCall {
@@ -43,15 +54,17 @@ pub enum AppCall {
     Windows,
     /// Settles, then gives `Snapshot`. Its update is relative to the last snapshot of that window
     /// on this connection, so a client applies every one that it is sent.
-    Read { ocr: bool },
+    Read { ocr: Ocr },
     /// Gives `Frames`, one for each node.
     Frames { nodes: Vec<NodeId> },
+    /// Gives `Urls`, one for each node.
+    Urls { nodes: Vec<NodeId> },
     /// Gives `Screenshot`.
     Screenshot { region: Option<Rect> },
     /// Gives `Acted`.
     Act(Action),
-    /// A whole document or value. Gives `Text`.
-    Text { node: NodeId },
+    /// A whole document or value. Gives `Text`, with HTML tags if `format` is set.
+    Text { node: NodeId, format: bool },
     /// Gives `Table`.
     Table { node: NodeId, from: u64, count: u64 },
     /// Runs the item at that path and gives `Acted`, or lists the menu there and gives `Menu`.

@@ -1,9 +1,9 @@
 // Results, from the tuples that the session sends to the plain data that scripts get.
 import { Object } from "./builtins.js";
 
-export function element([index, role, name, value, id, states, box, actions]) {
+export function element([index, role, name, value, id, states, box, actions, url]) {
   const frame = box && { x: box[0], y: box[1], width: box[2], height: box[3] };
-  return id ? { index, role, name, value, id, states, frame, actions } : { index, role, name, value, states, frame, actions };
+  return { index, role, name, value, ...(id && { id }), ...(url && { url }), states, frame, actions };
 }
 
 export const windowInfo = ([id, index, title, active, dialog, modal, width, height]) =>

@@ -5,6 +5,7 @@ import { api, flag, integer, isRecord, options, text, wrong } from "./checks.js"
 import { withCuaNames } from "./elements.js";
 import { formatAll } from "./format.js";
 import { GloveboxError, ask, emitted, print, printed, shown } from "./host.js";
+import { ocr } from "./reads.js";
 import { clearTimeout, setInterval, setTimeout, sleep } from "./timers.js";
 
 export const NO_OUTSIDE = "Scripts have no modules, files, network or processes.";
@@ -29,10 +30,10 @@ function help(topic) {
 
 const gb = Object.create(api("gb", {
   async getApp(app, given) {
-    const { emit = true, open } = options(given, "getApp", { emit: flag, open: text }, { url: "open", file: "open", path: "open" });
+    const { emit = true, ...chosen } = options(given, "getApp", { emit: flag, open: text, ocr }, { url: "open", file: "open", path: "open" });
     const named = isRecord(app) ? (app.pid ?? app.id ?? app.name ?? app) : app;
     const name = typeof named === "number" ? integer(1, 2 ** 31)(named, "A pid") : text(named, "getApp's name");
-    const handle = appHandle(ask({ getApp: { name, open, emit } }));
+    const handle = appHandle(ask({ getApp: { name, emit, ...chosen } }));
     if (emit) printed.add(handle);
     return handle;
   },

@@ -1,8 +1,8 @@
 // The methods that look at an app, or wait for it.
 import { Promise, Uint8Array } from "./builtins.js";
-import { flag, integer, milliseconds, options } from "./checks.js";
+import { flag, integer, milliseconds, options, wrong } from "./checks.js";
 import { element, table } from "./elements.js";
-import { call, timedTarget } from "./handle.js";
+import { call } from "./handle.js";
 import { shown } from "./host.js";
 import { TARGET, pattern, query, region, target } from "./targets.js";
 import { poll } from "./timers.js";
@@ -11,8 +11,13 @@ const WAIT_FOR_MS = 10_000;
 const WAIT_FOR_CHANGE_MS = 5_000;
 const SETTLE_MS = 5_000;
 
-const READ = { frames: flag, disableDiffing: flag, emit: flag, root: target, maxTokens: integer(1), ocr: flag };
-const READ_ALIASES = { full: "disableDiffing", within: "root", max_tokens: "maxTokens" };
+export function ocr(value, what) {
+  if (value !== "auto" && typeof value !== "boolean") throw wrong(what, 'true, false or "auto"', value);
+  return value === "auto" ? value : value ? "on" : "off";
+}
+
+const READ = { frames: flag, urls: flag, disableDiffing: flag, emit: flag, root: target, maxTokens: integer(1), ocr };
+const READ_ALIASES = { full: "disableDiffing", within: "root", max_tokens: "maxTokens", url: "urls", links: "urls" };
 
 function read(handle, given) {
   if (typeof given === "number") given = { root: given };
@@ -64,7 +69,10 @@ export const reads = {
     return element(call(this, { findText: { text: pattern(value, "findText's text"), ...chosen } }));
   },
   async getText(value, given) {
-    return call(this, { text: timedTarget(value ?? { role: /^(document|text area)$/ }, given, "getText") });
+    if (given === undefined && value?.format !== undefined) [value, given] = [undefined, value];
+    const { format = false, ...how } = options(given, "getText", { format: flag, ...TARGET });
+    const aim = target(value ?? { role: /^(document|text area)$/ }, "getText's target", how);
+    return call(this, { text: { target: aim, format } });
   },
   async getTable(value, given) {
     if (given === undefined && (value?.from ?? value?.count) !== undefined) [value, given] = [undefined, value];

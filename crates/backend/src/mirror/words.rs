@@ -4,12 +4,13 @@
 //! shows the phrase and folds the words away, and `findText` reaches both.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
-use crate::{Backend, Image, NodeIds, Word};
+use super::Tree;
+use crate::{Backend, Image, NodeIds, Window, Word};
 
 #[derive(Default)]
 pub struct Words {
@@ -17,6 +18,8 @@ pub struct Words {
     image: Option<Image>,
     top: Vec<NodeId>,
     placed: HashMap<NodeId, Placed>,
+    /// A tree in which nothing called for OCR, and the size that its window had.
+    without_areas: (Weak<Tree>, u32, u32),
 }
 
 struct Placed {
@@ -33,9 +36,23 @@ impl Words {
         Ok(())
     }
 
-    /// The phrases in reading order.
-    pub fn top(&self) -> Vec<NodeId> {
-        self.top.clone()
+    pub fn note_without_areas(&mut self, tree: &Arc<Tree>, window: &Window) {
+        self.without_areas = (Arc::downgrade(tree), window.width, window.height);
+    }
+
+    pub fn is_known_without_areas(&self, tree: &Arc<Tree>, window: &Window) -> bool {
+        let (known, width, height) = &self.without_areas;
+        known.as_ptr() == Arc::as_ptr(tree) && (*width, *height) == (window.width, window.height)
+    }
+
+    /// In reading order.
+    pub fn phrases(&self) -> impl Iterator<Item = (&Arc<Node>, Rect)> {
+        self.top.iter().map(|id| &self.placed[id]).map(|placed| (&placed.node, placed.frame))
+    }
+
+    /// The phrase, and its words.
+    pub fn with_parts<'a>(&'a self, phrase: &'a Arc<Node>) -> impl Iterator<Item = &'a Arc<Node>> {
+        phrase.children.iter().map(|id| &self.placed[id].node).chain([phrase])
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &Arc<Node>> {
@@ -104,7 +121,7 @@ mod tests {
     }
 
     fn top(words: &Words) -> Vec<Arc<Node>> {
-        words.top().iter().map(|id| words.placed[id].node.clone()).collect()
+        words.phrases().map(|(phrase, _)| phrase.clone()).collect()
     }
 
     #[test]
@@ -142,7 +159,7 @@ mod tests {
     fn a_word_keeps_its_id_when_its_phrase_grows() {
         let mut words = Words::default();
         words.replace(&[word("Ada", 0, 0)]);
-        let alone = words.top()[0];
+        let alone = words.top[0];
         words.replace(&[word("Ada", 0, 0), word("King", 34, 0)]);
         assert_eq!(top(&words)[0].children[0], alone);
     }

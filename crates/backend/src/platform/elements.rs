@@ -59,6 +59,24 @@ pub enum ElementOp {
     Choose,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TextStyle {
+    pub bold: bool,
+    pub italic: bool,
+    pub underline: bool,
+    pub strikethrough: bool,
+    /// Its level, from 1.
+    pub heading: Option<u8>,
+    /// As HTML names it. `None` if the app doesn't tell.
+    pub alignment: Option<&'static str>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextRun {
+    pub text: String,
+    pub style: TextStyle,
+}
+
 pub trait Elements: Send + Sync {
     /// Those of the app's own toolkit.
     fn traits(&self) -> ToolkitTraits;
@@ -120,6 +138,16 @@ pub trait Elements: Send + Sync {
 
     /// The node's own whole text. `None` if it has none, and then its children's is used.
     fn text(&self, node: NodeId) -> Result<Option<String>>;
+
+    /// Each node's own text, cut where its style changes. Empty if the app tells no style for it.
+    fn text_runs(&self, _nodes: &[NodeId]) -> Result<Vec<Vec<TextRun>>> {
+        Ok(Vec::new())
+    }
+
+    /// The address of each link or document. The list may end early where there are no more.
+    fn urls(&self, _nodes: &[NodeId]) -> Result<Vec<Option<String>>> {
+        Ok(Vec::new())
+    }
 
     /// Rows of a table, in view or not. `None` if the app has no such call, and then the rows in the
     /// tree are used.

@@ -83,9 +83,11 @@ fn a_terminal_is_blocked_until_it_is_allowed() {
         r#""Shell" is blocked because it is a terminal. The person can allow it: glovebox allow org.example.Shell"#
     );
     let pid = helper.desktop.start(identity("/my tools/xterm", "xterm", "xterm", ""));
-    for call in
-        [AppCall::Windows, AppCall::Read { ocr: false }, AppCall::Screenshot { region: None }]
-    {
+    for call in [
+        AppCall::Windows,
+        AppCall::Read { ocr: Default::default() },
+        AppCall::Screenshot { region: None },
+    ] {
         let error = message(client.call(Request::App { pid, window: None, call }));
         assert!(error.ends_with("glovebox allow '/my tools/xterm'"), "{error}");
     }

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{
-    Change, ChangeSink, Delivery, ElementOp, Elements, Routes, ToolkitTraits, Window,
+    Change, ChangeSink, Delivery, ElementOp, Elements, Routes, TextRun, ToolkitTraits, Window,
 };
-use glovebox_protocol::{Pid, Result, TableRows, WindowId};
+use glovebox_protocol::{Error, ErrorKind, Pid, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 use parking_lot::Mutex;
 
 use super::client::{EMBEDDED, Mapping, Peer, Reader, STANDARD_TRAITS, Toolkits, declined};
 use super::dbus::{AccessibilityBus, Object, all};
 use super::model::{Ancestry, Source};
-use super::read::{Toplevel, pair};
+use super::read::{MOST_RUNS, Toplevel, pair};
 use crate::process;
 use crate::windows::{AppWindows, ReportedWindow, ScreenRect};
 
@@ -301,6 +301,26 @@ impl Elements for AppTree {
         let text = self
             .with_reader(async |reader| reader.text(&reader.object(node).await?, i32::MAX).await)?;
         Ok(text.map(|(text, _)| text).filter(|text| !text.contains(EMBEDDED)))
+    }
+
+    fn text_runs(&self, nodes: &[NodeId]) -> Result<Vec<Vec<TextRun>>> {
+        let runs = self.with_reader(async |reader| {
+            let runs_of = async |&id| match reader.object(id).await {
+                Some(object) => reader.text_runs(&object).await,
+                None => Some(Vec::new()),
+            };
+            all(nodes.iter().map(runs_of)).await
+        })?;
+        runs.into_iter().collect::<Option<_>>().ok_or_else(|| {
+            let cause = format!("That text changes its format over {MOST_RUNS} times.");
+            Error::new(ErrorKind::Limit, cause, "Use getText without format.")
+        })
+    }
+
+    fn urls(&self, nodes: &[NodeId]) -> Result<Vec<Option<String>>> {
+        self.with_reader(async |reader| {
+            all(nodes.iter().map(async |&id| reader.url(&reader.object(id).await?).await)).await
+        })
     }
 
     fn table(&self, node: NodeId, rows: Range<u64>) -> Result<Option<TableRows>> {

@@ -59,7 +59,11 @@ impl Session {
 
     /// From the first read.
     fn find<const N: usize>(&mut self, names: [&str; N]) -> [ElementRef; N] {
-        let Ok(Reply::Snapshot(read)) = self.call(AppCall::Read { ocr: false }) else { panic!() };
+        let Ok(Reply::Snapshot(read)) =
+            self.call(AppCall::Read { ocr: glovebox_protocol::Ocr::Off })
+        else {
+            panic!()
+        };
         names.map(|name| {
             let node = read.update.nodes.iter().find(|node| node.name == name).expect(name);
             ElementRef { node: node.id, label: name.into() }

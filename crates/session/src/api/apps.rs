@@ -1,6 +1,6 @@
 //! Apps and their windows, and which code serves each method of a handle.
 
-use glovebox_protocol::{AppCall, AppName, Error, ErrorKind, Request, Result, WindowInfo};
+use glovebox_protocol::{AppCall, AppName, Error, ErrorKind, Ocr, Request, Result, WindowInfo};
 use serde_json::{Value, json};
 
 use super::desktop::{content, unexpected};
@@ -18,6 +18,7 @@ impl Host<'_> {
         name: AppName,
         open: Option<String>,
         emit: bool,
+        ocr: Option<Ocr>,
     ) -> Result<Value> {
         self.progress(&format!("getApp {}", json!(name)));
         let app = content!(
@@ -27,10 +28,13 @@ impl Host<'_> {
         let address = AppAddress { pid: app.pid.ok_or_else(unexpected)?, window: None };
         self.desktop.app(address.pid).rename(&app.name);
         if emit {
-            self.read(address, ReadRequest { disable_diffing: true, ..ReadRequest::default() })?;
+            self.read(
+                address,
+                ReadRequest { disable_diffing: true, ocr, ..ReadRequest::default() },
+            )?;
         } else {
             // `waitForChange` needs something to compare with.
-            self.snapshot(address)?;
+            self.with_ocr(address.pid, ocr, |host| host.snapshot(address))?;
         }
         Ok(json!(app))
     }
@@ -60,7 +64,7 @@ impl Host<'_> {
             AppRequest::FindText { text, nth, timeout } => {
                 self.find_text(at, &text, nth, timeout)?
             }
-            AppRequest::Text(target) => self.text(at, &target)?.into(),
+            AppRequest::Text { target, format } => self.text(at, &target, format)?.into(),
             AppRequest::Table { target, from, count } => {
                 self.table(at, &target, from.unwrap_or(0), count)?
             }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glovebox_protocol::{Error, ErrorKind, Pid, Reply, Request, Result, WindowId, WindowInfo};
+use glovebox_protocol::{Error, ErrorKind, Ocr, Pid, Reply, Request, Result, WindowId, WindowInfo};
 use glovebox_tree::{Trees, quote};
 
 use crate::cancellation::Cancellation;
@@ -27,8 +27,8 @@ pub struct KnownApp {
     pub name: String,
     /// As of the last snapshot.
     pub windows: Vec<WindowInfo>,
-    /// Once on, OCR stays on, or the next read would drop the words and their indices.
-    pub ocr: bool,
+    /// It lasts, or the next read would drop the words and their indices.
+    pub ocr: Ocr,
     /// What the last printed header said of the windows.
     pub printed_place: String,
     /// A diff has been printed since the last whole tree.

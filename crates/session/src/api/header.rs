@@ -1,6 +1,6 @@
 //! The first line of a read.
 
-use glovebox_protocol::{Snapshot, WindowInfo};
+use glovebox_protocol::{Ocr, Snapshot, WindowInfo};
 use glovebox_tree::{Read, ReadKind, quote};
 
 const LISTED_WINDOWS: usize = 8;
@@ -47,7 +47,7 @@ pub struct Header<'a> {
     /// The last printed read with any lines was a diff, whose header said what a diff is.
     pub follows_diff: bool,
     pub private_desktop: Option<&'a str>,
-    pub ocr: bool,
+    pub ocr: Ocr,
 }
 
 impl Header<'_> {
@@ -68,6 +68,9 @@ impl Header<'_> {
         }
         let line = parts.join(" — ");
         match read.kind {
+            ReadKind::Whole if read.is_all_ocr => {
+                format!("{line}\n{} These words are from OCR:\n{}", empty_tree(snapshot), read.text)
+            }
             ReadKind::Whole => format!("{line}\n{}", read.text),
             ReadKind::Diff if is_brief => format!("{line} ({}):\n{}", read.legend, read.text),
             ReadKind::Diff => {
@@ -79,13 +82,16 @@ impl Header<'_> {
     }
 
     fn emptiness(&self, snapshot: &Snapshot) -> String {
-        if self.ocr {
-            return "The tree is empty, and OCR found no text. Use getScreenshot().".to_owned();
-        }
-        let why = snapshot.no_tree.as_ref().map(|why| format!(": {}", why.trim_end_matches('.')));
-        format!(
-            "The tree is empty{}. Use getAXState({{ocr:true}}) or getScreenshot().",
-            why.unwrap_or_default()
-        )
+        let next = match (self.ocr, &snapshot.no_ocr) {
+            (Ocr::Off, _) => "Use getAXState({ocr:true}) or getScreenshot().",
+            (_, Some(failure)) => &format!("{failure} Or use getScreenshot()."),
+            (_, None) => "OCR found no text. Use getScreenshot().",
+        };
+        format!("{} {next}", empty_tree(snapshot))
     }
+}
+
+fn empty_tree(snapshot: &Snapshot) -> String {
+    let why = snapshot.no_tree.as_ref().map(|why| format!(": {}", why.trim_end_matches('.')));
+    format!("The tree is empty{}.", why.unwrap_or_default())
 }

@@ -1,6 +1,6 @@
 //! The calls that give data and print nothing: finding, texts and tables.
 
-use glovebox_protocol::{AppCall, Error, ErrorKind, Result};
+use glovebox_protocol::{AppCall, Error, ErrorKind, Ocr, Result};
 use glovebox_tree::{Pattern, Query, Rect};
 use serde_json::{Value, json};
 
@@ -36,7 +36,7 @@ impl Host<'_> {
         let ms = timeout.unwrap_or(0);
         let look =
             |host: &mut Self| host.wait(address, ms, |it, window| it.find_text(window, text));
-        let mut found = match self.with_ocr(address.pid, Some(true), look)? {
+        let mut found = match self.with_ocr(address.pid, Some(Ocr::On), look)? {
             Waited::Found(found) => found,
             Waited::Missed(error) => return Err(after_waiting(error, ms)),
         };
@@ -54,9 +54,14 @@ impl Host<'_> {
         }
     }
 
-    pub(super) fn text(&mut self, address: AppAddress, target: &ScriptTarget) -> Result<String> {
+    pub(super) fn text(
+        &mut self,
+        address: AppAddress,
+        target: &ScriptTarget,
+        format: bool,
+    ) -> Result<String> {
         let WindowElement { window, node, .. } = self.element(address, target, TargetUse::Look)?;
-        content!(Text, self.call(window.into(), AppCall::Text { node }))
+        content!(Text, self.call(window.into(), AppCall::Text { node, format }))
     }
 
     /// Gives the rows, and how many the table has.
@@ -88,11 +93,14 @@ impl Host<'_> {
         let Some(window) = elements.first().map(|it| it.window) else { return Ok(json!([])) };
         let nodes = elements.iter().flat_map(|it| it.covers.iter().copied()).collect();
         let frames = self.frames(window, nodes)?;
+        let linked = elements.iter().filter(|it| it.role.has_url()).map(|it| it.node).collect();
+        let urls = self.urls(window, linked)?;
         let describe = |element: WindowElement| {
             let boxes = element.covers.iter().filter_map(|node| frames.get(node)).copied();
             let frame = boxes.reduce(Rect::union).map(|it| [it.x, it.y, it.width, it.height]);
+            let url = urls.get(&element.node);
             let WindowElement { index, role, name, value, id, states, actions, .. } = element;
-            json!([index, role.to_string(), name, value, id, states, frame, actions])
+            json!([index, role.to_string(), name, value, id, states, frame, actions, url])
         };
         Ok(elements.into_iter().map(describe).collect())
     }

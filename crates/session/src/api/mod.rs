@@ -80,7 +80,7 @@ impl<'a> Host<'a> {
                 Ok(json!(nearest(&name, known.iter().map(String::as_str))))
             }
             ScriptRequest::ListApps(installed) => self.list_apps(installed),
-            ScriptRequest::GetApp { name, open, emit } => self.get_app(name, open, emit),
+            ScriptRequest::GetApp { name, open, emit, ocr } => self.get_app(name, open, emit, ocr),
             ScriptRequest::App(address, request) => {
                 self.latest = Some(address);
                 self.serve_app(address, *request)

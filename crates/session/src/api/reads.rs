@@ -1,7 +1,7 @@
 //! Reading a window: its tree as text, and its pixels.
 
-use glovebox_protocol::{AppCall, Pid, Result, Snapshot};
-use glovebox_tree::{Frames, NodeId, ReadKind, ReadOptions, Rect};
+use glovebox_protocol::{AppCall, Ocr, Pid, Result, Snapshot};
+use glovebox_tree::{Frames, NodeId, ReadKind, ReadOptions, Rect, Urls};
 use serde_json::{Value, json};
 
 use super::desktop::{WindowKey, content};
@@ -17,11 +17,11 @@ impl Host<'_> {
         content!(Snapshot, self.call(address, AppCall::Read { ocr }))
     }
 
-    /// Turns OCR on or off for the app, from `look` on. If that fails, it stays as it was.
+    /// Sets how OCR is used for the app, from `look` on. If that fails, it stays as it was.
     pub(super) fn with_ocr<T>(
         &mut self,
         pid: Pid,
-        ocr: Option<bool>,
+        ocr: Option<Ocr>,
         look: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let was = self.desktop.app(pid).ocr;
@@ -44,14 +44,15 @@ impl Host<'_> {
         let snapshot = self.with_ocr(address.pid, request.ocr, |host| host.snapshot(address));
         let snapshot = snapshot.map_err(|error| self.explain(handle, root, error))?;
         let silent = request.emit == Some(false);
+        let window = (address.pid, snapshot.window);
+        let linked = request.urls.then(|| self.desktop.trees.nodes_with_urls(window));
         let options = ReadOptions {
             whole: request.disable_diffing,
             silent,
             root,
             max_tokens: request.max_tokens,
-            urls: None,
+            urls: linked.map(|nodes| self.urls(window, nodes)).transpose()?,
         };
-        let window = (address.pid, snapshot.window);
         let (text, _) = self.render(window, &snapshot, &options, request.frames)?;
         if !silent {
             self.outcome
@@ -106,6 +107,15 @@ impl Host<'_> {
         let call = AppCall::Frames { nodes: nodes.clone() };
         let boxes = content!(Frames, self.call(window.into(), call))?;
         Ok(nodes.into_iter().zip(boxes).filter_map(|(node, frame)| Some((node, frame?))).collect())
+    }
+
+    pub(super) fn urls(&mut self, window: WindowKey, nodes: Vec<NodeId>) -> Result<Urls> {
+        if nodes.is_empty() {
+            return Ok(Urls::new());
+        }
+        let urls =
+            content!(Urls, self.call(window.into(), AppCall::Urls { nodes: nodes.clone() }))?;
+        Ok(nodes.into_iter().zip(urls).filter_map(|(node, url)| Some((node, url?))).collect())
     }
 
     /// Gives the PNG in base64.

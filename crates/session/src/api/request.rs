@@ -1,7 +1,7 @@
 //! What `js/` asks for, once it has checked a script's arguments.
 
 use glovebox_protocol::{
-    AppName, Button, Direction, Pid, ScrollAmount, Selection, Value, WindowId,
+    AppName, Button, Direction, Ocr, Pid, ScrollAmount, Selection, Value, WindowId,
 };
 use glovebox_tree::{Index, Pattern, Point, Query, Rect};
 use serde::Deserialize;
@@ -25,6 +25,7 @@ pub enum ScriptRequest {
         name: AppName,
         open: Option<String>,
         emit: bool,
+        ocr: Option<Ocr>,
     },
     App(AppAddress, Box<AppRequest>),
 }
@@ -71,7 +72,10 @@ pub enum AppRequest {
         nth: Option<i64>,
         timeout: Option<u64>,
     },
-    Text(ScriptTarget),
+    Text {
+        target: ScriptTarget,
+        format: bool,
+    },
     Table {
         target: ScriptTarget,
         from: Option<u64>,
@@ -84,11 +88,12 @@ pub enum AppRequest {
 #[serde(default, rename_all = "camelCase")]
 pub struct ReadRequest {
     pub frames: bool,
+    pub urls: bool,
     pub disable_diffing: bool,
     pub emit: Option<bool>,
     pub root: Option<ScriptTarget>,
     pub max_tokens: Option<usize>,
-    pub ocr: Option<bool>,
+    pub ocr: Option<Ocr>,
 }
 
 /// A target as a script gives it.

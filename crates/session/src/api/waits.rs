@@ -180,8 +180,7 @@ fn located(fault: TreeError, snapshot: &Snapshot) -> Error {
         error.cause = format!("{cause} in window {}.", header::window(number, window));
     }
     if is_missing && snapshot.no_tree.is_some() && !error.hint.contains('\n') {
-        error.hint =
-            "The window has no tree: use getAXState({ocr:true}) or getScreenshot().".into();
+        error.hint = "The window has no tree: use findText(text) or getScreenshot().".into();
     }
     error
 }

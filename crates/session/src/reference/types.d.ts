@@ -19,6 +19,8 @@ interface Element {
   name: string;
   value: string | null;
   id?: string;
+  /** Of a link or a document. */
+  url?: string;
   states: string[];
   frame: Frame | null;
   actions: string[];
@@ -39,11 +41,12 @@ interface ClickOptions extends Timeout {
 
 interface ReadOptions {
   frames?: boolean;
+  urls?: boolean;
   disableDiffing?: boolean;
   emit?: boolean;
   root?: Target;
   maxTokens?: number;
-  ocr?: boolean;
+  ocr?: boolean | "auto";
 }
 
 interface App {

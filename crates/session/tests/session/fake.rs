@@ -132,6 +132,7 @@ impl World {
                     removed: Vec::new(),
                 },
                 no_tree: self.nodes[&root].children.is_empty().then(|| "it draws itself".into()),
+                no_ocr: None,
                 settled: true,
             }),
             AppCall::Frames { nodes } => Reply::Frames(nodes.iter().map(frame).map(Some).collect()),
@@ -139,7 +140,8 @@ impl World {
                 Reply::Screenshot(Screenshot { png: Png(b"\x89PNG".into()), width: 1, height: 1 })
             }
             AppCall::Act(action) => return self.act(action),
-            AppCall::Text { node } => Reply::Text(self.node(node.0).value.clone().unwrap()),
+            AppCall::Urls { nodes } => Reply::Urls(vec![None; nodes.len()]),
+            AppCall::Text { node, .. } => Reply::Text(self.node(node.0).value.clone().unwrap()),
             AppCall::Table { from, count, .. } => Reply::Table(TableRows {
                 rows: (from..5000).take(count as usize).map(|row| vec![row.to_string()]).collect(),
                 total_rows: 5000,

@@ -1,14 +1,18 @@
 //! Turning objects into nodes, and finding where they are.
 
+mod format;
 mod locate;
 mod naming;
 mod node;
 mod sheet;
+mod shortcut;
 mod table;
 mod toplevels;
+mod url;
 mod value;
 mod visibility;
 
+pub use format::MOST_RUNS;
 pub use sheet::{cell_name, parse_cell_name};
 pub use toplevels::{Toplevel, pair};
 pub use value::number_text;

@@ -93,7 +93,9 @@ impl Reader<'_> {
         let facts = Arc::new(Facts {
             role: basics.role,
             interfaces: basics.interfaces,
-            identifier: maybe(identifier).await.or_else(|| attribute("id")).unwrap_or_default(),
+            identifier: (maybe(identifier).await)
+                .or_else(|| attribute("data-testid").or_else(|| attribute("id")))
+                .unwrap_or_default(),
             actions: actions
                 .into_iter()
                 .map(|name| name.to_lowercase())

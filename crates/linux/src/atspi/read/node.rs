@@ -39,11 +39,13 @@ impl Reader<'_> {
             self.peer.objects.lock().pages.insert(id);
         }
 
-        let (facts, (mut children, unread), value) = futures_util::join!(
+        let (facts, (mut children, unread), value, shortcut) = futures_util::join!(
             self.facts(subject),
             self.children(object, basics),
-            self.value(subject)
+            self.value(subject),
+            self.shortcut(subject)
         );
+        node.shortcut = shortcut;
         node.name = self.name(subject, &facts).await;
         node.identifier.clone_from(&facts.identifier);
         node.actions.clone_from(&facts.actions);

@@ -8,7 +8,7 @@ use crate::atspi::dbus::{Object, maybe};
 use crate::atspi::model::{Facts, State};
 
 /// Characters of a value that the mirror holds. `getText` gives the rest.
-pub const LONGEST_VALUE: i32 = 200_000;
+pub const LONGEST_VALUE: i32 = glovebox_tree::MAX_VALUE_CHARS as i32;
 
 impl Reader<'_> {
     pub async fn value(self, subject: Subject<'_>) -> Option<(String, u64)> {
