@@ -7,7 +7,7 @@ use glovebox_protocol::{Error, ErrorKind, Result};
 use serde_json::json;
 
 use crate::lookup;
-use crate::policy::Standing;
+use crate::policy::Verdict;
 use crate::store::{Approvals, Decision};
 
 /// `name` may be any name of an installed app. The decision is kept under its id.
@@ -35,11 +35,11 @@ pub fn decisions(apps: &dyn Apps, home: &Path) -> Result<String> {
     let mut installed = apps.installed()?;
     installed.sort_by_key(|app| app.name.to_lowercase());
     let rows = installed.iter().map(|app| {
-        let (decision, reason) = match Standing::of(app, &approvals) {
-            Standing::Allowed => ("allow", None),
-            Standing::Denied => ("deny", None),
-            Standing::Blocked(kind) => ("blocked", Some(kind)),
-            Standing::Undecided => ("ask", None),
+        let (decision, reason) = match Verdict::of(app, &approvals) {
+            Verdict::Allowed => ("allow", None),
+            Verdict::Denied => ("deny", None),
+            Verdict::Blocked(kind) => ("blocked", Some(kind)),
+            Verdict::Undecided => ("ask", None),
         };
         json!({"id": app.id, "name": app.name, "decision": decision, "reason": reason})
     });

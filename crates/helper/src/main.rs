@@ -3,22 +3,16 @@
 //!
 //! It knows no script, and no more of a platform than `trait Backend` shows.
 
-mod attached;
 mod commands;
-mod connection;
-mod get_app;
-mod launch;
 mod limits;
 mod lookup;
-mod peer;
 mod policy;
-mod scripts;
+mod requests;
 mod server;
-mod service;
+mod state;
 mod store;
 #[cfg(test)]
 mod tests;
-mod turns;
 
 use std::path::PathBuf;
 use std::process::exit;
@@ -32,7 +26,7 @@ use glovebox_macos as platform;
 use glovebox_protocol::{ErrorKind, Result};
 
 use crate::server::Server;
-use crate::service::Service;
+use crate::state::Service;
 use crate::store::{Config, Decision};
 
 /// Started by `glovebox`; not meant to be run by hand.
@@ -113,7 +107,7 @@ fn finish(outcome: Result<()>) -> ! {
 
 fn serve(socket: PathBuf, home: PathBuf, private: Option<String>, idle: Duration) -> Result<()> {
     let Some(server) = Server::claim(socket)? else { return Ok(()) };
-    server.leave_on_signals()?;
+    server.exit_on_signals()?;
     platform::run(private.is_some(), move |backend| {
         finish(server.serve(Service::new(backend, home, private), idle))
     })

@@ -1,6 +1,7 @@
 //! Finding and launching apps.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use glovebox_protocol::{Pid, Result};
 
@@ -25,6 +26,42 @@ pub struct RunningApp {
     pub identity: Identity,
 }
 
+/// What to start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LaunchSpec {
+    pub app: Identity,
+    /// A file or URL for it.
+    pub open: Option<String>,
+}
+
+/// The processes that come from one launch: a wrapper script, the program, its plug-ins.
+pub trait ProcessGroup: Send + Sync {
+    /// The process that was started. It may pass the work on to another and exit.
+    fn leader(&self) -> Pid;
+
+    fn contains(&self, pid: Pid) -> bool;
+
+    /// How the leader has failed, if it has and the platform can tell.
+    fn failure(&self) -> Option<String>;
+}
+
+/// A launch that the system carried out, of which only the pid is known.
+pub struct SingleProcess(pub Pid);
+
+impl ProcessGroup for SingleProcess {
+    fn leader(&self) -> Pid {
+        self.0
+    }
+
+    fn contains(&self, pid: Pid) -> bool {
+        pid == self.0
+    }
+
+    fn failure(&self) -> Option<String> {
+        None
+    }
+}
+
 pub trait Apps: Send + Sync {
     /// Processes that have a window or are known as apps. Never the helper itself.
     fn running(&self) -> Result<Vec<RunningApp>>;
@@ -37,12 +74,6 @@ pub trait Apps: Send + Sync {
     /// An app that `installed` doesn't list, by its path or its command's name.
     fn locate(&self, name: &str) -> Option<Identity>;
 
-    /// Starts the app, or hands `open` to it, without taking focus. Gives the process that was
-    /// started, which may pass the work on to another and exit.
-    fn launch(&self, app: &Identity, open: Option<&str>) -> Result<Pid>;
-
-    /// How a process that `launch` started has failed, if it has and the platform can tell.
-    fn launch_failure(&self, _pid: Pid) -> Option<String> {
-        None
-    }
+    /// Starts the app, or hands `open` to it, without taking focus.
+    fn launch(&self, spec: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>>;
 }

@@ -9,7 +9,7 @@ mod windows;
 
 use std::sync::Arc;
 
-pub use apps::{Apps, Identity, RunningApp};
+pub use apps::*;
 pub use elements::{Change, ChangeSink, ElementOp, Elements, NodeIds, TextRun, TextStyle};
 use glovebox_protocol::{Check, Pid, Result};
 use glovebox_tree::Rect;

@@ -1,107 +1,28 @@
-//! Whether a session may touch an app.
+//! What holds for an app in every session.
 
 pub mod block_list;
 
-use std::time::{Duration, SystemTime};
+use glovebox_backend::Identity;
 
-use glovebox_backend::{Answer, Identity};
-use glovebox_protocol::{Error, ErrorKind, Result};
-
-use crate::lookup::{describe, executable_name};
-use crate::service::Call;
-use crate::store::{Approvals, Config, Decision, Entry};
+use crate::lookup::executable_name;
+use crate::store::{Approvals, Decision};
 
 /// What the lasting decisions and the block list say of an app.
-pub enum Standing {
+pub enum Verdict {
     Allowed,
     Denied,
     Blocked(&'static str),
     Undecided,
 }
 
-impl Standing {
+impl Verdict {
     /// Only its id can allow an app. Its executable's name, which anyone can choose, may deny it.
-    pub fn of(app: &Identity, approvals: &Approvals) -> Standing {
+    pub fn of(app: &Identity, approvals: &Approvals) -> Verdict {
         let denied = |name| approvals.get(name) == Some(Decision::Deny);
         match approvals.get(&app.id) {
-            Some(Decision::Allow) => Standing::Allowed,
-            _ if denied(&app.id) || denied(executable_name(app)) => Standing::Denied,
-            _ => block_list::kind(app).map_or(Standing::Undecided, Standing::Blocked),
+            Some(Decision::Allow) => Verdict::Allowed,
+            _ if denied(&app.id) || denied(executable_name(app)) => Verdict::Denied,
+            _ => block_list::kind(app).map_or(Verdict::Undecided, Verdict::Blocked),
         }
-    }
-}
-
-fn refusal(app: &Identity, cause: String) -> Error {
-    let id = app.id.replace(char::is_control, "?");
-    let id = shlex::try_quote(&id).unwrap_or_default();
-    Error::new(ErrorKind::Denied, cause, format!("The person can allow it: glovebox allow {id}"))
-}
-
-impl Call<'_> {
-    /// Never asks. False if the person has yet to decide.
-    pub fn is_allowed(&self, app: &Identity) -> Result<bool> {
-        if executable_name(app).starts_with("glovebox-helper") {
-            let cause = "glovebox's own windows are for the person alone.";
-            return Err(Error::new(ErrorKind::Denied, cause, ""));
-        }
-        let refuse = |why: &str| Err(refusal(app, format!("{:?} {why}.", app.name)));
-        match Standing::of(app, &Approvals::load(&self.service.home)?) {
-            Standing::Allowed => Ok(true),
-            Standing::Denied => refuse("is denied"),
-            Standing::Blocked(kind) => refuse(&format!("is blocked because it is a {kind}")),
-            Standing::Undecided => match self.session.answers.get(&app.id.to_lowercase()) {
-                Some(Answer::Deny) => refuse("was denied by the person for this session"),
-                Some(Answer::AllowForSession) => Ok(true),
-                _ => Ok(self.service.private_desktop.is_some()),
-            },
-        }
-    }
-
-    pub fn approve(&mut self, app: &Identity) -> Result<()> {
-        if self.is_allowed(app)? {
-            return Ok(());
-        }
-        self.script.report(format!("Waiting for the person to allow {:?}.", app.name));
-        let service = self.service;
-        let _turn = service.dialog.take((), self.stop())?;
-        // The dialog before this one may have been about the same app.
-        if self.is_allowed(app)? {
-            return Ok(());
-        }
-
-        let seconds = Config::load(&service.home)?.approval_timeout;
-        let question = format!(
-            "The glovebox session {:?} asks to see and control {}.",
-            self.session.name,
-            describe(app)
-        );
-        let started = SystemTime::now();
-        let timeout = Duration::from_secs(seconds.into());
-        let answer =
-            self.script.asking(|| service.backend.person().ask(&question, timeout, self.stop()));
-        self.stop().check()?;
-        let detail = match answer {
-            Ok(Some(Answer::AllowForSession)) => "allow for this session",
-            Ok(Some(Answer::AlwaysAllow)) => "always allow",
-            Ok(Some(Answer::Deny)) => "deny",
-            Ok(None) | Err(_) => "no answer",
-        };
-        let entry = Entry { app: app.id.clone(), action: "approval", ..Entry::default() };
-        self.log(started, Entry { detail: Some(detail.into()), ..entry });
-
-        let unanswered = |why| refusal(app, format!("{:?} needs approval, and {why}", app.name));
-        match answer {
-            Ok(Some(Answer::AlwaysAllow)) => {
-                Approvals::record(&service.home, &app.id, Decision::Allow)?;
-            }
-            Ok(Some(answer)) => drop(self.session.answers.insert(app.id.to_lowercase(), answer)),
-            // The person may have run `glovebox allow` instead.
-            _ if self.is_allowed(app)? => {}
-            Ok(None) => return Err(unanswered(format!("nobody answered in {seconds} s."))),
-            Err(error) => {
-                return Err(unanswered(format!("no dialog could be shown. {}", error.cause)));
-            }
-        }
-        self.is_allowed(app).map(drop)
     }
 }

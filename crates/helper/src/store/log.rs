@@ -18,7 +18,7 @@ const ROTATE_AT_BYTES: u64 = 8_000_000;
 const FIELD_CHARS: usize = 2_000;
 
 #[derive(Debug, Default, Serialize)]
-pub struct Entry {
+pub struct LogEntry {
     pub app: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pid: Option<Pid>,
@@ -38,13 +38,13 @@ pub struct Entry {
     pub error: Option<String>,
 }
 
-impl Entry {
+impl LogEntry {
     /// `None` for a call that only reads.
-    pub fn of(call: &AppCall) -> Option<Entry> {
+    pub fn of(call: &AppCall) -> Option<LogEntry> {
         let action = match call {
             AppCall::Act(action) => action,
             AppCall::Menu { path } => {
-                return Some(Entry {
+                return Some(LogEntry {
                     action: "menu",
                     target: Some(path.join(" > ")),
                     ..<_>::default()
@@ -91,26 +91,26 @@ impl Entry {
             Action::TypeText { text } | Action::Paste { text } => (None, None, Some(text.clone())),
             Action::Activate | Action::Quit => (None, None, None),
         };
-        Some(Entry { action: action.into(), target, detail, text, ..<_>::default() })
+        Some(LogEntry { action: action.into(), target, detail, text, ..<_>::default() })
     }
 
-    pub fn done(self, acted: &Acted) -> Entry {
-        let entry = Entry { route: Some(acted.route), ..self };
+    pub fn done(self, acted: &Acted) -> LogEntry {
+        let entry = LogEntry { route: Some(acted.route), ..self };
         if acted.secret { entry.without_text() } else { entry }
     }
 
     /// Nobody knows where the text of a failed action went, and the cause may quote it.
-    pub fn failed(self, error: &Error) -> Entry {
+    pub fn failed(self, error: &Error) -> LogEntry {
         use ErrorKind::{AppGone, Limit, Stopped};
         let error = match self.text.is_none() || matches!(error.kind, AppGone | Limit | Stopped) {
             true => format!("{}: {}", error.kind, error.cause),
             false => error.kind.to_string(),
         };
-        Entry { error: Some(error), ..self.without_text() }
+        LogEntry { error: Some(error), ..self.without_text() }
     }
 
-    fn without_text(self) -> Entry {
-        Entry { withheld: self.text.as_ref().map(|_| true), text: None, ..self }
+    fn without_text(self) -> LogEntry {
+        LogEntry { withheld: self.text.as_ref().map(|_| true), text: None, ..self }
     }
 }
 
@@ -137,7 +137,7 @@ struct Line<'a> {
     session: &'a str,
     desktop: &'a str,
     #[serde(flatten)]
-    entry: Entry,
+    entry: LogEntry,
     ms: u64,
 }
 
@@ -157,7 +157,7 @@ impl Log {
         self.append("").map_err(|error| unusable(&self.path, &error))
     }
 
-    pub fn write(&self, session: &str, started: SystemTime, entry: Entry) {
+    pub fn write(&self, session: &str, started: SystemTime, entry: LogEntry) {
         let line = Line {
             version: VERSION,
             time: humantime::format_rfc3339_millis(started).to_string(),

@@ -13,7 +13,7 @@ use glovebox_protocol::{Error, ErrorKind, Result};
 
 pub use self::approvals::{Approvals, Decision};
 pub use self::config::{Config, Foreground};
-pub use self::log::{Entry, Log};
+pub use self::log::{Log, LogEntry};
 
 /// Options that create a file which only its owner can read.
 pub fn private_file() -> OpenOptions {

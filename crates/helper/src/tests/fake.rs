@@ -96,9 +96,9 @@ impl Apps for Fake {
         None
     }
     /// Every app has a single instance, which its launcher starts or wakes a little later.
-    fn launch(&self, app: &Identity, open: Option<&str>) -> Result<Pid> {
+    fn launch(&self, LaunchSpec { app, open }: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {
         self.0.launches.fetch_add(1, Ordering::SeqCst);
-        let (state, app, open) = (self.0.clone(), app.clone(), open.map(String::from));
+        let (state, app, open) = (self.0.clone(), app.clone(), open.clone());
         std::thread::spawn(move || {
             std::thread::sleep(Duration::from_millis(60));
             if let Some(own) = state.running.lock().iter_mut().find(|own| own.0.identity == app) {
@@ -106,7 +106,7 @@ impl Apps for Fake {
             }
             state.start(app);
         });
-        Ok(Pid(FIRST_PID - 1))
+        Ok(Arc::new(SingleProcess(Pid(FIRST_PID - 1))))
     }
 }
 

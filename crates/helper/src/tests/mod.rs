@@ -18,7 +18,7 @@ use tempfile::TempDir;
 
 use self::fake::{Fake, State, identity};
 use crate::server::Server;
-use crate::service::Service;
+use crate::state::Service;
 
 const DEADLINE: Duration = Duration::from_secs(30);
 

@@ -3,7 +3,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::time::SystemTime;
 
 use super::*;
-use crate::store::{Approvals, Config, Decision, Entry, Foreground, Log};
+use crate::store::{Approvals, Config, Decision, Foreground, Log, LogEntry};
 
 fn home_with(file: &str, text: &str) -> TempDir {
     let home = TempDir::new().unwrap();
@@ -71,10 +71,10 @@ fn approvals_that_cannot_be_read_are_kept_and_allow_nothing() {
     }
 }
 
-fn typed(text: &str, secret: bool) -> Entry {
-    let entry = Entry::of(&AppCall::Act(Action::TypeText { text: text.into() })).unwrap();
+fn typed(text: &str, secret: bool) -> LogEntry {
+    let entry = LogEntry::of(&AppCall::Act(Action::TypeText { text: text.into() })).unwrap();
     let acted = Acted { route: Route::Background, note: None, secret, point: None };
-    Entry { app: "notes".into(), pid: Some(Pid(7)), ..entry }.done(&acted)
+    LogEntry { app: "notes".into(), pid: Some(Pid(7)), ..entry }.done(&acted)
 }
 
 #[test]

@@ -15,7 +15,7 @@ use super::program;
 
 const RECENT: Duration = Duration::from_secs(5);
 
-pub struct Entry {
+pub struct InstalledApp {
     pub source: DesktopEntry,
     /// Menus show it. The others only serve to recognise a running app.
     pub listed: bool,
@@ -27,7 +27,7 @@ pub struct Entry {
 #[derive(Default)]
 pub struct Entries {
     files: Vec<(PathBuf, Option<SystemTime>)>,
-    entries: Vec<Entry>,
+    entries: Vec<InstalledApp>,
 }
 
 pub struct Catalog {
@@ -59,8 +59,8 @@ impl Catalog {
     }
 }
 
-impl Entry {
-    fn new(source: DesktopEntry, locales: &[String]) -> Option<Entry> {
+impl InstalledApp {
+    fn new(source: DesktopEntry, locales: &[String]) -> Option<InstalledApp> {
         if source.type_() != Some("Application") || source.hidden() || source.terminal() {
             return None;
         }
@@ -84,7 +84,7 @@ impl Entry {
             executable,
             id,
         };
-        Some(Entry { listed: !source.no_display(), source, identity, arguments })
+        Some(InstalledApp { listed: !source.no_display(), source, identity, arguments })
     }
 }
 
@@ -102,12 +102,12 @@ impl Entries {
         };
         let entries = (files.iter().filter_map(|(path, _)| parse(path)))
             .filter(|source| ids.insert(source.id().to_owned()))
-            .filter_map(|source| Entry::new(source, &locales))
+            .filter_map(|source| InstalledApp::new(source, &locales))
             .collect();
         Entries { files, entries }
     }
 
-    pub fn by_id(&self, id: &str) -> Option<&Entry> {
+    pub fn by_id(&self, id: &str) -> Option<&InstalledApp> {
         self.entries.iter().find(|entry| entry.identity.id == id)
     }
 
@@ -116,7 +116,7 @@ impl Entries {
     }
 
     /// A shortcut into a terminal or a settings app is still that kind of app.
-    fn identity(&self, entry: &Entry) -> Identity {
+    fn identity(&self, entry: &InstalledApp) -> Identity {
         let mut identity = entry.identity.clone();
         let plain = self.entries.iter().filter(|other| {
             other.arguments.is_empty()
@@ -132,7 +132,7 @@ impl Entries {
         if program::is_interpreter(path) {
             return self.unlisted(path);
         }
-        let runs = |entry: &&Entry| {
+        let runs = |entry: &&InstalledApp| {
             let launcher = &entry.identity.executable;
             launcher == path
                 || (snap(&entry.source).is_some() && path.starts_with(launcher))

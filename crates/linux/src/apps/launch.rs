@@ -1,19 +1,11 @@
-//! Starting an app, with no shell, and learning how it ended.
+//! Starting an app: its command line, with no shell.
 
-use std::collections::VecDeque;
-use std::fs::File;
-use std::io;
-use std::os::unix::fs::FileExt;
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
-use std::sync::Arc;
-use std::thread;
+use std::process::Command;
 
 use glovebox_backend::Identity;
-use glovebox_protocol::{Error, ErrorKind, Pid, Result};
-use parking_lot::Mutex;
+use glovebox_protocol::{Error, ErrorKind, Result};
 
-use super::catalog::Entry;
+use super::catalog::InstalledApp;
 use super::program;
 
 /// Toolkits that give no tree unless they are asked: Qt, Chromium and Firefox.
@@ -25,11 +17,12 @@ const TREES_ON: [&str; 4] = [
 ];
 const TREES_OFF: [&str; 2] = ["NO_AT_BRIDGE", "GTK_A11Y"];
 
-const STDERR_TAIL_BYTES: u64 = 400;
-const FAILURES_KEPT: usize = 64;
-
 /// Only a desktop entry can say that a program takes a file, and where.
-pub fn command(app: &Identity, entry: Option<&Entry>, open: Option<&str>) -> Result<Command> {
+pub fn command(
+    app: &Identity,
+    entry: Option<&InstalledApp>,
+    open: Option<&str>,
+) -> Result<Command> {
     let mut words = match entry {
         Some(entry) => {
             let takes_urls = entry.source.exec().is_some_and(|e| e.to_lowercase().contains("%u"));
@@ -80,51 +73,7 @@ fn argument(target: &str, takes_urls: bool) -> Result<String> {
     })
 }
 
-fn cannot_start(app: &Identity, cause: &dyn std::fmt::Display) -> Error {
+pub fn cannot_start(app: &Identity, cause: &dyn std::fmt::Display) -> Error {
     let cause = format!("{:?} can't be started: {cause}.", app.name);
     Error::new(ErrorKind::Failed, cause, "Ask the person to start it.")
-}
-
-#[derive(Default)]
-pub struct Launcher {
-    failures: Arc<Mutex<VecDeque<(Pid, String)>>>,
-}
-
-impl Launcher {
-    pub fn spawn(&self, mut command: Command, app: &Identity) -> Result<Pid> {
-        // A file, since a pipe would kill the app once the helper had left. The process group tells
-        // which later processes come from this launch.
-        let start = |stderr: File| {
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.try_clone()?);
-            Ok((command.process_group(0).spawn()?, stderr))
-        };
-        let (mut child, stderr) =
-            tempfile::tempfile().and_then(start).map_err(|error| cannot_start(app, &error))?;
-        let pid = Pid(child.id());
-        let failures = self.failures.clone();
-        failures.lock().retain(|(earlier, _)| *earlier != pid);
-        thread::spawn(move || {
-            let Some(status) = child.wait().ok().filter(|status| !status.success()) else { return };
-            let report = match tail(&stderr).unwrap_or_default().trim() {
-                "" => status.to_string(),
-                words => format!("{status}; it said {words:?}"),
-            };
-            let mut failures = failures.lock();
-            failures.push_front((pid, report));
-            failures.truncate(FAILURES_KEPT);
-        });
-        Ok(pid)
-    }
-
-    pub fn failure(&self, pid: Pid) -> Option<String> {
-        self.failures.lock().iter().find(|(failed, _)| *failed == pid).map(|(_, why)| why.clone())
-    }
-}
-
-fn tail(file: &File) -> io::Result<String> {
-    let length = file.metadata()?.len();
-    let start = length.saturating_sub(STDERR_TAIL_BYTES);
-    let mut bytes = vec![0; (length - start) as usize];
-    file.read_exact_at(&mut bytes, start)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

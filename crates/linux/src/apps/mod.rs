@@ -1,6 +1,7 @@
 //! Finding and launching apps: desktop entries say what is installed, and `/proc` who is running.
 
 mod catalog;
+mod group;
 mod launch;
 mod process;
 mod program;
@@ -9,11 +10,11 @@ mod tests;
 
 use std::sync::Arc;
 
-use glovebox_backend::{Apps, Identity, RunningApp};
+use glovebox_backend::{Apps, Identity, LaunchSpec, ProcessGroup, RunningApp};
 use glovebox_protocol::{Pid, Result};
 
 use self::catalog::Catalog;
-use self::launch::Launcher;
+use self::group::Spawned;
 use self::process::Process;
 
 /// What launching and listing need from the display and the accessibility bus.
@@ -49,13 +50,12 @@ impl Desktop for NoDesktop {
 pub struct LinuxApps {
     desktop: Arc<dyn Desktop>,
     catalog: Catalog,
-    launcher: Launcher,
 }
 
 impl LinuxApps {
     pub fn new(desktop: Arc<dyn Desktop>) -> Self {
         let folders = freedesktop_desktop_entry::default_paths().collect();
-        Self { desktop, catalog: Catalog::new(folders), launcher: Launcher::default() }
+        Self { desktop, catalog: Catalog::new(folders) }
     }
 }
 
@@ -92,15 +92,12 @@ impl Apps for LinuxApps {
         (listed || program::is_graphical(&path)).then_some(identity)
     }
 
-    fn launch(&self, app: &Identity, open: Option<&str>) -> Result<Pid> {
-        let mut command = launch::command(app, self.catalog.current().by_id(&app.id), open)?;
+    fn launch(&self, LaunchSpec { app, open }: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {
+        let entries = self.catalog.current();
+        let mut command = launch::command(app, entries.by_id(&app.id), open.as_deref())?;
         command.envs(self.desktop.launch_env());
-        let pid = self.launcher.spawn(command, app)?;
-        self.desktop.keep_behind(pid);
-        Ok(pid)
-    }
-
-    fn launch_failure(&self, pid: Pid) -> Option<String> {
-        self.launcher.failure(pid)
+        let group = Spawned::start(command).map_err(|error| launch::cannot_start(app, &error))?;
+        self.desktop.keep_behind(group.leader());
+        Ok(group)
     }
 }

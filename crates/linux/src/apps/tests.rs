@@ -40,6 +40,10 @@ impl Fixture {
         self.apps.installed().unwrap().into_iter().find(|app| app.id == id).unwrap()
     }
 
+    fn open(&self, app: &Identity, open: &str) -> Result<Arc<dyn ProcessGroup>> {
+        self.apps.launch(&LaunchSpec { app: app.clone(), open: Some(open.into()) })
+    }
+
     fn identify(&self, path: &str, arguments: &[&str]) -> Identity {
         let arguments: Vec<_> = arguments.iter().map(|word| word.to_string()).collect();
         self.apps.catalog.current().identify(Path::new(path), &arguments)
@@ -118,7 +122,7 @@ fn a_program_with_no_entry_takes_no_argument() {
     let path = fixture.script("tool.py", "#!/usr/bin/python3\nimport tkinter\n");
     let tool = fixture.apps.locate(path.to_str().unwrap()).unwrap();
     for app in [tool, fixture.installed("runner"), fixture.installed("plain")] {
-        assert_eq!(fixture.apps.launch(&app, Some("/tmp/x")).unwrap_err().kind, ErrorKind::Invalid);
+        assert_eq!(fixture.open(&app, "/tmp/x").err().unwrap().kind, ErrorKind::Invalid);
     }
 }
 
@@ -127,9 +131,9 @@ fn a_launch_passes_one_argument_and_reports_an_early_exit() {
     let fixture = Fixture::new(&[("broken", "Exec=sh $DIR/broken.sh %f")]);
     fixture.script("broken.sh", r#"echo "$# $1 $ACCESSIBILITY_ENABLED" >&2; exit 4"#);
     let app = fixture.installed("broken");
-    let pid = fixture.apps.launch(&app, Some("file:///a%20b; $(c)")).unwrap();
-    let report = eventually(|| fixture.apps.launch_failure(pid));
+    let group = fixture.open(&app, "file:///a%20b; $(c)").unwrap();
+    let report = eventually(|| group.failure());
     assert_eq!(report, r#"exit status: 4; it said "1 /a b; $(c) 1""#);
-    assert!(!Path::new(&format!("/proc/{}", pid.0)).exists(), "it was not reaped");
-    assert_eq!(fixture.apps.launch(&app, Some("--help")).unwrap_err().kind, ErrorKind::Invalid);
+    assert!(!Path::new(&format!("/proc/{}", group.leader().0)).exists(), "it was not reaped");
+    assert_eq!(fixture.open(&app, "--help").err().unwrap().kind, ErrorKind::Invalid);
 }

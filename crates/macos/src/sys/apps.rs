@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{Apps, Identity, RunningApp};
+use glovebox_backend::{Apps, Identity, LaunchSpec, ProcessGroup, RunningApp, SingleProcess};
 use glovebox_protocol::{Error, ErrorKind, Pid, Result};
 use objc2::rc::{Retained, autoreleasepool};
 use objc2_app_kit::{
@@ -95,14 +95,14 @@ impl Apps for MacApps {
         .filter(|app| !bundle::shows_prompts(&app.id))
     }
 
-    fn launch(&self, app: &Identity, open: Option<&str>) -> Result<Pid> {
+    fn launch(&self, LaunchSpec { app, open }: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {
         self.guard_focus(app);
-        let pid = autoreleasepool(|_| launch(app, open)).map_err(|reason| {
+        let pid = autoreleasepool(|_| launch(app, open.as_deref())).map_err(|reason| {
             let cause = format!("{:?} couldn't be opened: {reason:?}.", app.name);
             Error::new(ErrorKind::Failed, cause, "Ask the person to open it.")
         })?;
         self.guard_focus(app);
-        Ok(pid)
+        Ok(Arc::new(SingleProcess(pid)))
     }
 }
 

@@ -1,7 +1,6 @@
 //! One client. Its frames are read on one thread and its calls run on another, so that a `Cancel`
 //! or a hang-up reaches a call that is running.
 
-use std::collections::HashMap;
 use std::io::{self, BufReader};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
@@ -13,12 +12,11 @@ use glovebox_protocol::{
     read_frame, write_frame,
 };
 
-use crate::peer::{ConnectionId, Peer};
-use crate::scripts::{Script, stopped};
-use crate::service::{Call, Service, Session};
+use crate::requests::{Call, Session};
+use crate::state::{Client, ConnectionId, Script, Service, stopped};
 
 /// For a client to greet, and to take a reply.
-const PATIENCE: Duration = Duration::from_secs(30);
+const IO_TIMEOUT: Duration = Duration::from_secs(30);
 const SESSION_NAME_CHARS: usize = 80;
 
 pub enum Ending {
@@ -30,12 +28,12 @@ pub enum Ending {
 pub fn serve(
     service: &Service,
     id: ConnectionId,
-    peer: &Arc<Peer>,
+    client: &Arc<Client>,
     admitted: Result<()>,
 ) -> io::Result<Ending> {
-    let stream = &peer.stream;
-    stream.set_write_timeout(Some(PATIENCE))?;
-    stream.set_read_timeout(Some(PATIENCE))?;
+    let stream = &client.stream;
+    stream.set_write_timeout(Some(IO_TIMEOUT))?;
+    stream.set_read_timeout(Some(IO_TIMEOUT))?;
     let mut input = BufReader::new(stream);
     let Greeting::Hello { protocol, session } = read_frame(&mut input)? else {
         return Ok(Ending::Retire);
@@ -53,7 +51,7 @@ pub fn serve(
     }
 
     let name = session.chars().take(SESSION_NAME_CHARS).collect();
-    let mut session = Session { id, name, answers: HashMap::new(), apps: HashMap::new() };
+    let mut session = Session::new(id, name);
     let (calls, queue) = mpsc::channel::<(Arc<Script>, Request)>();
     thread::scope(|scope| {
         thread::Builder::new().spawn_scoped(scope, || {
@@ -62,12 +60,12 @@ pub fn serve(
                 let outcome = match &admitted {
                     Err(refusal) if request != Request::StopAll => Err(refusal.clone()),
                     _ => catch_unwind(AssertUnwindSafe(|| call.answer(request)))
-                        .unwrap_or_else(|_| Err(own_fault())),
+                        .unwrap_or_else(|_| Err(internal_error())),
                 };
-                peer.send(&FromHelper::Reply(outcome));
+                client.send(&FromHelper::Reply(outcome));
             }
         })?;
-        read_calls(service, id, peer, input, calls);
+        read_calls(service, id, client, input, calls);
         io::Result::Ok(())
     })?;
     service.attached.leave(id);
@@ -77,17 +75,17 @@ pub fn serve(
 fn read_calls(
     service: &Service,
     id: ConnectionId,
-    peer: &Arc<Peer>,
+    client: &Arc<Client>,
     mut input: impl io::Read,
     calls: mpsc::Sender<(Arc<Script>, Request)>,
 ) {
-    let mut script = Script::new(peer.clone());
+    let mut script = Script::new(client.clone());
     while let Ok(message) = read_frame(&mut input) {
         match message {
             ToHelper::Begin => {
                 // Nothing could stop a call of the script before, once it is replaced.
                 script.stop.raise(stopped("Another script has begun.", ""));
-                script = Script::new(peer.clone());
+                script = Script::new(client.clone());
                 service.scripts.begin(id, script.clone());
             }
             ToHelper::End => service.scripts.end(id),
@@ -100,7 +98,7 @@ fn read_calls(
     service.scripts.end(id);
 }
 
-fn own_fault() -> Error {
+fn internal_error() -> Error {
     let cause = "The helper hit a fault of its own, and the call may be half done.";
     Error::new(ErrorKind::Failed, cause, "Read the app before you try again.")
 }

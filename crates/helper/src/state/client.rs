@@ -12,14 +12,14 @@ use parking_lot::Mutex;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ConnectionId(pub u64);
 
-pub struct Peer {
+pub struct Client {
     pub stream: UnixStream,
     writing: Mutex<()>,
 }
 
-impl Peer {
-    pub fn new(stream: UnixStream) -> Arc<Peer> {
-        Arc::new(Peer { stream, writing: Mutex::default() })
+impl Client {
+    pub fn new(stream: UnixStream) -> Arc<Client> {
+        Arc::new(Client { stream, writing: Mutex::default() })
     }
 
     pub fn send(&self, message: &FromHelper) {

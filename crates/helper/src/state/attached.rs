@@ -8,10 +8,10 @@ use glovebox_backend::{Apps, Driver, RunningApp, Seen, SharedBackend};
 use glovebox_protocol::{Pid, Result};
 use parking_lot::Mutex;
 
-use crate::peer::ConnectionId;
+use super::client::ConnectionId;
 
 /// How long an app is still followed after its last session has gone.
-const LINGER: Duration = Duration::from_secs(60);
+const DETACH_DELAY: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 struct Slot {
@@ -57,7 +57,7 @@ impl Attached {
     pub fn sweep(&self, apps: &dyn Apps) {
         let over = |(pid, started): &(Pid, u64), slot: &mut Slot| {
             let unused =
-                slot.seen.is_empty() && slot.left_at.is_some_and(|at| at.elapsed() > LINGER);
+                slot.seen.is_empty() && slot.left_at.is_some_and(|at| at.elapsed() > DETACH_DELAY);
             unused || apps.process(*pid).is_none_or(|app| app.started != *started)
         };
         // Detaching may wait on the app, so it happens outside the lock.

@@ -2,25 +2,19 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use glovebox_backend::{Apps, Identity, RunningApp};
-use glovebox_protocol::{AppCall, AppName, Error, ErrorKind, Pid, Reply, Result, WindowInfo};
+use glovebox_backend::{Identity, RunningApp};
+use glovebox_protocol::{AppName, Error, ErrorKind, Pid, Result, WindowInfo};
 
-use crate::launch::file_or_url;
+use super::call::Call;
+use super::launch::file_or_url;
+use super::windows::{AppWithWindows, LIST_RUNNING};
 use crate::lookup;
-use crate::service::Call;
-use crate::store::Entry;
+use crate::store::LogEntry;
 
-const POLL: Duration = Duration::from_millis(25);
 /// For a process that somebody else has started to show a window.
 const APPEAR_TIME: Duration = Duration::from_secs(20);
 
-pub type Shown = (RunningApp, Vec<WindowInfo>);
-
-impl<'a> Call<'a> {
-    pub fn apps(&self) -> &'a dyn Apps {
-        self.service.backend.apps()
-    }
-
+impl Call<'_> {
     pub fn get_app(&mut self, name: &AppName, open: Option<&str>) -> Result<RunningApp> {
         let open = open.map(file_or_url).transpose()?;
         let (identity, pid) = match name {
@@ -33,7 +27,7 @@ impl<'a> Call<'a> {
             },
         };
         let started = SystemTime::now();
-        let entry = |action| Entry { app: identity.id.clone(), action, ..Entry::default() };
+        let entry = |action| LogEntry { app: identity.id.clone(), action, ..LogEntry::default() };
         self.approve(&identity)
             .inspect_err(|error| self.log(started, entry("getApp").failed(error)))?;
         if let (Some(pid), None) = (pid, &open) {
@@ -41,8 +35,8 @@ impl<'a> Call<'a> {
         }
 
         let service = self.service;
-        let _turn = service.launches.take(identity.executable.clone(), self.stop())?;
-        let shown = self.shown(|app| app.identity.executable == identity.executable)?;
+        let _guard = service.launches.lock(identity.executable.clone(), self.stop())?;
+        let shown = self.apps_with_windows(|app| app.identity.executable == identity.executable)?;
         if open.is_none()
             && let Some(app) = choose(&identity, &shown)?
         {
@@ -52,10 +46,12 @@ impl<'a> Call<'a> {
 
         service.log.check()?;
         let outcome = self.launch(&identity, open.as_deref(), &shown);
-        let entry =
-            Entry { target: open.clone(), ..entry(if open.is_some() { "open" } else { "launch" }) };
+        let entry = LogEntry {
+            target: open.clone(),
+            ..entry(if open.is_some() { "open" } else { "launch" })
+        };
         match &outcome {
-            Ok(app) => self.log(started, Entry { pid: Some(app.pid), ..entry }),
+            Ok(app) => self.log(started, LogEntry { pid: Some(app.pid), ..entry }),
             Err(error) => self.log(started, entry.failed(error)),
         }
         outcome
@@ -87,7 +83,7 @@ impl<'a> Call<'a> {
     /// so they are only a hint, and they are its content, so only allowed apps are looked at.
     fn titled(&self, name: &str) -> Result<String> {
         let name = name.to_lowercase();
-        let shown = self.shown(|app| self.is_allowed(&app.identity) == Ok(true))?;
+        let shown = self.apps_with_windows(|app| self.is_allowed(&app.identity) == Ok(true))?;
         let has_it = |window: &WindowInfo| window.title.to_lowercase().contains(&name);
         let owners = shown.iter().filter(|(_, windows)| windows.iter().any(has_it));
         let owners: Vec<_> = owners.map(|(app, _)| with_pid(app)).collect();
@@ -125,44 +121,12 @@ impl<'a> Call<'a> {
             self.pause(start, APPEAR_TIME, &app.identity)?;
         }
     }
-
-    pub fn pause(&self, start: Instant, limit: Duration, app: &Identity) -> Result<()> {
-        if start.elapsed() > limit {
-            let cause = format!("{:?} showed no window in {} s.", app.name, limit.as_secs());
-            return Err(Error::new(ErrorKind::Timeout, cause, LIST_RUNNING));
-        }
-        self.stop().sleep(POLL)
-    }
-
-    /// An app that is starting or quitting may fail to answer, and then it has none.
-    fn windows(&self, app: &RunningApp) -> Result<Vec<WindowInfo>> {
-        match self.drive(app, None, &AppCall::Windows) {
-            Ok(Reply::Windows(windows)) => Ok(windows),
-            Err(error) if matches!(error.kind, ErrorKind::Stopped | ErrorKind::Setup) => Err(error),
-            _ => Ok(Vec::new()),
-        }
-    }
-
-    /// The chosen apps that have a window, newest first. Those that the policy refuses are left alone.
-    pub fn shown(&self, chosen: impl Fn(&RunningApp) -> bool) -> Result<Vec<Shown>> {
-        let mut shown = Vec::new();
-        for app in self.apps().running()? {
-            if chosen(&app) && self.is_allowed(&app.identity).is_ok() {
-                let windows = self.windows(&app)?;
-                shown.extend((!windows.is_empty()).then_some((app, windows)));
-            }
-        }
-        shown.sort_by_key(|(app, _)| std::cmp::Reverse(app.started));
-        Ok(shown)
-    }
 }
-
-const LIST_RUNNING: &str = "gb.listApps() lists the running apps.";
 
 /// The running app that `wanted` means. One process may serve several entries, as an office suite
 /// does, and then its titles tell which of them it shows.
-fn choose<'a>(wanted: &Identity, shown: &'a [Shown]) -> Result<Option<&'a RunningApp>> {
-    let is_it = |(app, windows): &&Shown| {
+fn choose<'a>(wanted: &Identity, shown: &'a [AppWithWindows]) -> Result<Option<&'a RunningApp>> {
+    let is_it = |(app, windows): &&AppWithWindows| {
         app.identity.id == wanted.id
             || app.identity.aliases.contains(&wanted.id)
             || windows.iter().any(|window| window.title.contains(&wanted.name))

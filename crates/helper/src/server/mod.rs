@@ -1,5 +1,7 @@
 //! The socket, and the helper's life: one for each socket, gone when idle or told to go.
 
+mod connection;
+
 use std::collections::HashMap;
 use std::fs::{self, File, Permissions, TryLockError};
 use std::io;
@@ -16,10 +18,9 @@ use parking_lot::Mutex;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use crate::connection::{self, Ending};
+use self::connection::Ending;
 use crate::limits;
-use crate::peer::{ConnectionId, Peer};
-use crate::service::Service;
+use crate::state::{Client, ConnectionId, Service};
 use crate::store::{lock_file, unusable};
 
 const TICK: Duration = Duration::from_millis(500);
@@ -28,18 +29,18 @@ const LOCK_TIME: Duration = Duration::from_secs(30);
 /// For stopped calls to let go of keys and buttons.
 const DRAIN_TIME: Duration = Duration::from_secs(2);
 
-/// A reason to leave, with the client that waits for that.
-type Farewell = Option<Arc<Peer>>;
+/// Holds the client that waits for the exit, if one asked for it.
+type ShutdownRequest = Option<Arc<Client>>;
 
 pub struct Server {
     socket: PathBuf,
     lock: File,
-    leave: mpsc::Sender<Farewell>,
-    farewells: mpsc::Receiver<Farewell>,
+    shut_down: mpsc::Sender<ShutdownRequest>,
+    shutdown_requests: mpsc::Receiver<ShutdownRequest>,
 }
 
 struct Clients {
-    peers: Mutex<HashMap<ConnectionId, Arc<Peer>>>,
+    connected: Mutex<HashMap<ConnectionId, Arc<Client>>>,
     last_left: Mutex<Instant>,
     closing: AtomicBool,
 }
@@ -63,37 +64,37 @@ impl Server {
         }
         // One that was killed leaves its socket behind.
         let _ = fs::remove_file(&socket);
-        let (leave, farewells) = mpsc::channel();
-        Ok(Some(Server { socket, lock, leave, farewells }))
+        let (shut_down, shutdown_requests) = mpsc::channel();
+        Ok(Some(Server { socket, lock, shut_down, shutdown_requests }))
     }
 
-    pub fn leave_on_signals(&self) -> Result<()> {
+    pub fn exit_on_signals(&self) -> Result<()> {
         let signals = Signals::new([SIGTERM, SIGINT, SIGHUP]);
         let mut signals = signals.map_err(|error| unusable(&self.socket, &error))?;
-        let leave = self.leave.clone();
-        thread::spawn(move || signals.forever().for_each(|_| drop(leave.send(None))));
+        let shut_down = self.shut_down.clone();
+        thread::spawn(move || signals.forever().for_each(|_| drop(shut_down.send(None))));
         Ok(())
     }
 
     /// Returns once the desktop is as it was found.
     pub fn serve(self, service: Arc<Service>, idle: Duration) -> Result<()> {
         let clients = Arc::new(Clients {
-            peers: Mutex::default(),
+            connected: Mutex::default(),
             last_left: Mutex::new(Instant::now()),
             closing: AtomicBool::new(false),
         });
-        let farewell = self.listen(&service, &clients, idle);
+        let requester = self.listen(&service, &clients, idle);
 
         clients.closing.store(true, Ordering::SeqCst);
-        clients.peers.lock().values().for_each(|peer| peer.stop_reading());
+        clients.connected.lock().values().for_each(|client| client.stop_reading());
         let start = Instant::now();
-        while !clients.peers.lock().is_empty() && start.elapsed() < DRAIN_TIME {
+        while !clients.connected.lock().is_empty() && start.elapsed() < DRAIN_TIME {
             thread::sleep(Duration::from_millis(5));
         }
         service.backend.release();
         // Whoever retired this helper starts the next as soon as their connection closes.
         drop(self.lock);
-        farewell.map(drop).map_err(|error| unusable(&self.socket, &error))
+        requester.map(drop).map_err(|error| unusable(&self.socket, &error))
     }
 
     fn listen(
@@ -101,20 +102,20 @@ impl Server {
         service: &Arc<Service>,
         clients: &Arc<Clients>,
         idle: Duration,
-    ) -> io::Result<Farewell> {
+    ) -> io::Result<ShutdownRequest> {
         let listener = UnixListener::bind(&self.socket)?;
         fs::set_permissions(&self.socket, Permissions::from_mode(0o600))?;
         let inode = fs::metadata(&self.socket)?.ino();
         let reachable = || fs::metadata(&self.socket).is_ok_and(|file| file.ino() == inode);
-        let shared = (service.clone(), clients.clone(), self.leave.clone());
+        let shared = (service.clone(), clients.clone(), self.shut_down.clone());
         thread::spawn(move || accept(&listener, &shared.0, &shared.1, &shared.2));
 
-        let farewell = loop {
-            if let Ok(farewell) = self.farewells.recv_timeout(TICK) {
-                break farewell;
+        let requester = loop {
+            if let Ok(requester) = self.shutdown_requests.recv_timeout(TICK) {
+                break requester;
             }
             service.attached.sweep(service.backend.apps());
-            let unused = clients.peers.lock().is_empty();
+            let unused = clients.connected.lock().is_empty();
             if !reachable() || (unused && clients.last_left.lock().elapsed() > idle) {
                 break None;
             }
@@ -122,7 +123,7 @@ impl Server {
         if reachable() {
             fs::remove_file(&self.socket)?;
         }
-        Ok(farewell)
+        Ok(requester)
     }
 }
 
@@ -130,7 +131,7 @@ fn accept(
     listener: &UnixListener,
     service: &Arc<Service>,
     clients: &Arc<Clients>,
-    leave: &mpsc::Sender<Farewell>,
+    shut_down: &mpsc::Sender<ShutdownRequest>,
 ) {
     for (stream, id) in listener.incoming().zip((0..).map(ConnectionId)) {
         let Ok(stream) = stream else {
@@ -138,7 +139,7 @@ fn accept(
             thread::sleep(TICK);
             continue;
         };
-        let mut peers = clients.peers.lock();
+        let mut connected = clients.connected.lock();
         if clients.closing.load(Ordering::SeqCst) {
             return;
         }
@@ -146,21 +147,25 @@ fn accept(
             continue;
         }
         let hint = "Close a session, or use `glovebox reset`.";
-        let admitted =
-            limits::within(peers.len() + 1, limits::CONNECTIONS, "sessions on one desktop", hint);
-        let peer = Peer::new(stream);
-        let (service, clients, leave, own) =
-            (service.clone(), clients.clone(), leave.clone(), peer.clone());
+        let admitted = limits::within(
+            connected.len() + 1,
+            limits::CONNECTIONS,
+            "sessions on one desktop",
+            hint,
+        );
+        let client = Client::new(stream);
+        let (service, clients, shut_down, own) =
+            (service.clone(), clients.clone(), shut_down.clone(), client.clone());
         let started = thread::Builder::new().spawn(move || {
             let ending = connection::serve(&service, id, &own, admitted);
             *clients.last_left.lock() = Instant::now();
-            clients.peers.lock().remove(&id);
+            clients.connected.lock().remove(&id);
             if let Ok(Ending::Retire) = ending {
-                let _ = leave.send(Some(own));
+                let _ = shut_down.send(Some(own));
             }
         });
         if started.is_ok() {
-            peers.insert(id, peer);
+            connected.insert(id, client);
         }
     }
 }

@@ -9,20 +9,20 @@ use glovebox_protocol::Result;
 use parking_lot::Mutex;
 
 #[derive(Default)]
-pub struct Turns<K>(Mutex<HashSet<K>>);
+pub struct KeyedLock<K>(Mutex<HashSet<K>>);
 
-pub struct Turn<'a, K: Eq + Hash>(&'a Turns<K>, K);
+pub struct KeyGuard<'a, K: Eq + Hash>(&'a KeyedLock<K>, K);
 
-impl<K: Clone + Eq + Hash> Turns<K> {
-    pub fn take(&self, key: K, stop: &Stop) -> Result<Turn<'_, K>> {
+impl<K: Clone + Eq + Hash> KeyedLock<K> {
+    pub fn lock(&self, key: K, stop: &Stop) -> Result<KeyGuard<'_, K>> {
         while !self.0.lock().insert(key.clone()) {
             stop.sleep(Duration::from_millis(10))?;
         }
-        Ok(Turn(self, key))
+        Ok(KeyGuard(self, key))
     }
 }
 
-impl<K: Eq + Hash> Drop for Turn<'_, K> {
+impl<K: Eq + Hash> Drop for KeyGuard<'_, K> {
     fn drop(&mut self) {
         self.0.0.lock().remove(&self.1);
     }

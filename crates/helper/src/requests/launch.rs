@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{Identity, RunningApp};
-use glovebox_protocol::{Error, ErrorKind, Pid, Result, WindowId, WindowInfo};
+use glovebox_backend::{Identity, LaunchSpec, RunningApp};
+use glovebox_protocol::{Error, ErrorKind, Result, WindowId, WindowInfo};
 
-use crate::get_app::Shown;
+use super::call::Call;
+use super::windows::AppWithWindows;
 use crate::limits;
-use crate::service::Call;
 
 /// For a new process to show a window.
 const START_TIME: Duration = Duration::from_secs(45);
@@ -25,15 +25,16 @@ impl Call<'_> {
         &mut self,
         app: &Identity,
         open: Option<&str>,
-        before: &[Shown],
+        before: &[AppWithWindows],
     ) -> Result<RunningApp> {
         let old: HashSet<(WindowId, &str)> = (before.iter().flat_map(|(_, windows)| windows))
             .map(|window| (window.id, window.title.as_str()))
             .collect();
         let is_new = |window: &WindowInfo| !old.contains(&(window.id, window.title.as_str()));
-        let launcher = self.apps().launch(app, open)?;
-        let is_child =
-            |other: &RunningApp| other.pid == launcher || group(other.pid) == Some(launcher);
+        let spec = LaunchSpec { app: app.clone(), open: open.map(String::from) };
+        let group = self.apps().launch(&spec)?;
+        let launcher = group.leader();
+        let is_child = |other: &RunningApp| group.contains(other.pid);
         let related = |other: &RunningApp| {
             is_child(other)
                 || other.identity.id == app.id
@@ -43,7 +44,7 @@ impl Call<'_> {
         let start = Instant::now();
         let mut last_starting = start;
         let found = loop {
-            let mut shown = self.shown(related)?;
+            let mut shown = self.apps_with_windows(related)?;
             if let Some(at) = shown.iter().position(|(_, windows)| windows.iter().any(is_new)) {
                 break shown.swap_remove(at).0;
             }
@@ -54,7 +55,7 @@ impl Call<'_> {
             {
                 return Err(refusal);
             }
-            if let Some(failure) = self.apps().launch_failure(launcher) {
+            if let Some(failure) = group.failure() {
                 let cause = format!("{:?} quit as it started ({failure}).", app.name);
                 return Err(Error::new(
                     ErrorKind::Failed,
@@ -81,11 +82,6 @@ impl Call<'_> {
         self.approve(&found.identity)?;
         Ok(found)
     }
-}
-
-fn group(pid: Pid) -> Option<Pid> {
-    let pid = rustix::process::Pid::from_raw(pid.0.try_into().ok()?)?;
-    Some(Pid(rustix::process::getpgid(Some(pid)).ok()?.as_raw_pid().try_into().ok()?))
 }
 
 /// An absolute path or a URL, neither of which an app can take for an option.

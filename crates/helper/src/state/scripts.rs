@@ -8,14 +8,14 @@ use glovebox_backend::{Apps, PersonEvent, Stop};
 use glovebox_protocol::{Error, ErrorKind, FromHelper, Pid};
 use parking_lot::Mutex;
 
-use crate::peer::{ConnectionId, Peer};
+use super::client::{Client, ConnectionId};
 
 /// The calls of one connection from a `Begin` to the next.
 pub struct Script {
     pub stop: Stop,
-    peer: Arc<Peer>,
+    client: Arc<Client>,
     /// The apps that it has brought to the front.
-    fronted: Mutex<HashSet<Pid>>,
+    in_front: Mutex<HashSet<Pid>>,
     asking: AtomicBool,
 }
 
@@ -24,18 +24,18 @@ pub fn stopped(cause: &str, hint: &str) -> Error {
 }
 
 impl Script {
-    pub fn new(peer: Arc<Peer>) -> Arc<Script> {
-        let (stop, fronted, asking) = Default::default();
-        Arc::new(Script { stop, peer, fronted, asking })
+    pub fn new(client: Arc<Client>) -> Arc<Script> {
+        let (stop, in_front, asking) = Default::default();
+        Arc::new(Script { stop, client, in_front, asking })
     }
 
     pub fn report(&self, waiting_for: String) {
-        self.peer.send(&FromHelper::Waiting(waiting_for));
+        self.client.send(&FromHelper::Waiting(waiting_for));
     }
 
-    pub fn set_fronted(&self, pid: Pid, fronted: bool) {
-        let mut apps = self.fronted.lock();
-        let _ = if fronted { apps.insert(pid) } else { apps.remove(&pid) };
+    pub fn set_in_front(&self, pid: Pid, in_front: bool) {
+        let mut apps = self.in_front.lock();
+        let _ = if in_front { apps.insert(pid) } else { apps.remove(&pid) };
     }
 
     /// Going to the dialog and back is no switch of apps.
@@ -50,17 +50,17 @@ impl Script {
     fn interrupt(&self, reason: &Error) -> bool {
         let running = self.stop.check().is_ok();
         if running {
-            self.peer
+            self.client
                 .send_after(|| self.stop.raise(reason.clone()), &FromHelper::Stop(reason.clone()));
         }
         running
     }
 
     /// The focus also moves when the app in front quits, and that is not the person's doing.
-    fn is_left_for(&self, pid: Option<Pid>, apps: &dyn Apps) -> bool {
-        let mut fronted = self.fronted.lock();
-        fronted.retain(|pid| apps.process(*pid).is_some());
-        let elsewhere = !fronted.is_empty() && pid.is_none_or(|pid| !fronted.contains(&pid));
+    fn was_switched_away_from(&self, pid: Option<Pid>, apps: &dyn Apps) -> bool {
+        let mut in_front = self.in_front.lock();
+        in_front.retain(|pid| apps.process(*pid).is_some());
+        let elsewhere = !in_front.is_empty() && pid.is_none_or(|pid| !in_front.contains(&pid));
         elsewhere && !self.asking.load(Ordering::Relaxed)
     }
 }
@@ -97,7 +97,9 @@ impl Scripts {
             }
             PersonEvent::SwitchedTo(pid) => {
                 let cause = "The person switched apps after this script brought one to the front.";
-                self.stop(&stopped(cause, ASK_FIRST), |script| script.is_left_for(pid, apps))
+                self.stop(&stopped(cause, ASK_FIRST), |script| {
+                    script.was_switched_away_from(pid, apps)
+                })
             }
         };
     }

@@ -1,0 +1,48 @@
+//! Which apps have a window, and waiting for one.
+
+use std::time::{Duration, Instant};
+
+use glovebox_backend::{Identity, RunningApp};
+use glovebox_protocol::{AppCall, Error, ErrorKind, Reply, Result, WindowInfo};
+
+use super::call::Call;
+
+const POLL: Duration = Duration::from_millis(25);
+pub const LIST_RUNNING: &str = "gb.listApps() lists the running apps.";
+
+pub type AppWithWindows = (RunningApp, Vec<WindowInfo>);
+
+impl Call<'_> {
+    pub fn pause(&self, start: Instant, limit: Duration, app: &Identity) -> Result<()> {
+        if start.elapsed() > limit {
+            let cause = format!("{:?} showed no window in {} s.", app.name, limit.as_secs());
+            return Err(Error::new(ErrorKind::Timeout, cause, LIST_RUNNING));
+        }
+        self.stop().sleep(POLL)
+    }
+
+    /// An app that is starting or quitting may fail to answer, and then it has none.
+    pub fn windows(&self, app: &RunningApp) -> Result<Vec<WindowInfo>> {
+        match self.drive(app, None, &AppCall::Windows) {
+            Ok(Reply::Windows(windows)) => Ok(windows),
+            Err(error) if matches!(error.kind, ErrorKind::Stopped | ErrorKind::Setup) => Err(error),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// The chosen apps that have a window, newest first. Those that the policy refuses are left alone.
+    pub fn apps_with_windows(
+        &self,
+        chosen: impl Fn(&RunningApp) -> bool,
+    ) -> Result<Vec<AppWithWindows>> {
+        let mut shown = Vec::new();
+        for app in self.apps().running()? {
+            if chosen(&app) && self.is_allowed(&app.identity).is_ok() {
+                let windows = self.windows(&app)?;
+                shown.extend((!windows.is_empty()).then_some((app, windows)));
+            }
+        }
+        shown.sort_by_key(|(app, _)| std::cmp::Reverse(app.started));
+        Ok(shown)
+    }
+}
