@@ -1,5 +1,6 @@
 //! Starting an app: its command line, with no shell.
 
+use std::path::Path;
 use std::process::Command;
 
 use glovebox_backend::Identity;
@@ -7,15 +8,7 @@ use glovebox_protocol::{Error, ErrorKind, Result};
 
 use super::catalog::InstalledApp;
 use super::program;
-
-/// Toolkits that give no tree unless they are asked: Qt, Chromium and Firefox.
-const TREES_ON: [&str; 4] = [
-    "QT_LINUX_ACCESSIBILITY_ALWAYS_ON",
-    "QT_ACCESSIBILITY",
-    "ACCESSIBILITY_ENABLED",
-    "GNOME_ACCESSIBILITY",
-];
-const TREES_OFF: [&str; 2] = ["NO_AT_BRIDGE", "GTK_A11Y"];
+use crate::toolkits;
 
 /// Only a desktop entry can say that a program takes a file, and where.
 pub fn command(
@@ -44,22 +37,29 @@ pub fn command(
             "Get it without `open`, and use its own Open command.",
         ));
     }
-    if program::is_chromium(&app.executable) {
-        let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
-        words.insert(end, "--force-renderer-accessibility".into());
-    }
-
+    add_toolkit_arguments(&mut words, &app.executable);
     let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).envs(TREES_ON.map(|name| (name, "1")));
-    for name in TREES_OFF {
-        command.env_remove(name);
-    }
+    add_toolkit_variables(command.args(&words[1..]));
     let folder = entry.and_then(|entry| entry.source.path()).filter(|path| !path.is_empty());
     if let Some(folder) = folder.map(Into::into).or_else(std::env::home_dir).filter(|f| f.is_dir())
     {
         command.current_dir(folder);
     }
     Ok(command)
+}
+
+fn add_toolkit_arguments(words: &mut Vec<String>, executable: &Path) {
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    words.splice(end..end, toolkits::launch_arguments(executable).map(String::from));
+}
+
+fn add_toolkit_variables(command: &mut Command) {
+    for (name, value) in toolkits::launch_environment() {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
 }
 
 fn argument(target: &str, takes_urls: bool) -> Result<String> {

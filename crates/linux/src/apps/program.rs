@@ -4,16 +4,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::toolkits;
+
 /// These run whatever they are given, so they are no app themselves.
 const INTERPRETERS: &str = "python pypy perl ruby node nodejs gjs gjs-console java mono dotnet lua \
     luajit wish tclsh php electron qml qmlscene guile sh bash dash zsh ksh fish csh tcsh busybox";
 
 /// Options of interpreters whose value is the next argument.
 const OPTIONS_WITH_VALUE: &[&str] = &["-W", "-X", "-cp", "-classpath", "--class-path"];
-
-/// A program that names one of these, as a library or an import, is there to show windows.
-const TOOLKITS: &str = "libgtk- libQt5Gui libQt6Gui libQt5Widgets libQt6Widgets libXaw libXm.so \
-    libSDL libfltk libglfw libwx_ gi.repository tkinter PyQt PySide";
 
 pub fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
@@ -60,8 +58,8 @@ pub fn of_command(command: &[String]) -> Option<(PathBuf, &[String])> {
     script.or(Some((path, arguments)))
 }
 
-/// Whether `executable` is what `launcher` starts: `chromium` and `soffice` are scripts, and
-/// `gnome-terminal` hands over to a server.
+/// Whether `executable` is what `launcher` starts: many launchers are scripts, and some hand over
+/// to a server.
 pub fn is_started_by(executable: &Path, launcher: &Path) -> bool {
     // Anyone can name a file, so the name counts only where packages install.
     let Some(folder) = executable.parent() else { return false };
@@ -82,12 +80,5 @@ pub fn is_graphical(path: &Path) -> bool {
     read.is_ok()
         && !is_interpreter(path)
         && interpreter.is_none_or(|line| line.contains("python"))
-        && TOOLKITS.split(' ').any(|toolkit| head.contains(toolkit))
-}
-
-/// Chromium, its relatives and Electron apps all keep this file beside their executable.
-pub fn is_chromium(path: &Path) -> bool {
-    [path.with_file_name(""), Path::new("/usr/lib").join(name(path))]
-        .iter()
-        .any(|folder| folder.join("chrome_100_percent.pak").exists())
+        && toolkits::is_named_in(&head)
 }
