@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use glovebox_backend::{Delivery, ElementOp, Elements, ToolkitTraits};
+use glovebox_backend::{Change, Delivery, ElementOp, Elements, ToolkitTraits};
 use glovebox_protocol::{Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 
@@ -12,9 +12,13 @@ use crate::ax::registry::Ancestry;
 use crate::ax::role::role_of;
 use crate::ax::{self, AxError, AxResult, Element, MAX_DEPTH, Reader, Value, menus, or_empty};
 use crate::system::geometry::{ScreenRect, Viewport};
+use crate::windows::AppWindow;
 
 /// An app may show its window a while before it serves its tree.
 const STARTS_WITHIN: Duration = Duration::from_secs(5);
+
+/// So many rows that `getTable` gave join the tree, so that they can be targets.
+const MOST_REQUESTED_ROWS: u64 = 50;
 
 impl<E: Element> MacApp<E> {
     fn element(&self, node: NodeId) -> AxResult<(E, Ancestry)> {
@@ -35,8 +39,26 @@ impl<E: Element> MacApp<E> {
                 let both = element.area()?.zip(self.element(view)?.0.area()?);
                 Ok(both.map(|(text, view)| text.intersection(view)))
             }
+            _ if self.process.toolkit.clamps_frames() => {
+                let [role, position, size] = element.get(["AXRole", "AXPosition", "AXSize"])?;
+                let role = role_of(role.text(), "", None);
+                Ok(ax::area_of(&position, &size).filter(|area| !ax::is_clamped(*area, role)))
+            }
             _ => element.area(),
         }
+    }
+
+    /// A field that belongs to no window and lies over this box, as Finder's for a new name does.
+    fn floating_editor(&self, window: ScreenRect) -> AxResult<Option<E>> {
+        let Some(focused) = or_empty(self.root.one("AXFocusedUIElement"))?.element() else {
+            return Ok(None);
+        };
+        let [role, parent, position, size] =
+            or_empty(focused.get(["AXRole", "AXParent", "AXPosition", "AXSize"]))?;
+        let floats = role_of(role.text(), "", None).takes_text()
+            && parent.element().is_none_or(|parent| parent == self.root)
+            && ax::area_of(&position, &size).is_some_and(|area| area.overlaps(window));
+        Ok(floats.then_some(focused))
     }
 
     /// The open menus that no node of the tree leads to.
@@ -68,7 +90,8 @@ impl<E: Element> Elements for MacApp<E> {
     }
 
     fn roots(&self, window: WindowId) -> Result<Vec<NodeId>> {
-        let Some(window) = self.app_window(window)?.element else { return Ok(Vec::new()) };
+        let AppWindow { element, surface, .. } = self.app_window(window)?;
+        let Some(window) = element else { return Ok(Vec::new()) };
         self.tree_switch.turn_on(
             self.process.toolkit.tree_switches(),
             &self.root,
@@ -76,6 +99,7 @@ impl<E: Element> Elements for MacApp<E> {
             &*self.system,
         )?;
         let mut roots = vec![window];
+        roots.extend(self.floating_editor(surface.area)?);
         roots.extend(or_empty(self.root.one("AXMenuBar"))?.element());
         // A menu that has closed may still report its last box.
         if self.system.shows_menu(self.process.pid) {
@@ -92,8 +116,8 @@ impl<E: Element> Elements for MacApp<E> {
     }
 
     fn read(&self, nodes: &[NodeId]) -> Result<Vec<Option<Node>>> {
-        let mut reader = Reader::new(&self.root, &self.listener.registry);
-        Ok(nodes.iter().map(|node| reader.read(*node)).collect::<AxResult<_>>()?)
+        let clamps_frames = self.process.toolkit.clamps_frames();
+        Ok(Reader::new(&self.root, &self.listener.registry, clamps_frames).read(nodes)?)
     }
 
     fn is_busy(&self) -> bool {
@@ -139,7 +163,7 @@ impl<E: Element> Elements for MacApp<E> {
 
     fn perform(&self, node: NodeId, op: &ElementOp) -> Result<Delivery> {
         let (element, ancestry) = self.element(node)?;
-        match self.process.toolkit.ignores(op, ancestry.in_web) {
+        match self.process.toolkit.ignores(op) {
             Some(reason) => Ok(Delivery::Declined(reason.to_owned())),
             None => ax::perform(&element, ancestry, op),
         }
@@ -151,11 +175,18 @@ impl<E: Element> Elements for MacApp<E> {
         Ok(match (role_of(role.text(), subrole.text(), None), value) {
             (Role::PasswordField, _) => Some(String::new()),
             (role, Value::Text(text)) if role.takes_text() || !text.is_empty() => Some(text),
+            (_, Value::Date(date)) => Some(date),
             _ => None,
         })
     }
 
     fn table(&self, node: NodeId, rows: Range<u64>) -> Result<Option<TableRows>> {
-        Ok(ax::table_rows(&self.element(node)?.0, rows)?)
+        let element = self.element(node)?.0;
+        if (1..=MOST_REQUESTED_ROWS).contains(&rows.end.saturating_sub(rows.start)) {
+            let requested = rows.start as usize..rows.end as usize;
+            self.listener.registry.update_memo(node, |memo| memo.requested_rows = requested);
+            self.listener.report(Change::Node(node));
+        }
+        Ok(ax::table_rows(&element, rows)?)
     }
 }

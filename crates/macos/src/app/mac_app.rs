@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use glovebox_backend::{App, Elements, Windows};
 use glovebox_protocol::{Error, ErrorKind, Pid, Result, WindowId};
+use parking_lot::Mutex;
 
 use super::tree_switch::TreeSwitch;
 use crate::ax::Element;
@@ -30,6 +31,8 @@ pub struct MacApp<E> {
     pub(super) activation: BackgroundActivation,
     pub(super) tree_switch: TreeSwitch,
     pub(super) attached: Instant,
+    /// The windows that were thumbnails when last listed, with their real boxes.
+    thumbnails: Mutex<Vec<Surface>>,
 }
 
 impl<E: Element> MacApp<E> {
@@ -45,19 +48,33 @@ impl<E: Element> MacApp<E> {
         let at_exit = activation.clone();
         system.shared().undo.lock().push(Box::new(move || at_exit.end()));
         let (tree_switch, attached) = (TreeSwitch::default(), Instant::now());
-        MacApp { system, process, root, listener, notifications, activation, tree_switch, attached }
+        MacApp {
+            system,
+            process,
+            root,
+            listener,
+            notifications,
+            activation,
+            tree_switch,
+            attached,
+            thumbnails: Mutex::default(),
+        }
     }
 
     pub(super) fn app_windows(&self) -> Result<Vec<AppWindow<E>>> {
         let windows = crate::windows::list(&self.root, &*self.system, self.process.pid)?;
         // An app that is starting takes no subscriptions, so they are made once it answers.
         self.notifications.subscribe();
+        let thumbnails = windows.iter().filter(|window| window.is_thumbnail);
+        *self.thumbnails.lock() = thumbnails.map(|window| window.surface.clone()).collect();
         Ok(windows)
     }
 
     /// It asks only the window server, so it doesn't wait for the app.
     pub(super) fn surface(&self, window: WindowId) -> Result<Surface> {
-        u32::try_from(window.0).ok().and_then(|id| self.system.surface(id)).ok_or_else(closed)
+        let id = u32::try_from(window.0).map_err(|_| closed())?;
+        let real = self.thumbnails.lock().iter().find(|surface| surface.id == id).cloned();
+        real.or_else(|| self.system.surface(id)).ok_or_else(closed)
     }
 
     pub(super) fn app_window(&self, id: WindowId) -> Result<AppWindow<E>> {

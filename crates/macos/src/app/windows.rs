@@ -1,6 +1,6 @@
 //! The app's windows, their pixels, and input to them.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glovebox_backend::{Delivery, Gesture, Image, Reach, Stop, Window, Windows};
 use glovebox_protocol::{Error, ErrorKind, Result, WindowId};
@@ -11,7 +11,9 @@ use crate::ax::Element;
 use crate::input::{self, Target};
 use crate::system::activations::AFTER_ACTION;
 use crate::system::geometry::Viewport;
-use crate::windows;
+use crate::windows::{self, AppWindow};
+
+const OPENING_ANIMATION: Duration = Duration::from_millis(300);
 
 impl<E: Element> MacApp<E> {
     /// Whatever the action opens may activate the app.
@@ -21,6 +23,16 @@ impl<E: Element> MacApp<E> {
             .activations
             .watch_for_theft(&self.process.id, Instant::now() + AFTER_ACTION);
     }
+
+    /// A window that is still opening is smaller than AX says, as a thumbnail is, but not for long.
+    fn grown(&self, id: WindowId, stop: &Stop) -> Result<AppWindow<E>> {
+        let mut window = self.app_window(id)?;
+        if window.is_thumbnail {
+            stop.sleep(OPENING_ANIMATION)?;
+            window = self.app_window(id)?;
+        }
+        Ok(window)
+    }
 }
 
 impl<E: Element> Windows for MacApp<E> {
@@ -29,11 +41,11 @@ impl<E: Element> Windows for MacApp<E> {
     }
 
     fn capture(&self, id: WindowId) -> Result<Image> {
-        windows::capture(&*self.system, &self.app_window(id)?)
+        windows::capture(&*self.system, &self.grown(id, &Stop::default())?)
     }
 
     fn send(&self, id: WindowId, gesture: &Gesture, reach: Reach, stop: &Stop) -> Result<Delivery> {
-        let window = self.app_window(id)?;
+        let window = self.grown(id, stop)?;
         let target = Target {
             system: &self.system,
             app: &self.root,

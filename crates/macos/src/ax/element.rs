@@ -71,6 +71,8 @@ pub enum Value<E> {
     Flag(bool),
     Number(f64),
     Text(String),
+    /// In local time, as `2026-03-14T09:30:00`.
+    Date(String),
     /// An x and a y, or a width and a height.
     Pair(f64, f64),
     /// In UTF-16 units.

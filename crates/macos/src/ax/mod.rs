@@ -1,17 +1,23 @@
 //! An app's AX tree, read and operated through the `Element` trait.
 
 mod element;
+mod fetch;
 pub mod menus;
 mod node;
 pub mod notifications;
+mod parallel;
 mod perform;
 mod read;
 pub mod registry;
+mod request;
 pub mod role;
 mod scroll;
 mod table;
+mod text;
 
-pub use element::{AxError, AxResult, Element, MAX_DEPTH, Value, or_empty, ping};
-pub use perform::{act, perform};
+pub use element::{AxError, AxResult, Element, MAX_DEPTH, Value, area_of, or_empty, ping};
+pub use fetch::is_clamped;
+pub use perform::perform;
 pub use read::Reader;
+pub use request::{act, declined};
 pub use table::table_rows;

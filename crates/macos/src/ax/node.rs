@@ -1,33 +1,39 @@
 //! One element's attributes, and the node that they make.
 
-use glovebox_tree::{Node, Role, States};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use glovebox_tree::{MAX_VALUE_CHARS, Node, Role, States};
 
 use super::element::{AxResult, Element, Value, area_of, or_empty};
-use super::registry::Ancestry;
+use super::registry::{Ancestry, Memo};
 use super::role::{action_words, is_worth_listing, name_of_subrole, role_of};
 use crate::system::geometry::ScreenRect;
 
-/// `getText` gives the rest.
-const MAX_VALUE_CHARS: usize = 20_000;
-
-/// An element without its children.
-pub struct Described {
+pub struct Described<E> {
     pub node: Node,
     pub ax_role: String,
     pub area: Option<ScreenRect>,
+    /// `None` if they weren't asked for.
+    pub children: Option<Vec<E>>,
 }
 
-pub fn describe<E: Element>(element: &E, ancestry: Ancestry) -> AxResult<Described> {
+pub fn describe<E: Element>(
+    element: &E,
+    ancestry: Ancestry,
+    memo: &mut Memo,
+) -> AxResult<Described<E>> {
+    // The list has a fixed length, so the role fills the place.
+    let children_attribute = if memo.has_few_children { "AXChildren" } else { "AXRole" };
     #[rustfmt::skip]
     let [
         ax_role, subrole, title, description, label, placeholder, help, value, identifier, dom_id,
         position, size, index, mark, enabled, focused, selected, expanded, disclosing, modal, busy,
-        required, invalid, hidden,
+        required, invalid, hidden, children,
     ] = element.get([
         "AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXTitleUIElement", "AXPlaceholderValue",
         "AXHelp", "AXValue", "AXIdentifier", "AXDOMIdentifier", "AXPosition", "AXSize", "AXIndex",
         "AXMenuItemMarkChar", "AXEnabled", "AXFocused", "AXSelected", "AXExpanded", "AXDisclosing",
-        "AXModal", "AXElementBusy", "AXRequired", "AXInvalid", "AXHidden",
+        "AXModal", "AXElementBusy", "AXRequired", "AXInvalid", "AXHidden", children_attribute,
     ])?;
     let role = role_of(ax_role.text(), subrole.text(), ancestry.parent.map(|(_, role)| role));
     let mut node = Node { role, ..Node::default() };
@@ -75,9 +81,15 @@ pub fn describe<E: Element>(element: &E, ancestry: Ancestry) -> AxResult<Describ
         put_editable(&mut node, element)?;
     }
     if !is_in_menu_family(role) && (role != Role::Text || !ancestry.in_web) {
-        put_actions(&mut node, element, ancestry)?;
+        put_actions(&mut node, element, ancestry, memo)?;
     }
-    Ok(Described { node, ax_role: ax_role.text().to_owned(), area: area_of(&position, &size) })
+    let children = memo.has_few_children.then(|| children.elements());
+    Ok(Described {
+        node,
+        children,
+        ax_role: ax_role.text().to_owned(),
+        area: area_of(&position, &size),
+    })
 }
 
 /// What an element shows as text: its value, else its name. `None` for a password field.
@@ -105,6 +117,7 @@ fn written<E>(value: &Value<E>) -> String {
             (*number as f32).to_string()
         }
         Value::Number(number) => number.to_string(),
+        Value::Date(date) => date.clone(),
         _ => value.text().to_owned(),
     }
 }
@@ -149,8 +162,18 @@ fn put_editable<E: Element>(node: &mut Node, element: &E) -> AxResult<()> {
     Ok(())
 }
 
-fn put_actions<E: Element>(node: &mut Node, element: &E, ancestry: Ancestry) -> AxResult<()> {
-    let actions = or_empty(element.actions())?;
+fn put_actions<E: Element>(
+    node: &mut Node,
+    element: &E,
+    ancestry: Ancestry,
+    memo: &mut Memo,
+) -> AxResult<()> {
+    let mut hasher = DefaultHasher::new();
+    (node.role as u8, &node.name, &node.value, node.states).hash(&mut hasher);
+    let hash = hasher.finish();
+    let known = memo.actions.take().filter(|(then, _)| *then == hash);
+    let actions = known.map_or_else(|| or_empty(element.actions()), |(_, actions)| Ok(actions))?;
+    let (_, actions) = memo.actions.insert((hash, actions));
     node.states.set(States::CLICKABLE, actions.iter().any(|action| action == "AXPress"));
     let listed = actions.iter().filter(|action| is_worth_listing(action, ancestry.in_web));
     node.actions = listed.map(|action| action_words(action)).collect();

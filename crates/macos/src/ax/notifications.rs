@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use super::element::Element;
 use super::registry::Registry;
 
-/// How much a notification puts in scope.
+/// How much a notification says may have changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scope {
     Node,
@@ -74,6 +74,10 @@ pub struct Listener<E> {
 impl<E: Element> Listener<E> {
     pub fn new(sink: ChangeSink) -> Self {
         Listener { registry: Registry::default(), opened_menus: Mutex::default(), sink }
+    }
+
+    pub fn report(&self, change: Change) {
+        (self.sink)(change);
     }
 
     pub fn receive(&self, notification: &str, element: E) {

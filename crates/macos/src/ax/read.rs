@@ -4,51 +4,50 @@ use std::collections::{HashMap, HashSet};
 
 use glovebox_tree::{Node, NodeId, Role, States};
 
-use super::element::{AxError, AxResult, Element, Listing, MAX_CHILDREN, MAX_DEPTH, or_empty};
-use super::node::{Described, describe};
-use super::registry::{Ancestry, Registry};
-use super::role::is_leaf;
-use super::{menus, table};
+use super::element::{AxError, AxResult, Element, MAX_DEPTH, or_empty};
+use super::fetch::{Fetched, fetch, is_clamped};
+use super::parallel;
+use super::registry::{Ancestry, Memo, Registry};
 use crate::system::geometry::ScreenRect;
 
 /// Reads one batch of nodes.
 pub struct Reader<'a, E> {
     app: &'a E,
     registry: &'a Registry<E>,
+    clamps_frames: bool,
     /// The part of each scroll area that is in view.
     views: HashMap<NodeId, Option<ScreenRect>>,
 }
 
 impl<'a, E: Element> Reader<'a, E> {
-    pub fn new(app: &'a E, registry: &'a Registry<E>) -> Self {
-        Reader { app, registry, views: HashMap::new() }
+    pub fn new(app: &'a E, registry: &'a Registry<E>, clamps_frames: bool) -> Self {
+        Reader { app, registry, clamps_frames, views: HashMap::new() }
     }
 
     /// `None` for a node that is gone.
-    pub fn read(&mut self, id: NodeId) -> AxResult<Option<Node>> {
-        let Some((element, ancestry)) = self.registry.get(id) else { return Ok(None) };
-        match self.node(id, &element, ancestry) {
-            // A page lives in a process of its own, which may have ended while the app is well.
-            Err(AxError::Unreachable) => self.app.one("AXRole").map(|_| None),
-            answer => or_empty(answer),
-        }
+    pub fn read(&mut self, ids: &[NodeId]) -> AxResult<Vec<Option<Node>>> {
+        let (app, registry) = (self.app, self.registry);
+        let fetched = parallel::try_map(ids, |&id| {
+            let Some((element, ancestry)) = registry.get(id) else { return Ok(None) };
+            let fetched = unless_gone(app, fetch(&element, ancestry, registry.memo(id)))?;
+            Ok(fetched.map(|fetched| (id, ancestry, fetched)))
+        })?;
+        // In order, so that a child which two nodes list always goes to the same one.
+        let link = |fetched| match fetched {
+            Some((id, ancestry, fetched)) => {
+                unless_gone(app, self.link(id, ancestry, fetched).map(Some))
+            }
+            None => Ok(None),
+        };
+        fetched.into_iter().map(link).collect()
     }
 
-    fn node(&mut self, id: NodeId, element: &E, ancestry: Ancestry) -> AxResult<Option<Node>> {
-        let Described { mut node, ax_role, area } = describe(element, ancestry)?;
-        if ax_role.is_empty() {
-            return Ok(None);
-        }
+    fn link(&mut self, id: NodeId, ancestry: Ancestry, fetched: Fetched<E>) -> AxResult<Node> {
+        let Fetched { mut node, area, listing, memo } = fetched;
         node.id = id;
-        let listing = match node.role {
-            role if is_leaf(role) => Vec::new().into(),
-            Role::Text if ancestry.in_web => Vec::new().into(),
-            Role::Table => table::listing(element)?,
-            Role::MenuBar if ancestry.parent.is_none() => menus::titles(element)?.into(),
-            Role::Menu | Role::MenuItem => menus::shape(&mut node, &ax_role, element, area)?.into(),
-            _ if matches!(ax_role.as_str(), "AXWindow" | "AXSheet") => but_sheets(element)?.into(),
-            _ => listing(element)?,
-        };
+        self.registry.update_memo(id, |old| {
+            *old = Memo { requested_rows: old.requested_rows.clone(), ..memo }
+        });
         if ancestry.depth < MAX_DEPTH {
             node.unread_children = listing.total.saturating_sub(listing.elements.len()) as u64;
             node.children =
@@ -63,7 +62,10 @@ impl<'a, E: Element> Reader<'a, E> {
         {
             node.states.set(States::OFFSCREEN, !view.overlaps(area));
         }
-        Ok(Some(node))
+        if self.clamps_frames && area.is_some_and(|area| is_clamped(area, node.role)) {
+            node.states.insert(States::OFFSCREEN);
+        }
+        Ok(node)
     }
 
     /// Leaves out a child that is listed twice, is its own ancestor, or belongs to another parent.
@@ -112,23 +114,10 @@ impl<'a, E: Element> Reader<'a, E> {
     }
 }
 
-fn listing<E: Element>(element: &E) -> AxResult<Listing<E>> {
-    let first = element.children()?;
-    if first.len() < MAX_CHILDREN {
-        return Ok(first.into());
+/// A page lives in a process of its own, which may have ended while the app is well.
+fn unless_gone<E: Element, T>(app: &E, answer: AxResult<Option<T>>) -> AxResult<Option<T>> {
+    match answer {
+        Err(AxError::Unreachable) => app.one("AXRole").map(|_| None),
+        answer => or_empty(answer),
     }
-    let visible = or_empty(element.slice("AXVisibleChildren", 0..MAX_CHILDREN))?;
-    let total = or_empty(element.count("AXChildren"))?;
-    Ok(Listing { elements: if visible.is_empty() { first } else { visible }, total })
-}
-
-/// A sheet is a window of its own, if the window server knows it as one.
-fn but_sheets<E: Element>(window: &E) -> AxResult<Vec<E>> {
-    let mut kept = Vec::new();
-    for child in window.children()? {
-        if !child.has_role("AXSheet")? || child.surface_id() == window.surface_id() {
-            kept.push(child);
-        }
-    }
-    Ok(kept)
 }

@@ -1,6 +1,7 @@
 //! The ids given to an app's elements, and where each sits in the tree.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use glovebox_backend::NodeIds;
 use glovebox_tree::{NodeId, Role};
@@ -34,17 +35,33 @@ impl Ancestry {
     }
 }
 
+/// What the last read of a node leaves for the next, so that an unchanged one costs one message.
+#[derive(Clone, Default)]
+pub struct Memo {
+    /// Its children can come with its attributes. That call has no way to ask for only some.
+    pub has_few_children: bool,
+    /// Its actions, with a hash of the node as it was when they were asked for.
+    pub actions: Option<(u64, Vec<String>)>,
+    /// Of a table: rows that a script asked for, which are listed though out of view.
+    pub requested_rows: Range<usize>,
+}
+
 /// Its lock is never held during a call to the app, so notifications never wait.
 pub struct Registry<E>(Mutex<Maps<E>>);
 
 struct Maps<E> {
     ids: HashMap<E, NodeId>,
     entries: HashMap<NodeId, (E, Ancestry)>,
+    memos: HashMap<NodeId, Memo>,
 }
 
 impl<E> Default for Registry<E> {
     fn default() -> Self {
-        Registry(Mutex::new(Maps { ids: HashMap::new(), entries: HashMap::new() }))
+        Registry(Mutex::new(Maps {
+            ids: HashMap::new(),
+            entries: HashMap::new(),
+            memos: HashMap::new(),
+        }))
     }
 }
 
@@ -66,11 +83,23 @@ impl<E: Element> Registry<E> {
         Some((id, maps.entries[&id].1))
     }
 
+    pub fn memo(&self, id: NodeId) -> Memo {
+        self.0.lock().memos.get(&id).cloned().unwrap_or_default()
+    }
+
+    pub fn update_memo(&self, id: NodeId, update: impl FnOnce(&mut Memo)) {
+        let maps = &mut *self.0.lock();
+        if maps.entries.contains_key(&id) {
+            update(maps.memos.entry(id).or_default());
+        }
+    }
+
     /// If the app uses the handle again, it gets a new id.
     pub fn forget(&self, id: NodeId) {
         let maps = &mut *self.0.lock();
         if let Some((element, _)) = maps.entries.remove(&id) {
             maps.ids.remove(&element);
+            maps.memos.remove(&id);
         }
     }
 

@@ -4,7 +4,7 @@ use glovebox_backend::Delivery;
 use glovebox_protocol::Result;
 
 use super::element::{AxResult, Element, MAX_DEPTH, Value, or_empty};
-use super::perform::set;
+use super::request::set;
 use crate::system::geometry::ScreenRect;
 
 /// The start and the length of a box along one axis.

@@ -6,8 +6,8 @@ use glovebox_tree::Point;
 
 use super::plan::Step;
 use super::post::post_all;
-use super::target::{Target, declined};
-use crate::ax::{AxResult, Element, act, menus, or_empty};
+use super::target::Target;
+use crate::ax::{AxResult, Element, act, declined, menus, or_empty};
 use crate::system::event::is_keyboard;
 use crate::windows;
 
@@ -21,14 +21,14 @@ pub fn send<E: Element>(
     let capabilities = system.capabilities();
     if !capabilities.background_input {
         return declined("this macOS has no way to send it in the background");
-    } else if let Some(reason) = toolkit.needs_foreground(gesture) {
+    } else if let Some(reason) = toolkit.needs_foreground(gesture).or(needs_foreground(gesture)) {
         return declined(reason);
     } else if !window.surface.visible {
         return declined("the window is minimised, hidden or in another Space");
     } else if window.is_file_panel {
         return declined("an Open or Save panel takes input only in front");
-    } else if picks_up_an_item(target, gesture)? {
-        return declined("a dragged item would follow the person's pointer");
+    } else if window.is_thumbnail && !is_keyboard(gesture) {
+        return declined("Stage Manager shows the window as a thumbnail");
     }
     let Some(_active) = target.activation.begin(window) else {
         return declined("it can't be made active in the background");
@@ -60,20 +60,15 @@ fn element_at<E: Element>(target: &Target<E>, at: Point) -> AxResult<Option<E>> 
     or_empty(target.app.element_at(target.viewport.to_screen(at)))
 }
 
-/// Whether it may start a drag and drop, which macOS finishes wherever the real pointer is.
-fn picks_up_an_item<E: Element>(target: &Target<E>, gesture: &Gesture) -> AxResult<bool> {
-    let Gesture::Drag { path } = gesture else { return Ok(false) };
-    let Some(start) = path.first().filter(|_| target.window.element.is_some()) else {
-        return Ok(false);
-    };
-    let Some(hit) = element_at(target, *start)? else {
-        return Ok(false);
-    };
-    let [role, parent] = or_empty(hit.get(["AXRole", "AXParent"]))?;
-    let above = parent.element().map(|parent| or_empty(parent.one("AXRole"))).transpose()?;
-    let is_item = |role: &str| matches!(role, "AXRow" | "AXCell" | "AXLink" | "AXImage");
-    Ok(is_item(role.text())
-        || above.is_some_and(|above| is_item(above.text()) || above.text() == "AXList"))
+/// Why no app takes this gesture in the background.
+fn needs_foreground(gesture: &Gesture) -> Option<&'static str> {
+    match gesture {
+        Gesture::Drag { .. } => Some("macOS follows a drag only with the real pointer"),
+        Gesture::Click { modifiers, .. } if !modifiers.is_empty() => {
+            Some("apps ask the real keyboard which modifier keys are down")
+        }
+        _ => None,
+    }
 }
 
 /// What events can't do in the background. `None` if they can.
@@ -100,9 +95,7 @@ fn by_accessibility<E: Element>(target: &Target<E>, gesture: &Gesture) -> Result
             }
         }
         // A menu follows the real pointer.
-        Gesture::Click { at, button: Button::Left, count: 1, modifiers, .. }
-            if modifiers.is_empty() =>
-        {
+        Gesture::Click { at, button: Button::Left, count: 1, .. } => {
             let Some(element) = element_at(target, *at)? else { return Ok(None) };
             match or_empty(element.one("AXRole"))?.text() {
                 "AXMenuItem" if target.system.shows_menu(target.pid) => act(&element, "AXPress"),

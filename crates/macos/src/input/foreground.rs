@@ -9,8 +9,8 @@ use glovebox_protocol::{Chord, Error, ErrorKind, Key, Modifier, NamedKey, Pid, R
 
 use super::plan::Step;
 use super::post::post_all;
-use super::target::{Target, declined, drain};
-use crate::ax::{Element, Value};
+use super::target::{Target, drain};
+use crate::ax::{Element, Value, declined};
 use crate::system::event::{Event, Motion};
 use crate::system::geometry::ScreenPoint;
 use crate::system::{Channel, System, wait_until};
@@ -107,10 +107,10 @@ fn bring_forward<E: Element>(
     }
     switch_to(system, pid);
     wait_until(COMES_FORWARD, stop, || {
-        let is_key = || windows::is_key(app, window, system, pid).unwrap_or(false);
+        let is_ready = || windows::is_ready(app, window, system, pid).unwrap_or(false);
         system.frontmost() == Some(pid)
             && system.surface(window.surface.id).is_some_and(|surface| surface.visible)
-            && is_key()
+            && is_ready()
     })
 }
 

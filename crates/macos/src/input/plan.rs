@@ -17,8 +17,8 @@ const PRESS: Duration = Duration::from_millis(28);
 const BETWEEN_CLICKS: Duration = Duration::from_millis(80);
 /// For the app to take the next click as a gesture of its own.
 const AFTER_PRIMING_CLICK: Duration = Duration::from_millis(100);
-/// For the app to see the last move of a drag before the release.
-const BEFORE_DROP: Duration = Duration::from_millis(50);
+/// For the app to see the press before a drag's first move, and its last move before the release.
+const DRAG_REST: Duration = Duration::from_millis(50);
 /// In points. A longer leg of a drag is split, into `MAX_DRAG_STEPS` at most.
 const DRAG_STEP: f64 = 12.0;
 const MAX_DRAG_STEPS: f64 = 20.0;
@@ -149,7 +149,7 @@ fn clicks(at: ScreenPoint, button: Button, count: u8, flags: u64, hold: Duration
 }
 
 fn drag(path: &[ScreenPoint]) -> Vec<Step> {
-    let mut steps = vec![(left(Motion::Down, path[0]), PRESS)];
+    let mut steps = vec![(left(Motion::Down, path[0]), DRAG_REST)];
     for leg in path.windows(2) {
         let (dx, dy) = (leg[1].x - leg[0].x, leg[1].y - leg[0].y);
         let count = (dx.hypot(dy) / DRAG_STEP).ceil().clamp(1.0, MAX_DRAG_STEPS);
@@ -159,7 +159,7 @@ fn drag(path: &[ScreenPoint]) -> Vec<Step> {
         }
     }
     let last = steps.len() - 1;
-    steps[last].1 = BEFORE_DROP;
+    steps[last].1 = DRAG_REST;
     steps.push((left(Motion::Up, path[path.len() - 1]), Duration::ZERO));
     steps
 }

@@ -7,6 +7,7 @@ use glovebox_protocol::Result;
 
 use super::plan::Step;
 use crate::system::event::{Event, Motion};
+use crate::system::geometry::ScreenPoint;
 use crate::system::{Channel, Destination, Surface, System};
 
 /// `may_post` is asked before each event that starts something, and ends the gesture by failing.
@@ -19,9 +20,8 @@ pub fn post_all(
 ) -> Result<()> {
     static GESTURES: AtomicI64 = AtomicI64::new(1);
     let gesture = GESTURES.fetch_add(1, Ordering::Relaxed);
-    let is_drag = steps.iter().any(|(event, _)| is_drag(event));
-    let destination = Destination { channel, surface, gesture, is_drag };
-    let mut held = HeldInputs { system, destination, releases: Vec::new() };
+    let destination = Destination { channel, surface, gesture, press_number: 0, delta: (0, 0) };
+    let mut held = HeldInputs { system, destination, pointer: None, releases: Vec::new() };
     for (event, pause) in steps {
         stop.check()?;
         if !is_release(event) {
@@ -44,12 +44,23 @@ fn is_drag(event: &Event) -> bool {
 struct HeldInputs<'a> {
     system: &'a dyn System,
     destination: Destination,
+    pointer: Option<ScreenPoint>,
     /// A plan releases in the reverse order of its presses.
     releases: Vec<Event>,
 }
 
 impl HeldInputs<'_> {
     fn post(&mut self, event: &Event) -> Result<()> {
+        if let Event::Mouse { motion, at, .. } = *event {
+            let from = self.pointer.replace(at).unwrap_or(at);
+            // Rounded apart, so that the steps of a drag add up to its length.
+            let moved = |from: f64, to: f64| (to.round() - from.round()) as i64;
+            self.destination.delta = (moved(from.x, at.x), moved(from.y, at.y));
+            if motion == Motion::Down {
+                let last = self.system.last_press_number().max(self.destination.press_number);
+                self.destination.press_number = last + 1;
+            }
+        }
         self.system.post(event, &self.destination)?;
         if is_release(event) || is_drag(event) {
             self.releases.pop();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use glovebox_backend::{Delivery, Stop};
+use glovebox_backend::Stop;
 use glovebox_protocol::{Pid, Result};
 
 use super::activation::BackgroundActivation;
@@ -32,8 +32,4 @@ pub struct Target<'a, E> {
 pub fn drain<E: Element>(app: &E, stop: &Stop) -> Result<()> {
     stop.sleep(TRANSIT)?;
     Ok(ping(app)?)
-}
-
-pub fn declined(reason: &str) -> Result<Delivery> {
-    Ok(Delivery::Declined(reason.to_owned()))
 }

@@ -97,7 +97,15 @@ impl Backend for Mac {
     }
 
     fn request_permission(&self, name: &str) -> Result<()> {
-        Permission::named(name).map(permissions::request)
+        match Permission::named(name)? {
+            granted @ Permission::ScreenRecording if permissions::is_granted(granted) => {
+                self.desktop.capture_one_pixel()
+            }
+            permission => {
+                permissions::request(permission);
+                Ok(())
+            }
+        }
     }
 
     fn release(&self) {

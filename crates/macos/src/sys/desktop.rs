@@ -28,6 +28,14 @@ pub struct Desktop {
     shared: SharedState,
 }
 
+impl Desktop {
+    /// From macOS 15, the first capture brings up a prompt of its own, whatever was granted before.
+    pub fn capture_one_pixel(&self) -> Result<()> {
+        let window = self.surfaces().into_iter().find(|it| it.layer == Surface::NORMAL_LAYER);
+        window.map_or(Ok(()), |window| self.pixels(&window, 1, 1).map(drop))
+    }
+}
+
 /// False if no app has that pid.
 fn ask(pid: Pid, request: impl Fn(&NSRunningApplication) -> bool) -> bool {
     autoreleasepool(|_| {
@@ -74,6 +82,10 @@ impl System for Desktop {
 
     fn post_record(&self, pid: Pid, record: &EventRecord) -> bool {
         SKYLIGHT.as_ref().is_some_and(|skylight| skylight.post_record(pid, record))
+    }
+
+    fn last_press_number(&self) -> i64 {
+        events::press_count()
     }
 
     fn pointer(&self) -> Option<ScreenPoint> {

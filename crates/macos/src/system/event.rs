@@ -51,7 +51,7 @@ impl Event {
     }
 }
 
-/// How an event travels. Each takes one way only, or it could move_to twice.
+/// How an event travels. Each takes one way only, or it could arrive twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
     /// `CGEventPostToPid`.
@@ -64,22 +64,41 @@ pub enum Channel {
     Hardware,
 }
 
-/// Where a gesture's events go.
+/// Where a gesture's events go, and what ties each to those before it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Destination {
     pub channel: Channel,
     pub surface: Surface,
     /// The same for all the events of one gesture.
     pub gesture: i64,
-    pub is_drag: bool,
+    /// The `kCGMouseEventNumber` of the last press. From macOS 26, a drag or a release without it is
+    /// ignored.
+    pub press_number: i64,
+    /// In whole points since the last pointer event. macOS starts no drag from positions alone.
+    pub delta: (i64, i64),
 }
 
 impl Destination {
+    /// For an event of the system's own stream: the values of the `CGEventField`s that a real mouse
+    /// fills in.
+    pub fn mouse_fields(&self, event: &Event) -> Vec<(u32, i64)> {
+        const NUMBER: u32 = 0;
+        const DELTA_X: u32 = 4;
+        const DELTA_Y: u32 = 5;
+        let (number, (dx, dy)) = (self.press_number, self.delta);
+        match event {
+            Event::Mouse { motion: Motion::Down | Motion::Up, .. } => vec![(NUMBER, number)],
+            Event::Mouse { motion: Motion::Drag, .. } => {
+                vec![(NUMBER, number), (DELTA_X, dx), (DELTA_Y, dy)]
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// For a pointer event that goes to a process: its place in the window, and the values of the
     /// `CGEventField`s, some of them private, that lead it there.
     pub fn routing(&self, event: &Event) -> Option<(ScreenPoint, Vec<(u32, i64)>)> {
         const SUBTYPE: u32 = 7;
-        const PLAIN: i64 = 0;
         const TOUCH: i64 = 3;
         const TARGET_PID: u32 = 40;
         const GESTURE: u32 = 58;
@@ -88,7 +107,7 @@ impl Destination {
         let mut fields = vec![(TARGET_PID, self.surface.owner.into()), (GESTURE, self.gesture)];
         fields.extend(WINDOW.map(|field| (field, self.surface.id.into())));
         if let Event::Mouse { .. } = event {
-            fields.push((SUBTYPE, if self.is_drag { PLAIN } else { TOUCH }));
+            fields.push((SUBTYPE, TOUCH));
         }
         Some((if at == NOWHERE { at } else { self.surface.area.local(at) }, fields))
     }

@@ -6,7 +6,6 @@ use glovebox_backend::{
 use glovebox_protocol::{Action, AppCall, Button, Check, ElementRef, Reply, Result, Route, Target};
 
 use super::*;
-use crate::ax::Value;
 
 /// Only an app. No call here asks for the rest of a desktop.
 impl Backend for Scene {
@@ -37,20 +36,20 @@ impl Backend for Scene {
     fn release(&self) {}
 }
 
-struct Session(Driver, Seen);
+pub struct Session(Driver, Seen);
 
 impl Session {
-    fn on(scene: &Scene) -> Session {
+    pub fn on(scene: &Scene) -> Session {
         let process = RunningApp { pid: APP, started: 1, identity: Identity::default() };
         Session(Driver::attach(Arc::new(scene.clone()), process).unwrap(), Seen::default())
     }
 
-    fn call(&mut self, call: AppCall) -> Result<Reply> {
+    pub fn call(&mut self, call: AppCall) -> Result<Reply> {
         let (stop, seen) = (&Stop::default(), &mut self.1);
         self.0.call(None, &call, &mut Caller { stop, seen, before_foreground: &|_| Ok(()) })
     }
 
-    fn route(&mut self, call: AppCall) -> Route {
+    pub fn route(&mut self, call: AppCall) -> Route {
         match self.call(call) {
             Ok(Reply::Acted(acted)) => acted.route,
             other => panic!("{other:?}"),
@@ -58,7 +57,7 @@ impl Session {
     }
 
     /// From the first read.
-    fn find<const N: usize>(&mut self, names: [&str; N]) -> [ElementRef; N] {
+    pub fn find<const N: usize>(&mut self, names: [&str; N]) -> [ElementRef; N] {
         let Ok(Reply::Snapshot(read)) =
             self.call(AppCall::Read { ocr: glovebox_protocol::Ocr::Off })
         else {
@@ -71,7 +70,7 @@ impl Session {
     }
 }
 
-fn click(element: ElementRef) -> AppCall {
+pub fn click(element: ElementRef) -> AppCall {
     let (target, modifiers) = (Target::Element(element), Vec::new());
     AppCall::Act(Action::Click { target, button: Button::Left, count: 1, modifiers, hold_ms: 0 })
 }
@@ -89,23 +88,6 @@ fn an_action_takes_accessibility_then_the_background_then_the_foreground() {
     scene.system.state().lacks_skylight = true;
     assert_eq!(session.route(click(map)), Route::Foreground);
     assert_eq!(scene.system.events().len(), 6);
-}
-
-#[test]
-fn a_value_is_set_and_its_field_takes_the_focus() {
-    let field = ax("AXTextField")
-        .titled("Name")
-        .taking("AXValue")
-        .taking("AXFocused")
-        .at(area(110, 60, 90, 20));
-    let mut session = Session::on(&Scene::new([field.clone()]));
-    let ([element], value) = (session.find(["Name"]), glovebox_protocol::Value::Text("Ada".into()));
-    assert_eq!(
-        session.route(AppCall::Act(Action::SetValue { element, value })),
-        Route::Accessibility
-    );
-    assert_eq!(field.value("AXValue"), Value::Text("Ada".into()));
-    assert_eq!(field.value("AXFocused"), Value::Flag(true));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
 
@@ -24,8 +25,13 @@ pub struct Data {
     pub error: Option<AxError>,
     /// The answer to an action, which is done all the same.
     pub action_error: Option<AxError>,
+    pub on_action: Option<fn(&Fake)>,
     pub performed: Vec<String>,
     pub messages: usize,
+    /// How long each message takes, as when a table builds a row that is out of view.
+    pub latency: Duration,
+    /// The text that came through the field editor. The app never learns of a written `AXValue`.
+    pub edited: Option<String>,
 }
 
 pub fn ax(role: &str) -> Fake {
@@ -93,9 +99,27 @@ impl Fake {
     }
 
     fn answer(&self) -> AxResult<()> {
-        let mut data = self.data();
-        data.messages += 1;
-        data.error.map_or(Ok(()), Err)
+        let (latency, error) = {
+            let mut data = self.data();
+            data.messages += 1;
+            (data.latency, data.error)
+        };
+        std::thread::sleep(latency);
+        error.map_or(Ok(()), Err)
+    }
+
+    /// Only a field that has the focus has an editor.
+    fn replace_selection(&self, text: &str) {
+        let (true, Value::Range(range)) =
+            (self.value("AXFocused").is_set(), self.value("AXSelectedTextRange"))
+        else {
+            return;
+        };
+        let mut units: Vec<u16> = self.value("AXValue").text().encode_utf16().collect();
+        units.splice(range, text.encode_utf16());
+        let edited = String::from_utf16_lossy(&units);
+        self.clone().text("AXValue", &edited);
+        self.data().edited = Some(edited);
     }
 
     fn list(&self, attribute: &str) -> AxResult<Vec<Fake>> {
@@ -128,6 +152,9 @@ impl Element for Fake {
         if !self.is_settable(attribute)? {
             return Err(AxError::Unsupported);
         }
+        if attribute == "AXSelectedText" {
+            self.replace_selection(value.text());
+        }
         self.clone().with(attribute, value);
         Ok(())
     }
@@ -138,6 +165,8 @@ impl Element for Fake {
 
     fn perform(&self, action: &str) -> AxResult<()> {
         self.answer()?;
+        let effect = self.data().on_action;
+        effect.into_iter().for_each(|effect| effect(self));
         let mut data = self.data();
         data.performed.push(action.into());
         data.action_error.map_or(Ok(()), Err)

@@ -6,7 +6,7 @@ use parking_lot::{Mutex, MutexGuard};
 use super::{EDITOR, area};
 use crate::system::event::Event;
 use crate::system::event::EventRecord;
-use crate::system::geometry::{Display, ScreenPoint};
+use crate::system::geometry::{Display, ScreenPoint, ScreenRect};
 use crate::system::keys::{Layout, OPTION, SHIFT};
 use crate::system::pasteboard::{Item, Pasteboard};
 use crate::system::{Capabilities, Destination, SharedState, Surface, System};
@@ -23,6 +23,7 @@ pub struct FakeSystem {
 #[derive(Default)]
 pub struct State {
     pub surfaces: Vec<Surface>,
+    full_size: Option<(u32, ScreenRect)>,
     pub front: Option<Pid>,
     pub lacks_skylight: bool,
     pub lacks_authentication: bool,
@@ -35,6 +36,22 @@ pub struct State {
     pub activated: Vec<Pid>,
     /// Runs after each event.
     pub reaction: Option<Reaction>,
+}
+
+impl State {
+    /// As Stage Manager does, until the window's app comes to the front.
+    pub fn shrink_to_thumbnail(&mut self, id: u32, thumbnail: ScreenRect) {
+        let surface = self.surfaces.iter_mut().find(|surface| surface.id == id).unwrap();
+        self.full_size = Some((id, std::mem::replace(&mut surface.area, thumbnail)));
+    }
+
+    pub fn typed(&self) -> String {
+        let letter = |(event, _): &(Event, Destination)| match *event {
+            Event::Key { down: true, text, .. } => text,
+            _ => None,
+        };
+        self.posted.iter().filter_map(letter).collect()
+    }
 }
 
 type Reaction = Box<dyn FnMut(&mut State) + Send>;
@@ -114,6 +131,10 @@ impl System for FakeSystem {
         true
     }
 
+    fn last_press_number(&self) -> i64 {
+        40
+    }
+
     fn pointer(&self) -> Option<ScreenPoint> {
         Some(self.state().pointer)
     }
@@ -137,6 +158,9 @@ impl System for FakeSystem {
         if !state.refuses_activation {
             state.front = Some(pid);
             state.activated.push(pid);
+            if let Some((id, area)) = state.full_size.take() {
+                state.surfaces.iter_mut().filter(|it| it.id == id).for_each(|it| it.area = area);
+            }
             state.surfaces.sort_by_key(|surface| (-surface.layer, surface.owner != pid.0));
         }
     }

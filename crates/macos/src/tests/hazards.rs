@@ -4,11 +4,11 @@ use std::thread;
 use std::time::Duration;
 
 use glovebox_backend::{Gesture, Reach, Windows};
-use glovebox_protocol::ErrorKind;
+use glovebox_protocol::{Button, ErrorKind, Modifier};
 use glovebox_tree::Point;
 
 use super::input::left_click;
-use super::plans::typing;
+use super::plans::{click, typing};
 use super::*;
 
 fn drag() -> Gesture {
@@ -34,16 +34,18 @@ fn a_file_panel_and_its_sheets_get_input_only_in_front() {
 }
 
 #[test]
-fn an_item_is_dragged_only_in_front_and_text_in_the_background() {
-    let at = |role| ax(role).at(area(110, 60, 50, 50));
-    for item in [at("AXImage"), at("AXCell").holding([at("AXTextField")])] {
-        Scene::new([item]).declines(&drag(), Reach::Background, "person's pointer");
+fn gestures_that_do_not_arrive_in_the_background_go_to_the_foreground() {
+    let scroll = Gesture::Scroll { at: Point { x: 40, y: 60 }, dx: 0, dy: 100 };
+    for (toolkit, gesture, reason) in [
+        (&AppKit as &dyn Toolkit, drag(), "a drag"),
+        (&AppKit, click(Button::Left, 1, &[Modifier::Shift]), "modifier"),
+        (&Electron, scroll.clone(), "scrolls"),
+    ] {
+        let scene = Scene::new([ax("AXTextArea").at(area(110, 60, 50, 50))]).built_with(toolkit);
+        scene.declines(&gesture, Reach::Background, reason);
+        scene.delivers(&gesture, Reach::Foreground);
     }
-    let scene = Scene::new([at("AXTextArea")]);
-    scene.delivers(&drag(), Reach::Background);
-    for (event, destination) in &scene.system.state().posted {
-        assert!(destination.routing(event).unwrap().1.contains(&(7, 0)), "a drag is no touch");
-    }
+    Scene::new([]).built_with(&Chromium).delivers(&scroll, Reach::Background);
 }
 
 #[test]
@@ -90,4 +92,14 @@ fn no_shortcut_logs_the_person_out_or_locks_the_screen() {
     }
     assert_eq!(scene.system.events(), []);
     scene.delivers(&press("cmd+q"), Reach::Background);
+}
+
+#[test]
+fn a_drag_has_one_new_event_number_and_tells_how_far_each_step_moves() {
+    let scene = Scene::new([]);
+    scene.delivers(&drag(), Reach::Foreground);
+    let posted = scene.system.state().posted.clone();
+    let fields: Vec<_> = posted.iter().map(|(event, to)| to.mouse_fields(event)).collect();
+    let step = |dx| vec![(0, 41), (4, dx), (5, 0)];
+    assert_eq!(fields, [vec![], vec![(0, 41)], step(8), step(9), step(8), vec![(0, 41)]]);
 }

@@ -150,9 +150,14 @@ fn a_click_on_a_pop_up_button_or_an_open_menu_is_a_press() {
 #[test]
 fn a_stop_releases_what_is_held() {
     let path = vec![Point::default(), Point { x: 96, y: 0 }];
-    for (gesture, after, expected) in [
-        (Gesture::Drag { path }, 3, "Move0@100,50 Down1@100,50 Drag1@112,50 Up1@112,50"),
-        (command('d'), 2, "+37⌘ +02⌘ -02 -37"),
+    for (gesture, reach, after, expected) in [
+        (
+            Gesture::Drag { path },
+            Reach::Foreground,
+            3,
+            "Move0@100,50 Down1@100,50 Drag1@112,50 Up1@112,50",
+        ),
+        (command('d'), Reach::Background, 2, "+37⌘ +02⌘ -02 -37"),
     ] {
         let (scene, stop) = (Scene::new([]), Stop::default());
         let raised = stop.clone();
@@ -161,7 +166,7 @@ fn a_stop_releases_what_is_held() {
                 raised.raise(Error::new(ErrorKind::Stopped, "Stopped.", ""));
             }
         }));
-        let outcome = scene.app().send(WINDOW, &gesture, Reach::Background, &stop);
+        let outcome = scene.app().send(WINDOW, &gesture, reach, &stop);
         assert_eq!((outcome.unwrap_err().kind, &*scene.sent()), (ErrorKind::Stopped, expected));
     }
 }

@@ -5,8 +5,11 @@ mod fake_ax;
 mod fake_system;
 mod hazards;
 mod input;
+mod lists;
+mod overlays;
 mod parts;
 mod plans;
+mod text;
 mod tree;
 mod windows;
 
@@ -114,4 +117,11 @@ fn item(title: &str) -> Fake {
 
 fn menu_surface(id: u32, area: ScreenRect) -> Surface {
     Surface { layer: Surface::MENU_LAYER, ..surface(id, APP, area) }
+}
+
+/// An AppKit field, which echoes a written `AXValue` and hands the app only what is edited.
+fn text_field(title: &str, text: &str) -> Fake {
+    let settable = ["AXValue", "AXFocused", "AXSelectedTextRange", "AXSelectedText"];
+    let field = ax("AXTextField").titled(title).text("AXValue", text).at(area(110, 60, 90, 20));
+    settable.into_iter().fold(field, Fake::taking)
 }

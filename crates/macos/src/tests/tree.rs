@@ -9,7 +9,7 @@ use crate::ax::{AxError, MAX_DEPTH, Value};
 use crate::system::System;
 
 /// Every node, parents first. It trusts the back end to give a tree.
-fn walk(app: &MacApp<Fake>) -> Result<Vec<Node>> {
+pub fn walk(app: &MacApp<Fake>) -> Result<Vec<Node>> {
     let (mut nodes, mut level) = (Vec::new(), app.roots(WINDOW)?);
     while !level.is_empty() {
         let read: Vec<Node> = app.read(&level)?.into_iter().flatten().collect();
@@ -19,15 +19,15 @@ fn walk(app: &MacApp<Fake>) -> Result<Vec<Node>> {
     Ok(nodes)
 }
 
-fn named(app: &MacApp<Fake>, name: &str) -> Node {
+pub fn named(app: &MacApp<Fake>, name: &str) -> Node {
     walk(app).unwrap().into_iter().find(|node| node.name == name).expect(name)
 }
 
-fn names(app: &MacApp<Fake>) -> Vec<String> {
+pub fn names(app: &MacApp<Fake>) -> Vec<String> {
     walk(app).unwrap().into_iter().map(|node| node.name).filter(|name| !name.is_empty()).collect()
 }
 
-fn label(text: &str) -> Fake {
+pub fn label(text: &str) -> Fake {
     ax("AXStaticText").text("AXValue", text)
 }
 

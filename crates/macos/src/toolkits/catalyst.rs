@@ -1,6 +1,6 @@
 //! Mac Catalyst: an iPad app on the Mac.
 
-use glovebox_backend::Gesture;
+use glovebox_backend::{ElementOp, Gesture};
 use glovebox_protocol::Pid;
 
 use super::toolkit::{AppFiles, Reason, Toolkit};
@@ -15,6 +15,11 @@ impl Toolkit for Catalyst {
             app.bundle.and_then(|bundle| std::fs::read(bundle.join("Contents/Info.plist")).ok());
         // The key is spelled out in both the XML and the binary form.
         plist.is_some_and(|plist| String::from_utf8_lossy(&plist).contains("UIDeviceFamily"))
+    }
+
+    fn ignores(&self, op: &ElementOp) -> Option<Reason> {
+        matches!(op, ElementOp::SetText(_) | ElementOp::InsertText(_))
+            .then_some("its text views never see written text")
     }
 
     fn channel(&self, pid: Pid, _: &Gesture, _: Capabilities) -> Result<Channel, Reason> {

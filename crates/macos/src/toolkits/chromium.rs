@@ -35,6 +35,10 @@ impl Toolkit for Chromium {
         Some("Chromium builds its tree when asked, which can take a few seconds. Read again.")
     }
 
+    fn clamps_frames(&self) -> bool {
+        true
+    }
+
     fn input(&self) -> InputTraits {
         InputTraits {
             wheel_line: 40.0,

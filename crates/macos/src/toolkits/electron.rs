@@ -1,6 +1,6 @@
 //! Electron, which is Chromium with an app's own shell.
 
-use glovebox_backend::{ElementOp, Gesture, ToolkitTraits};
+use glovebox_backend::{Gesture, ToolkitTraits};
 use glovebox_protocol::Pid;
 
 use super::chromium::Chromium;
@@ -27,9 +27,12 @@ impl Toolkit for Electron {
         Chromium.why_no_tree()
     }
 
-    fn ignores(&self, op: &ElementOp, in_web: bool) -> Option<Reason> {
-        (in_web && matches!(op, ElementOp::SetText(_)))
-            .then_some("Electron reports a new value that the page hasn't taken")
+    fn clamps_frames(&self) -> bool {
+        Chromium.clamps_frames()
+    }
+
+    fn needs_foreground(&self, gesture: &Gesture) -> Option<Reason> {
+        matches!(gesture, Gesture::Scroll { .. }).then_some("it scrolls only in front")
     }
 
     fn input(&self) -> InputTraits {

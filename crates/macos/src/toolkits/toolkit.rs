@@ -80,15 +80,20 @@ pub trait Toolkit: Debug + Sync {
     }
 
     /// Why the app would report success for this operation and not do it.
-    fn ignores(&self, _op: &ElementOp, _in_web: bool) -> Option<Reason> {
+    fn ignores(&self, _op: &ElementOp) -> Option<Reason> {
         None
+    }
+
+    /// It gives what is scrolled out of view a box one pixel thick, at the edge of the view.
+    fn clamps_frames(&self) -> bool {
+        false
     }
 
     fn input(&self) -> InputTraits {
         InputTraits::default()
     }
 
-    /// Why this gesture doesn't move_to unless the app is in front.
+    /// Why this gesture doesn't arrive unless the app is in front.
     fn needs_foreground(&self, _gesture: &Gesture) -> Option<Reason> {
         None
     }

@@ -1,12 +1,20 @@
 //! A window's picture, with its popups.
 
 use glovebox_backend::Image;
-use glovebox_protocol::Result;
+use glovebox_protocol::{Error, ErrorKind, Result};
 
 use super::list::{AppWindow, popups};
 use crate::system::{Surface, System, picture};
 
 pub fn capture<E>(system: &dyn System, window: &AppWindow<E>) -> Result<Image> {
+    if window.is_thumbnail {
+        let cause = "Stage Manager keeps only a thumbnail of this window.";
+        return Err(Error::new(
+            ErrorKind::Failed,
+            cause,
+            "Read its tree, or call app.activate() first.",
+        ));
+    }
     let viewport = window.viewport(system);
     let (width, height) = viewport.size();
     let mut image = picture::white(width, height);

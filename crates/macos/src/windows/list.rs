@@ -3,12 +3,16 @@
 use glovebox_backend::Window;
 use glovebox_protocol::{Pid, WindowId};
 
-use crate::ax::{AxError, AxResult, Element, Value, or_empty};
-use crate::system::geometry::Viewport;
+use crate::ax::{AxError, AxResult, Element, Value, area_of, or_empty};
+use crate::system::geometry::{ScreenRect, Viewport};
 use crate::system::{Surface, System};
 
 /// Smaller ones are an app's invisible helpers.
 const SMALLEST_SIDE: f64 = 40.0;
+/// The screen sharing indicator is 66 by 20 points, and the Caps Lock bubble 84 by 77.
+const LARGEST_INDICATOR: f64 = 100.0;
+/// By what part a side may differ between AX and the window server, unless it is a thumbnail.
+const SIZE_TOLERANCE: f64 = 0.1;
 
 /// A window or a sheet.
 #[derive(Clone)]
@@ -18,6 +22,10 @@ pub struct AppWindow<E> {
     pub surface: Surface,
     /// An Open or Save panel, or a sheet of one. Another process handles its input.
     pub is_file_panel: bool,
+    /// Stage Manager has shrunk it. `surface` still has its real box, and the pixels are lost.
+    pub is_thumbnail: bool,
+    /// A badge of the system's, which AX lists as a dialog of the app.
+    is_indicator: bool,
     title: String,
     dialog: bool,
     modal: bool,
@@ -85,6 +93,7 @@ pub fn list<E: Element>(app: &E, system: &dyn System, pid: Pid) -> AxResult<Vec<
         let others = owners.iter().filter(|(_, owner)| *owner != Some(window.surface.id));
         window.siblings = others.map(|(id, _)| *id).collect();
     }
+    windows.retain(|window| !window.is_indicator);
     Ok(windows)
 }
 
@@ -94,6 +103,8 @@ fn from_surface<E>(surface: Surface) -> AppWindow<E> {
         title: surface.title.clone(),
         surface,
         is_file_panel: false,
+        is_thumbnail: false,
+        is_indicator: false,
         dialog: false,
         modal: false,
         owner: None,
@@ -119,15 +130,25 @@ fn reported<E: Element>(
             continue;
         }
         seen.push((element.clone(), owner));
-        let wanted = ["AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXModal", "AXIdentifier"];
-        let [role, subrole, title, description, modal, identifier] = or_empty(element.get(wanted))?;
+        let wanted = [
+            "AXRole",
+            "AXSubrole",
+            "AXTitle",
+            "AXDescription",
+            "AXModal",
+            "AXIdentifier",
+            "AXPosition",
+            "AXSize",
+        ];
+        let [role, subrole, title, description, modal, identifier, position, size] =
+            or_empty(element.get(wanted))?;
         if role.text() != if owner.is_some() { "AXSheet" } else { "AXWindow" } {
             continue;
         }
         let is_new = |id: &u32| windows.iter().all(|window| window.surface.id != *id);
         let Some(id) = element.surface_id().filter(is_new) else { continue };
         let on_screen = shown.iter().find(|surface| surface.id == id).cloned();
-        let Some(surface) = on_screen.or_else(|| system.surface(id)) else { continue };
+        let Some(mut surface) = on_screen.or_else(|| system.surface(id)) else { continue };
         queue.extend(element.children()?.into_iter().map(|child| (child, Some(id))));
         if owner.is_some() && owner == key {
             key = Some(id);
@@ -138,7 +159,15 @@ fn reported<E: Element>(
             || windows
                 .iter()
                 .any(|window| Some(window.surface.id) == owner && window.is_file_panel);
+        let real = area_of(&position, &size).filter(|real| is_shrunk(surface.area, *real));
+        surface.area = real.unwrap_or(surface.area);
+        let is_indicator = subrole.text() == "AXDialog"
+            && !modal
+            && key != Some(id)
+            && surface.area.width.max(surface.area.height) <= LARGEST_INDICATOR;
         windows.push(AppWindow {
+            is_thumbnail: real.is_some(),
+            is_indicator,
             element: Some(element),
             is_file_panel,
             title: title.text().to_owned(),
@@ -151,7 +180,23 @@ fn reported<E: Element>(
     Ok((windows, key))
 }
 
-pub fn is_key<E: Element>(
+/// A thumbnail is skewed, so one of its sides may even be longer than the window's.
+fn is_shrunk(shown: ScreenRect, real: ScreenRect) -> bool {
+    let is_shorter = |shown: f64, real: f64| shown < real * (1.0 - SIZE_TOLERANCE);
+    is_shorter(shown.width, real.width) || is_shorter(shown.height, real.height)
+}
+
+/// Whether the window takes the app's keys, and shows at its real size.
+pub fn is_ready<E: Element>(
+    app: &E,
+    window: &AppWindow<E>,
+    system: &dyn System,
+    pid: Pid,
+) -> AxResult<bool> {
+    Ok(list(app, system, pid)?.first().is_some_and(|it| it.id() == window.id() && !it.is_thumbnail))
+}
+
+fn is_key<E: Element>(
     app: &E,
     window: &AppWindow<E>,
     system: &dyn System,

@@ -4,4 +4,4 @@ mod capture;
 mod list;
 
 pub use capture::capture;
-pub use list::{AppWindow, is_key, list, make_key, popups};
+pub use list::{AppWindow, is_ready, list, make_key, popups};

@@ -1,5 +1,6 @@
 //! The accessibility API.
 
+mod date;
 pub mod element;
 pub mod observer;
 pub mod value;

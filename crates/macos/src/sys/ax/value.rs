@@ -5,11 +5,14 @@ use core_foundation::array::CFArray;
 use core_foundation::attributed_string::CFAttributedString;
 use core_foundation::base::{CFIndex, CFRange, CFType, TCFType};
 use core_foundation::boolean::CFBoolean;
+use core_foundation::date::CFDate;
 use core_foundation::number::CFNumber;
 use core_foundation::string::CFString;
+use core_foundation::url::CFURL;
 use core_foundation_sys::attributed_string::CFAttributedStringGetString;
 use core_foundation_sys::string::CFStringGetCharacters;
 
+use super::date;
 use super::element::AxElement;
 use crate::ax::Value;
 
@@ -42,6 +45,10 @@ pub fn decode(object: &CFType) -> Value<AxElement> {
         // `to_f64` gives nothing for an integer that loses digits.
         let number = number.to_f64().or_else(|| number.to_i64().map(|whole| whole as f64));
         number.map_or(Value::Missing, Value::Number)
+    } else if let Some(moment) = object.downcast::<CFDate>() {
+        Value::Date(date::to_text(&moment))
+    } else if let Some(url) = object.downcast::<CFURL>() {
+        Value::Text(text_of(&url.absolute().get_string()))
     } else if object.instance_of::<CFArray>() {
         Value::Elements(
             items(Some(object)).into_iter().filter_map(AxElement::from_object).collect(),
@@ -88,6 +95,7 @@ pub fn encode(value: Value<AxElement>) -> Option<CFType> {
         Value::Flag(flag) => Some(CFBoolean::from(flag).into_CFType()),
         Value::Number(number) => Some(CFNumber::from(number).into_CFType()),
         Value::Text(text) => Some(CFString::new(&text).into_CFType()),
+        Value::Date(text) => date::from_text(&text).map(CFDate::into_CFType),
         Value::Range(range) => {
             let range = CFRange::init(range.start as CFIndex, range.len() as CFIndex);
             // SAFETY: the pointer is to a CFRange, which is copied. The result is null or a new

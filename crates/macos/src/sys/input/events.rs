@@ -26,6 +26,9 @@ pub fn post(event: &Event, to: &Destination) -> Result<()> {
     made.set_integer_value_field(EventField::EVENT_SOURCE_USER_DATA, OWN_MARK);
     let pid = match to.channel {
         Channel::Hardware => {
+            for (field, value) in to.mouse_fields(event) {
+                made.set_integer_value_field(field, value);
+            }
             made.post(CGEventTapLocation::HID);
             return Ok(());
         }
@@ -95,6 +98,18 @@ fn mouse_type(motion: Motion, button: Button) -> (CGEventType, CGMouseButton) {
         Motion::Up => up,
     };
     (kind, button)
+}
+
+/// The system numbers presses as it counts them.
+pub fn press_count() -> i64 {
+    use objc2_core_graphics::{CGEventSource, CGEventSourceStateID, CGEventType};
+    let count = |kind| {
+        i64::from(CGEventSource::counter_for_event_type(CGEventSourceStateID::HIDSystemState, kind))
+    };
+    [CGEventType::LeftMouseDown, CGEventType::RightMouseDown, CGEventType::OtherMouseDown]
+        .map(count)
+        .iter()
+        .sum()
 }
 
 pub fn pointer() -> Option<ScreenPoint> {

@@ -1,0 +1,43 @@
+//! Writing into a native text field.
+//!
+//! A written `AXValue` is echoed by the field and never reaches the app: Finder renames nothing,
+//! and TextEdit saves the old text. Only what goes through the field editor counts as an edit.
+
+use std::ops::Range;
+
+use glovebox_backend::Delivery;
+use glovebox_protocol::Result;
+
+use super::element::{Element, Value, or_empty};
+use super::request::{declined, set};
+
+pub fn replace_all<E: Element>(field: &E, text: &str) -> Result<Delivery> {
+    let [subrole, focused] = field.get(["AXSubrole", "AXFocused"])?;
+    if subrole.text() == "AXSecureTextField" {
+        return declined("a password field doesn't tell how much there is to replace");
+    }
+    if !focused.is_set() {
+        let _ = set(field, "AXFocused", Value::Flag(true))?;
+    }
+    // Read only now, since the focus brings the editor, which may show the value in another form.
+    let [focused, value] = field.get(["AXFocused", "AXValue"])?;
+    if !focused.is_set() || !or_empty(field.is_settable("AXSelectedText"))? {
+        return declined("it opens no editor to write in");
+    }
+    let whole = 0..value.text().encode_utf16().count();
+    match set(field, "AXSelectedTextRange", Value::Range(whole))? {
+        Delivery::Sent => insert(field, text),
+        declined => Ok(declined),
+    }
+}
+
+pub fn insert<E: Element>(field: &E, text: &str) -> Result<Delivery> {
+    set(field, "AXSelectedText", Value::Text(text.to_owned()))
+}
+
+/// `chars` counts characters, and AX counts UTF-16 units.
+pub fn select<E: Element>(field: &E, chars: &Range<usize>) -> Result<Delivery> {
+    let value = field.one("AXValue")?;
+    let units = |count| value.text().chars().take(count).map(char::len_utf16).sum();
+    set(field, "AXSelectedTextRange", Value::Range(units(chars.start)..units(chars.end)))
+}
