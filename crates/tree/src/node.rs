@@ -40,6 +40,8 @@ bitflags::bitflags! {
         const HIDDEN = 1 << 17;
         /// Recognised from pixels, not reported by the app.
         const OCR = 1 << 18;
+        /// The walk ran out of time before it had read all of its children.
+        const UNFINISHED = 1 << 19;
     }
 }
 

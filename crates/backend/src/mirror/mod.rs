@@ -1,6 +1,7 @@
 //! The helper's copy of each window's tree, trusted only as far as the toolkit has been shown right.
 
 mod change_log;
+mod spot_check;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -19,6 +20,7 @@ pub use walk::{Walk, shows_children};
 
 use crate::{Elements, NodeIds, Reporting, Stop, Window};
 pub use change_log::{ChangeLog, Dirty, LastActivity};
+use spot_check::{SpotCheck, edges_of_view, is_offscreen};
 use words::Words;
 
 /// How long the copy of an app that reports little is used while the app reports and draws nothing.
@@ -31,9 +33,6 @@ const REPAINT_WALK_INTERVAL: Duration = Duration::from_secs(5);
 /// How many nodes that left the tree keep their ids, in case they are shown again.
 const MOST_RETIRED: usize = 10_000;
 
-/// The most nodes at the edges of what is in view that are asked whether anything has scrolled.
-const MOST_EDGES: usize = 48;
-
 pub struct Mirror {
     pub tree: Arc<Tree>,
     pub words: Words,
@@ -42,6 +41,10 @@ pub struct Mirror {
     /// When it was last read whole.
     walked: Instant,
     walk_time: Duration,
+    /// The last walk ran out of time.
+    is_unfinished: bool,
+    /// When the last spot check began, and the last node out of view that it read.
+    checked: (Instant, NodeId),
     /// Stands for the window while the app gives no node for it.
     placeholder: NodeId,
 }
@@ -61,6 +64,8 @@ impl Mirrors {
             dirty: Dirty { everything: true, ..Dirty::default() },
             walked: Instant::now(),
             walk_time: Duration::ZERO,
+            is_unfinished: false,
+            checked: (Instant::now(), NodeId::default()),
             placeholder: NodeIds::next(),
         })
     }
@@ -135,9 +140,13 @@ impl Mirrors {
 impl Mirror {
     /// Gives whether there was anything to read.
     fn catch_up(&mut self, window: &Window, walk: &Walk) -> Result<bool> {
+        let reporting = walk.elements.traits().reporting;
+        if reporting == Reporting::Partly && self.spot_check(window, walk)? {
+            return Ok(true);
+        }
         let (Dirty { has_unreported_changes, painted, .. }, age) =
             (&self.dirty, self.walked.elapsed());
-        self.dirty.everything |= match walk.elements.traits().reporting {
+        self.dirty.everything |= match reporting {
             Reporting::Everything if self.raw.is_empty() => true,
             Reporting::Everything => {
                 self.dirty.shows_activity() && self.has_scrolled(walk.elements)?
@@ -147,9 +156,14 @@ impl Mirror {
                     || self.raw.is_empty()
                     || (*painted && age > REPAINT_WALK_INTERVAL)
             }
+            Reporting::Partly => self.raw.is_empty(),
             Reporting::Little => self.dirty.shows_activity() || age > SILENT_COPY_LIFETIME,
         };
-        if !(self.dirty.everything || self.dirty.windows || self.dirty.names_nodes()) {
+        if !(self.dirty.everything
+            || self.dirty.windows
+            || self.dirty.names_nodes()
+            || self.is_unfinished)
+        {
             self.dirty = self.leftover(walk);
             return Ok(false);
         }
@@ -166,6 +180,26 @@ impl Mirror {
         Ok(true)
     }
 
+    /// Gives whether that brought the copy up to date.
+    fn spot_check(&mut self, window: &Window, walk: &Walk) -> Result<bool> {
+        let age = self.checked.0.max(self.walked).elapsed();
+        // An unfinished walk keeps its time for what it has yet to read.
+        let is_due =
+            self.dirty.shows_activity() || (age > SILENT_COPY_LIFETIME && !self.is_unfinished);
+        if !is_due || self.dirty.everything || self.raw.is_empty() {
+            return Ok(false);
+        }
+        let (started, before) = (Instant::now(), self.raw.clone());
+        let check = SpotCheck::plan(&self.tree, &self.dirty, &mut self.checked.1);
+        let mut dirty = self.dirty.clone();
+        dirty.nodes.extend(&check.nodes);
+        self.walk(window, walk, &dirty)?;
+        self.checked.0 = started;
+        let everything = check.calls_for_walk(&before, &self.raw);
+        self.dirty = Dirty { everything, ..Dirty::default() };
+        Ok(!everything)
+    }
+
     /// Drawing that caused no walk still counts once the copy is older.
     fn leftover(&self, walk: &Walk) -> Dirty {
         let deferred = walk.elements.traits().reporting == Reporting::Most;
@@ -173,8 +207,10 @@ impl Mirror {
     }
 
     fn walk(&mut self, window: &Window, walk: &Walk, dirty: &Dirty) -> Result<()> {
+        let roots = walk.elements.roots(window.id)?;
+        let deadline = walk.elements.traits().walk_budget.map(|budget| Instant::now() + budget);
         let (tree, raw) =
-            walk.run(&walk.elements.roots(window.id)?, &self.raw, dirty)?.unwrap_or_else(|| {
+            walk.run_until(deadline, &roots, &self.raw, dirty)?.unwrap_or_else(|| {
                 let role = if window.dialog { Role::Dialog } else { Role::Window };
                 let node = Node {
                     id: self.placeholder,
@@ -185,6 +221,8 @@ impl Mirror {
                 (Tree::new(node.id, [Arc::new(node)]), Raw::new())
             });
         self.raw = raw;
+        self.is_unfinished =
+            deadline.is_some() && tree.nodes().any(|node| node.states.contains(States::UNFINISHED));
         if tree.differs_from(&self.tree) {
             self.tree = Arc::new(tree);
         }
@@ -193,24 +231,10 @@ impl Mirror {
 
     /// No toolkit reports each element that scrolls in or out of view.
     fn has_scrolled(&self, elements: &dyn Elements) -> Result<bool> {
-        let is_off = |node: &Node| node.states.contains(States::OFFSCREEN);
-        let mut edges = Vec::new();
-        for parent in self.tree.nodes().filter(|node| node.children.len() > 1 && !is_off(node)) {
-            let shown: Vec<_> = self
-                .tree
-                .children(parent)
-                .filter(|node| !node.states.contains(States::HIDDEN))
-                .collect();
-            let pairs = shown.windows(2).filter(|pair| is_off(pair[0]) != is_off(pair[1]));
-            edges.extend(pairs.flatten().map(|node| node.id));
-        }
-        edges.sort();
-        let edges: Vec<_> =
-            edges.iter().copied().step_by(edges.len().div_ceil(MOST_EDGES).max(1)).collect();
+        let edges = edges_of_view(&self.tree);
         let live = elements.read(&edges)?;
-        Ok(live
-            .iter()
-            .flatten()
-            .any(|now| self.raw.get(&now.id).is_some_and(|was| is_off(was) != is_off(now))))
+        Ok(live.iter().flatten().any(|now| {
+            self.raw.get(&now.id).is_some_and(|was| is_offscreen(was) != is_offscreen(now))
+        }))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::time::Instant;
 
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Role, States};
@@ -16,6 +17,8 @@ const MOST_LEVELS: usize = 256;
 
 /// The most nodes of one read, so that a stop is noticed.
 const CHUNK: usize = 1000;
+/// The same under a deadline, where a node may take a tenth of a second.
+const TIMED_CHUNK: usize = 32;
 
 /// Nodes as the app gave them.
 pub type Raw = HashMap<NodeId, Arc<Node>>;
@@ -37,8 +40,19 @@ impl Walk<'_> {
     /// The tree of the first root, with the other roots below it. `None` if that root is gone. Nodes
     /// of `held` that aren't dirty are taken as they are.
     pub fn run(&self, roots: &[NodeId], held: &Raw, dirty: &Dirty) -> Result<Option<(Tree, Raw)>> {
+        self.run_until(None, roots, held, dirty)
+    }
+
+    /// What isn't read by the deadline is left out, and its parent is marked `UNFINISHED`.
+    pub fn run_until(
+        &self,
+        deadline: Option<Instant>,
+        roots: &[NodeId],
+        held: &Raw,
+        dirty: &Dirty,
+    ) -> Result<Option<(Tree, Raw)>> {
         let Some((&root, extra_roots)) = roots.split_first() else { return Ok(None) };
-        let mut found = Found::default();
+        let mut found = Found { deadline, ..Found::default() };
         found.claimed.insert(root);
         self.descend(root, held, dirty, &mut found)?;
         // After the first, since a popup may also be found in its proper place.
@@ -68,8 +82,12 @@ impl Walk<'_> {
                     None => wanted.push(id),
                 }
             }
-            for ids in wanted.chunks(CHUNK) {
+            for ids in wanted.chunks(if found.deadline.is_some() { TIMED_CHUNK } else { CHUNK }) {
                 self.stop.check()?;
+                if depth > 1 && found.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                    found.too_late.extend(ids);
+                    continue;
+                }
                 for node in self.elements.read(ids)?.into_iter().flatten() {
                     let same = held.get(&node.id).filter(|was| ***was == node).cloned();
                     found.raw.insert(node.id, same.unwrap_or_else(|| Arc::new(node)));
@@ -113,6 +131,8 @@ impl Walk<'_> {
 struct Found {
     raw: Raw,
     claimed: HashSet<NodeId>,
+    deadline: Option<Instant>,
+    too_late: HashSet<NodeId>,
     /// With the count of those past a limit.
     children: HashMap<NodeId, (Vec<NodeId>, u64)>,
 }
@@ -126,10 +146,13 @@ impl Found {
         if children.clone().eq(&node.children) {
             return Arc::clone(node);
         }
-        let unread_children = node.unread_children.saturating_add(cut);
+        let late = claimed.iter().filter(|child| self.too_late.contains(child)).count() as u64;
+        let unread_children = node.unread_children.saturating_add(cut + late);
+        let states = if late > 0 { node.states | States::UNFINISHED } else { node.states };
         Arc::new(Node {
             children: children.copied().collect(),
             unread_children,
+            states,
             ..Node::clone(node)
         })
     }

@@ -11,12 +11,17 @@ pub enum Reporting {
     /// It reports that something changed, and a new name or value exactly. Its platform reports
     /// its drawing.
     Most,
+    /// It names most nodes that change, and its platform reports no drawing. What is in view is read
+    /// again after any sign of activity.
+    Partly,
     Little,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ToolkitTraits {
     pub reporting: Reporting,
+    /// How long one walk may take. The next goes on with what it left out.
+    pub walk_budget: Option<Duration>,
     /// How long after it has taken an action its first change may come.
     pub reaction: Duration,
     /// How long a gap between changes means that it has finished.
@@ -60,6 +65,7 @@ impl ToolkitTraits {
     /// For a toolkit that nothing is known about.
     pub const DEFAULT: ToolkitTraits = ToolkitTraits {
         reporting: Reporting::Little,
+        walk_budget: None,
         reaction: Duration::from_millis(150),
         quiet: Duration::from_millis(40),
         shows_by_painting: false,

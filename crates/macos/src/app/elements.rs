@@ -10,7 +10,7 @@ use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 use super::mac_app::MacApp;
 use crate::ax::registry::Ancestry;
 use crate::ax::role::role_of;
-use crate::ax::{self, AxError, AxResult, Element, MAX_DEPTH, Reader, Value, menus, or_empty};
+use crate::ax::{self, AxError, AxResult, Element, Reader, Value, menus, or_empty};
 use crate::system::geometry::{ScreenRect, Viewport};
 use crate::windows::AppWindow;
 
@@ -129,6 +129,10 @@ impl<E: Element> Elements for MacApp<E> {
         nodes.iter().for_each(|node| self.listener.registry.forget(*node));
     }
 
+    fn traced_changes(&self) -> Result<Vec<Change>> {
+        Ok(self.listener.trace()?)
+    }
+
     fn round_trip(&self) -> Result<()> {
         ax::ping(&self.root)?;
         self.notifications.catch_up();
@@ -145,20 +149,13 @@ impl<E: Element> Elements for MacApp<E> {
     }
 
     fn node_at(&self, window: WindowId, point: Point) -> Result<Option<NodeId>> {
-        let mut hit = or_empty(self.root.element_at(self.viewport(window)?.to_screen(point)))?;
+        let hit = or_empty(self.root.element_at(self.viewport(window)?.to_screen(point)))?;
         // The app answers for its topmost window there, which may be another.
         let is_elsewhere = |id: u32| WindowId(id.into()) != window;
         if hit.as_ref().and_then(E::surface_id).is_some_and(is_elsewhere) {
             return Ok(None);
         }
-        for _ in 0..MAX_DEPTH {
-            let Some(element) = hit else { break };
-            if let Some((node, _)) = self.listener.registry.find(&element) {
-                return Ok(Some(node));
-            }
-            hit = or_empty(element.one("AXParent"))?.element();
-        }
-        Ok(None)
+        Ok(hit.map(|hit| self.listener.nearest_node(hit)).transpose()?.flatten())
     }
 
     fn perform(&self, node: NodeId, op: &ElementOp) -> Result<Delivery> {

@@ -59,6 +59,18 @@ pub fn shape<E: Element>(
     list.children()
 }
 
+/// As `pressKey` takes it. Empty for a key that AX gives only as a glyph, such as an arrow.
+pub fn shortcut_text(key: &str, modifiers: u8) -> String {
+    if key.is_empty() || !key.chars().all(|letter| letter.is_ascii_graphic()) {
+        return String::new();
+    }
+    // The bit for Cmd says that it is not held.
+    let held = [(4, "Ctrl"), (2, "Alt"), (1, "Shift"), (8, "Cmd")]
+        .into_iter()
+        .filter(|(bit, _)| (modifiers ^ 8) & bit != 0);
+    held.map(|(_, name)| name).chain([key]).collect::<Vec<_>>().join("+")
+}
+
 pub struct Shortcut<E> {
     pub item: E,
     pub enabled: bool,

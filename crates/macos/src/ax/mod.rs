@@ -15,7 +15,9 @@ mod scroll;
 mod table;
 mod text;
 
-pub use element::{AxError, AxResult, Element, MAX_DEPTH, Value, area_of, or_empty, ping};
+#[cfg(test)]
+pub use element::MAX_DEPTH;
+pub use element::{AxError, AxResult, Element, Value, area_of, or_empty, ping};
 pub use fetch::is_clamped;
 pub use perform::perform;
 pub use read::Reader;

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use glovebox_tree::{MAX_VALUE_CHARS, Node, Role, States};
 
 use super::element::{AxResult, Element, Value, area_of, or_empty};
+use super::menus::shortcut_text;
 use super::registry::{Ancestry, Memo};
 use super::role::{action_words, is_worth_listing, name_of_subrole, role_of};
 use crate::system::geometry::ScreenRect;
@@ -28,12 +29,13 @@ pub fn describe<E: Element>(
     let [
         ax_role, subrole, title, description, label, placeholder, help, value, identifier, dom_id,
         position, size, index, mark, enabled, focused, selected, expanded, disclosing, modal, busy,
-        required, invalid, hidden, children,
+        required, invalid, hidden, key, key_modifiers, children,
     ] = element.get([
         "AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXTitleUIElement", "AXPlaceholderValue",
         "AXHelp", "AXValue", "AXIdentifier", "AXDOMIdentifier", "AXPosition", "AXSize", "AXIndex",
         "AXMenuItemMarkChar", "AXEnabled", "AXFocused", "AXSelected", "AXExpanded", "AXDisclosing",
-        "AXModal", "AXElementBusy", "AXRequired", "AXInvalid", "AXHidden", children_attribute,
+        "AXModal", "AXElementBusy", "AXRequired", "AXInvalid", "AXHidden", "AXMenuItemCmdChar",
+        "AXMenuItemCmdModifiers", children_attribute,
     ])?;
     let role = role_of(ax_role.text(), subrole.text(), ancestry.parent.map(|(_, role)| role));
     let mut node = Node { role, ..Node::default() };
@@ -52,6 +54,9 @@ pub fn describe<E: Element>(
     let identifier = first_of([dom_id.text(), identifier.text()]);
     if !identifier.starts_with("_NS:") && !is_in_menu_family(role) {
         node.identifier = identifier.to_owned();
+    }
+    if role == Role::MenuItem {
+        node.shortcut = shortcut_text(key.text(), key_modifiers.number().unwrap_or(0.0) as u8);
     }
     if role == Role::Row {
         node.row = index.number().map(|index| index as u64);

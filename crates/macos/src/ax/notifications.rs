@@ -1,10 +1,10 @@
 //! AX notifications, as changes for the mirror.
 
 use glovebox_backend::{Change, ChangeSink};
-use glovebox_tree::Role;
+use glovebox_tree::{NodeId, Role};
 use parking_lot::Mutex;
 
-use super::element::Element;
+use super::element::{AxResult, Element, MAX_DEPTH, or_empty};
 use super::registry::Registry;
 
 /// How much a notification says may have changed.
@@ -15,6 +15,10 @@ enum Scope {
     Destroyed,
     Windows,
     MenuOpened,
+    MenuClosed,
+    /// The node that took it. The one that lost it is read at every check.
+    Focus,
+    Siblings,
     Anything,
     Nothing,
 }
@@ -39,17 +43,20 @@ const NOTIFICATIONS: &[(&str, Scope)] = &[
     ("AXWindowMiniaturized", Scope::Windows),
     ("AXWindowDeminiaturized", Scope::Windows),
     ("AXMenuOpened", Scope::MenuOpened),
-    ("AXMenuClosed", Scope::Anything),
-    ("AXCreated", Scope::Anything),
-    ("AXFocusedUIElementChanged", Scope::Anything),
-    ("AXRowCollapsed", Scope::Anything),
-    ("AXRowExpanded", Scope::Anything),
+    ("AXMenuClosed", Scope::MenuClosed),
+    ("AXCreated", Scope::Node),
+    ("AXFocusedUIElementChanged", Scope::Focus),
+    ("AXRowCollapsed", Scope::Siblings),
+    ("AXRowExpanded", Scope::Siblings),
     ("AXWindowResized", Scope::Anything),
     ("AXSelectedTextChanged", Scope::Nothing),
 ];
 
 /// More than any chain of submenus, so only menus that closed long ago are dropped.
 const MENUS_KEPT: usize = 16;
+
+/// Finding the place of more new elements would cost more than a walk.
+const MOST_TRACED: usize = 100;
 
 pub fn notifications() -> impl Iterator<Item = &'static str> {
     NOTIFICATIONS.iter().map(|(name, _)| *name)
@@ -63,23 +70,30 @@ pub trait NotificationSource: Send + Sync {
     fn catch_up(&self);
 }
 
-/// It runs on the main thread for all apps, so it never calls one.
 pub struct Listener<E> {
     pub registry: Registry<E>,
     /// A context menu is often no element's child, so only its notification leads to it.
     pub opened_menus: Mutex<Vec<E>>,
+    /// Elements that were reported and never read.
+    untraced: Mutex<Vec<E>>,
     sink: ChangeSink,
 }
 
 impl<E: Element> Listener<E> {
     pub fn new(sink: ChangeSink) -> Self {
-        Listener { registry: Registry::default(), opened_menus: Mutex::default(), sink }
+        Listener {
+            registry: Registry::default(),
+            opened_menus: Mutex::default(),
+            untraced: Mutex::default(),
+            sink,
+        }
     }
 
     pub fn report(&self, change: Change) {
         (self.sink)(change);
     }
 
+    /// It runs on the main thread for all apps, so it never calls one.
     pub fn receive(&self, notification: &str, element: E) {
         let Some(&(_, scope)) = NOTIFICATIONS.iter().find(|(name, _)| *name == notification) else {
             return;
@@ -93,8 +107,12 @@ impl<E: Element> Listener<E> {
                 menus.retain(|menu| *menu != element);
                 menus.insert(0, element);
                 menus.truncate(MENUS_KEPT);
-                (self.sink)(Change::Windows);
-                Change::Anything
+                Change::Windows
+            }
+            (Scope::MenuClosed, _) => Change::Windows,
+            (Scope::Focus, Some((id, _))) => Change::Node(id),
+            (Scope::Siblings, Some((id, ancestry))) => {
+                Change::Subtree(ancestry.parent_id().unwrap_or(id))
             }
             (Scope::Destroyed, Some((id, ancestry))) => {
                 self.registry.forget(id);
@@ -112,8 +130,43 @@ impl<E: Element> Listener<E> {
                 }
             },
             (Scope::Subtree, Some((id, _))) => Change::Subtree(id),
-            (Scope::Anything, _) | (_, None) => Change::Anything,
+            (Scope::Anything, _) => Change::Anything,
+            (_, None) => self.trace_later(element),
         };
         (self.sink)(change);
+    }
+
+    fn trace_later(&self, element: E) -> Change {
+        let mut untraced = self.untraced.lock();
+        if untraced.len() == MOST_TRACED {
+            untraced.clear();
+            return Change::Anything;
+        }
+        if !untraced.contains(&element) {
+            untraced.push(element);
+        }
+        Change::Unmirrored
+    }
+
+    /// For each new element, the nearest node above it, whose children have changed.
+    pub fn trace(&self) -> AxResult<Vec<Change>> {
+        let untraced = std::mem::take(&mut *self.untraced.lock());
+        let nearest = untraced.into_iter().map(|element| self.nearest_node(element));
+        let nearest = nearest.collect::<AxResult<Vec<_>>>();
+        // The elements are taken, so after an error only a walk can find them.
+        let nearest = nearest.inspect_err(|_| self.report(Change::Anything))?;
+        Ok(nearest.into_iter().flatten().map(Change::Node).collect())
+    }
+
+    /// The element's own node, or that of the nearest ancestor that has one.
+    pub fn nearest_node(&self, mut element: E) -> AxResult<Option<NodeId>> {
+        for _ in 0..MAX_DEPTH {
+            if let Some((node, _)) = self.registry.find(&element) {
+                return Ok(Some(node));
+            }
+            let Some(parent) = or_empty(element.one("AXParent"))?.element() else { break };
+            element = parent;
+        }
+        Ok(None)
     }
 }

@@ -6,6 +6,7 @@ mod fake_system;
 mod hazards;
 mod input;
 mod lists;
+mod mirror;
 mod overlays;
 mod parts;
 mod plans;
@@ -56,6 +57,8 @@ struct Scene {
     root: Fake,
     window: Fake,
     toolkit: &'static dyn Toolkit,
+    /// That of the app as it was last attached.
+    listener: Arc<Mutex<Option<Arc<Listener<Fake>>>>>,
 }
 
 impl Scene {
@@ -65,7 +68,7 @@ impl Scene {
         let root = ax("AXApplication").holding([window.clone()]);
         let system =
             FakeSystem::new([surface(1, EDITOR, area(0, 0, 800, 600)), surface(7, APP, place)]);
-        Scene { system: Arc::new(system), root, window, toolkit: &AppKit }
+        Scene { system: Arc::new(system), root, window, toolkit: &AppKit, listener: Arc::default() }
     }
 
     fn built_with(self, toolkit: &'static dyn Toolkit) -> Scene {
@@ -87,6 +90,7 @@ impl Scene {
     fn attach(&self, sink: ChangeSink) -> (MacApp<Fake>, Arc<Listener<Fake>>) {
         let process = Process { pid: APP, id: "com.example.app".into(), toolkit: self.toolkit };
         let listener = Arc::new(Listener::new(sink));
+        *self.listener.lock() = Some(listener.clone());
         let (system, root) = (self.system.clone(), self.root.clone());
         (MacApp::new(system, process, root, listener.clone(), Box::new(Silent)), listener)
     }
@@ -100,6 +104,10 @@ impl Scene {
         let heard = changes.clone();
         let (app, listener) = self.attach(Arc::new(move |change| heard.lock().push(change)));
         (app, listener, changes)
+    }
+
+    fn notify(&self, notification: &str, element: &Fake) {
+        self.listener.lock().as_ref().unwrap().receive(notification, element.clone());
     }
 
     fn show_in_front(&self, surface: Surface) {

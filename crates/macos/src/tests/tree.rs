@@ -198,7 +198,7 @@ fn notifications_name_the_node_and_a_destroyed_handle_gets_a_new_id() {
     listener.receive("AXSheetCreated", ax("AXSheet"));
     listener.receive("AXUIElementDestroyed", known);
 
-    let expected = [Change::Node(id), Change::Anything, Change::Windows, Change::Node(window)];
+    let expected = [Change::Node(id), Change::Unmirrored, Change::Windows, Change::Node(window)];
     assert_eq!(*changes.lock(), expected);
     assert_ne!(named(&app, "Known").id, id);
 }
@@ -251,4 +251,16 @@ fn electron_has_its_tree_turned_on_until_exit_and_gets_no_value_set() {
     assert_eq!(scene.root.value("AXEnhancedUserInterface"), Value::Missing);
     scene.system.shared().undo.lock().drain(..).for_each(|undo| undo());
     assert_eq!(scene.root.value("AXManualAccessibility"), Value::Flag(false));
+}
+
+#[test]
+fn a_menu_item_shows_its_shortcut() {
+    let keyed = |title, key, modifiers| {
+        item(title).text("AXMenuItemCmdChar", key).number("AXMenuItemCmdModifiers", modifiers)
+    };
+    let items =
+        [keyed("Save As", "S", 1.0), keyed("Next", "N", 12.0), keyed("Up", "\u{f700}", 0.0)];
+    let app = Scene::new([]).with_menu("File", items).app();
+    let shortcuts = ["Save As", "Next", "Up"].map(|name| named(&app, name).shortcut);
+    assert_eq!(shortcuts, ["Shift+Cmd+S", "Ctrl+N", ""]);
 }

@@ -17,4 +17,6 @@ pub use self::{
 };
 #[cfg(any(test, target_os = "macos"))]
 pub use detect::detect;
+#[cfg(test)]
+pub use toolkit::AppFiles;
 pub use toolkit::Toolkit;

@@ -107,5 +107,11 @@ pub trait Toolkit: Debug + Sync {
 /// The traits of a toolkit that reacts within `reaction`, and has finished after a gap of `quiet`.
 pub fn timed(reaction: Duration, quiet: Duration) -> ToolkitTraits {
     // No notification tells of a control being enabled, or of most new children.
-    ToolkitTraits { reporting: Reporting::Little, reaction, quiet, ..ToolkitTraits::DEFAULT }
+    ToolkitTraits {
+        reporting: Reporting::Partly,
+        walk_budget: Some(Duration::from_secs(10)),
+        reaction,
+        quiet,
+        ..ToolkitTraits::DEFAULT
+    }
 }

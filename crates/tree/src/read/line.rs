@@ -145,6 +145,10 @@ impl<'a> LineWriter<'a> {
         if count == 0 {
             return;
         }
+        if node.states.contains(States::UNFINISHED) {
+            let _ = write!(self.out, " … {count} more, too slow to read in one go: getAXState()");
+            return;
+        }
         let index = (self.index)(pos);
         if !matches!(node.role, Role::Table | Role::Tree | Role::List) {
             let _ = write!(self.out, " … {count} more: scroll({index},\"down\")");
