@@ -4,6 +4,7 @@ So this builds the helper into the package first, and leaves the rest to maturin
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,10 @@ from maturin import prepare_metadata_for_build_wheel as prepare_metadata_for_bui
 
 Settings = Mapping[str, Any] | None
 HELPER = Path("python/glovebox/_bin/glovebox-helper")
+
+if sys.platform == "darwin":
+    # .cargo/config.toml says why. Its flag is lost to RUSTFLAGS, and for macros to `--target`.
+    os.environ.update(CARGO_PROFILE_RELEASE_STRIP="none", CARGO_PROFILE_DEV_STRIP="none")
 
 
 def get_requires_for_build_wheel(config_settings: Settings = None) -> list[str]:

@@ -87,6 +87,7 @@ def settings(mac, monkeypatch):
     class Settings:
         def __init__(self):
             self.given, self.willing, self.asked, self.looks, self.open = set(), ALL, [], 0, False
+            self.captures = 0
 
         def granted(self):
             self.looks, self.open = self.looks + 1, True
@@ -95,6 +96,9 @@ def settings(mac, monkeypatch):
             return self.given
 
         def request(self, name):
+            if name in self.given:
+                self.captures += name == "Screen Recording"
+                return
             self.asked.append(name)
             self.looks = 0
 
@@ -225,6 +229,15 @@ def test_setup_leaves_what_is_granted_and_what_is_declined(mac, settings, monkey
     assert _macos.setup() == 0
     assert settings.asked == mac.calls("tccutil") == []
     assert "Input Monitoring: skipped" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("given", [set(), ALL])
+def test_setup_brings_up_the_prompt_of_the_first_capture(settings, monkeypatch, capsys, given):
+    at_terminal(monkeypatch, "y")
+    settings.given = set(given)
+    assert _macos.setup() == 0
+    assert settings.captures == 1
+    assert "private window picker" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(("given", "status"), [(set(), 3), (ALL - {"Input Monitoring"}, 0)])

@@ -56,6 +56,11 @@ jobs:
                  (service, client, client_type, auth_value, auth_reason, auth_version)
                VALUES ('kTCCService$service', 'local.glovebox.helper', 0, 2, 4, 1)"
           done
+          # The first capture would otherwise bring up a prompt that takes the focus.
+          approvals="$HOME/Library/Group Containers/group.com.apple.replayd"
+          mkdir -p "$approvals"
+          defaults write "$approvals/ScreenCaptureApprovals.plist" local.glovebox.helper \
+            -date "2099-01-01 00:00:00 +0000"
       - run: glovebox setup
       - run: glovebox doctor
       - run: glovebox allow com.apple.calculator && glovebox allow com.apple.TextEdit

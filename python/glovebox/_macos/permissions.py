@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glovebox import _helper_requests
+from glovebox._errors import SetupError
 from glovebox._home import run_folder
 from glovebox._macos import bundle, tools
 from glovebox._macos.launch import start_helper
@@ -68,11 +69,25 @@ def walk_through(home: Path) -> bool:
                 asked = True
                 if not _obtain(permission, probe, home) and not permission.optional:
                     return False
+        _prompt_for_capture(probe)
         return True
     finally:
         probe.close()
         if asked:
             bundle.retire_helpers(home)
+
+
+def _prompt_for_capture(probe: Probe) -> None:
+    """From macOS 15 the first capture has a prompt of its own, which must not come in mid-task."""
+    print(
+        f"If macOS now asks whether {bundle.NAME} may bypass the private window picker, allow it.",
+        flush=True,
+    )
+    try:
+        # Asking for it once it is granted captures one pixel.
+        probe.request("Screen Recording")
+    except SetupError as error:
+        print(f"A trial capture failed. {error}")
 
 
 def _is_wanted(permission: Permission) -> bool:

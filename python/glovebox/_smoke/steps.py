@@ -116,16 +116,17 @@ _BACKGROUND = [
         check(line > firstLine + 5, `Line ${line} is in the middle, and ${firstLine} was before.`);
         """,
     ),
-    Step(
-        "drag behind another app",
-        """
+]
+
+_DRAG = Step(
+    "drag with another app in front",
+    """
         await editor.drag(centre, [centre[0], Math.round(centre[1] * 1.5)]);
         await editor.typeText("#");
         await inFront(calc);
         check((await lines()).length < scrolled.length, "The drag selected no lines to type over.");
         """,
-    ),
-]
+)
 
 
 def full(document: Path) -> list[Step]:
@@ -153,7 +154,9 @@ def full(document: Path) -> list[Step]:
         saves=document,
     )
     background = [replace(step, in_background=True) for step in _BACKGROUND]
-    return [*BASIC, *_CALCULATOR, open_document, *background, save]
+    # macOS follows a drag only with the real pointer. The focus must still come back.
+    drag = replace(_DRAG, in_background=sys.platform != "darwin")
+    return [*BASIC, *_CALCULATOR, open_document, *background, drag, save]
 
 
 QUIT = Step("quit the apps that were started", "for (const app of opened) await app.quit()")
