@@ -67,7 +67,11 @@ impl Reader {
     }
 
     fn read(&mut self) {
-        let Ok(Reply::Snapshot(read)) = self.0.call(AppCall::Read { ocr: false }) else { panic!() };
+        let Ok(Reply::Snapshot(read)) =
+            self.0.call(AppCall::Read { ocr: glovebox_protocol::Ocr::Off })
+        else {
+            panic!()
+        };
         self.1.retain(|id, _| !read.update.removed.contains(id));
         self.1.extend(read.update.nodes.into_iter().map(|node| (node.id, node)));
     }
