@@ -40,6 +40,23 @@ def test_a_word_that_has_gone_takes_no_click(js, session, open_probe):
     assert session.run("await app.click(status)").error.kind == "stale"
 
 
+@pytest.mark.wide
+def test_words_drawn_in_an_empty_element_are_read_and_can_be_turned_off(js, open_probe):
+    chart = open_probe("chart")
+    js("await app.waitFor({name: 'Show details'})")
+    words = "(await app.findAll({role: 'text'})).map(({name}) => name)"
+    read = js("await app.getAXState()").text
+    assert [line.split('"')[1] for line in read.splitlines() if line.endswith(" ocr")] == [
+        "Harbour traffic",
+        "Show details",
+    ], "neither the button's label nor the picture's noise is among them"
+    assert 'text "Ferries 4182" ocr' in js("await app.click('Show details')").text
+    assert 70 < chart.wait("chart", "press")["y"] < 95
+    js("await app.getAXState({ocr: false})")
+    assert js(words).value == []
+    assert "Harbour traffic" in js("await app.getAXState({ocr: 'auto'})").text
+
+
 @pytest.fixture
 def broken_tesseract(tmp_path, monkeypatch):
     Path(tmp_path, "tesseract").symlink_to(shutil.which("false"))

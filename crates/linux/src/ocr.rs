@@ -3,27 +3,81 @@
 //! Tesseract expects a scanned page. In a window it loses what is small, light on dark, alone or in
 //! a box. So the phrases are found here, and it is given them as clean black lines on a white sheet.
 
+mod junk;
 mod layout;
 mod sheet;
 mod tesseract;
 
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{Image, Word};
 use glovebox_protocol::Result;
+use glovebox_tree::Rect;
+use parking_lot::Mutex;
 use sheet::Sheet;
 pub use tesseract::check;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
+const MOST_REMEMBERED: usize = 20_000;
+
+/// The words of phrases that have been read, by a hash of their pixels, with boxes from the phrase's
+/// corner. Most of a window stays as it is from one step to the next.
+static REMEMBERED: Mutex<BTreeMap<u64, Vec<Word>>> = Mutex::new(BTreeMap::new());
 
 /// Single words in reading order.
 pub fn recognize(image: &Image) -> Result<Vec<Word>> {
     let deadline = Instant::now() + TIME_LIMIT;
-    let mut words = Vec::new();
-    for phrases in layout::phrases(image).chunks(sheet::MAX_LINES) {
-        let sheet = Sheet::new(image, phrases);
-        let read = tesseract::read(sheet.to_pgm(), deadline)?;
-        words.extend(read.into_iter().filter_map(|word| sheet.put_back(word)));
+    let mut phrases = layout::phrases(image);
+    phrases.retain(|&phrase| sheet::is_on_plain_ground(image, phrase));
+    let keys: Vec<u64> = phrases.iter().map(|&phrase| hash_of(image, phrase)).collect();
+    let (mut known, mut new) = (BTreeMap::new(), Vec::new());
+    for (&key, &phrase) in keys.iter().zip(&phrases) {
+        known.entry(key).or_insert_with(|| {
+            REMEMBERED.lock().get(&key).cloned().unwrap_or_else(|| {
+                new.push((key, phrase));
+                Vec::new()
+            })
+        });
     }
+    for batch in new.chunks(sheet::MAX_LINES) {
+        let (keys, phrases): (Vec<_>, Vec<_>) = batch.iter().copied().unzip();
+        known.extend(keys.into_iter().zip(read(image, &phrases, deadline)?));
+    }
+    let words = keys.iter().zip(&phrases).flat_map(|(key, phrase)| {
+        known[key].iter().map(|word| moved(word.clone(), phrase.x, phrase.y))
+    });
+    let words = words.collect();
+    let mut remembered = REMEMBERED.lock();
+    if remembered.len() > MOST_REMEMBERED {
+        remembered.clear();
+    }
+    remembered.extend(known);
     Ok(words)
+}
+
+/// The words of each phrase, with boxes from its corner.
+fn read(image: &Image, phrases: &[Rect], deadline: Instant) -> Result<Vec<Vec<Word>>> {
+    let (sheet, mut lines) = (Sheet::new(image, phrases), vec![Vec::new(); phrases.len()]);
+    for (word, confidence) in tesseract::read(sheet.to_pgm(), deadline)? {
+        if let Some((at, word)) = sheet.put_back(word) {
+            lines[at].push((moved(word, -phrases[at].x, -phrases[at].y), confidence));
+        }
+    }
+    Ok(lines.into_iter().map(junk::without_junk).collect())
+}
+
+fn moved(mut word: Word, across: i32, down: i32) -> Word {
+    (word.frame.x, word.frame.y) = (word.frame.x + across, word.frame.y + down);
+    word
+}
+
+fn hash_of(image: &Image, phrase: Rect) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for y in phrase.y..phrase.bottom() {
+        let start = (y * image.width as i32 + phrase.x) as usize * 3;
+        image.rgb[start..start + phrase.width as usize * 3].hash(&mut hasher);
+    }
+    hasher.finish()
 }

@@ -62,14 +62,23 @@ impl<'a> Sheet<'a> {
         pgm
     }
 
-    /// Turns a word's box on the sheet into its box in the window, as high as its phrase.
-    pub fn put_back(&self, word: Word) -> Option<Word> {
+    /// Turns a word's box on the sheet into its box in the window, as high as its phrase. Also
+    /// gives which phrase that is.
+    pub fn put_back(&self, word: Word) -> Option<(usize, Word)> {
         let at = self.lines.partition_point(|line| line.bottom() <= word.frame.center().y);
         let Line { phrase, scale, .. } = *self.lines.get(at)?;
         let x = phrase.x + (word.frame.x - MARGIN) / scale;
         let frame = Rect { x, width: word.frame.width / scale + 1, ..phrase };
-        Some(Word { text: word.text, frame: frame.intersection(phrase)? })
+        Some((at, Word { text: word.text, frame: frame.intersection(phrase)? }))
     }
+}
+
+/// Text stands on a plain ground. The shapes in a photograph don't.
+pub(super) fn is_on_plain_ground(image: &Image, phrase: Rect) -> bool {
+    let Ink { width, amounts } = Ink::of(image, phrase);
+    let percent_plain =
+        |part: &[f32]| part.iter().filter(|&&amount| amount <= 0.125).count() * 100 / part.len();
+    percent_plain(&amounts[..width as usize]) >= 50 || percent_plain(&amounts) >= 35
 }
 
 /// How far each pixel of a phrase is from its background, from 0 to 1.

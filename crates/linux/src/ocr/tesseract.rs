@@ -11,9 +11,6 @@ use glovebox_protocol::{Check, Error, ErrorKind, Result};
 use glovebox_tree::Rect;
 
 const INSTALL: &str = "Install it: sudo apt-get install tesseract-ocr tesseract-ocr-eng";
-/// Out of 100. An icon is read as a character or two, so those need more.
-const MIN_CONFIDENCE: f32 = 15.0;
-const MIN_SHORT_CONFIDENCE: f32 = 60.0;
 
 pub fn check() -> Check {
     let languages = run(&["--list-langs"], Vec::new(), Instant::now() + Duration::from_secs(10));
@@ -25,24 +22,23 @@ pub fn check() -> Check {
     Check { name: "ocr".to_owned(), detail, fix, optional: true }
 }
 
-/// The words of an image that is one block of dark lines.
-pub(super) fn read(image: Vec<u8>, deadline: Instant) -> Result<Vec<Word>> {
+/// The words of an image that is one block of dark lines, each with its confidence.
+pub(super) fn read(image: Vec<u8>, deadline: Instant) -> Result<Vec<(Word, f32)>> {
     let arguments =
         "stdin stdout --psm 6 --dpi 300 -c tessedit_do_invert=0 -c tessedit_create_tsv=1";
     let table = run(&arguments.split(' ').collect::<Vec<_>>(), image, deadline)?;
     Ok(table.lines().filter_map(parse_word).collect())
 }
 
-fn parse_word(line: &str) -> Option<Word> {
+fn parse_word(line: &str) -> Option<(Word, f32)> {
     let fields: Vec<&str> = line.split('\t').collect();
     let [.., x, y, width, height, confidence, text] = fields[..] else { return None };
     let [x, y, width, height] = [x, y, width, height].map(|number| number.parse().ok());
     // A caret is read as a bar.
     let text = text.trim().trim_matches('|');
-    let needed = if text.chars().count() <= 2 { MIN_SHORT_CONFIDENCE } else { MIN_CONFIDENCE };
     let frame = Rect { x: x?, y: y?, width: width?, height: height? };
-    (!text.is_empty() && confidence.parse::<f32>().ok()? >= needed)
-        .then(|| Word { text: text.to_owned(), frame })
+    let confidence = confidence.parse().ok()?;
+    (!text.is_empty()).then(|| (Word { text: text.to_owned(), frame }, confidence))
 }
 
 fn run(arguments: &[&str], input: Vec<u8>, deadline: Instant) -> Result<String> {
