@@ -1,13 +1,12 @@
-"""The helper executable that ships in the package."""
+"""Runs the helper: as a desktop's server, or for one of its own commands."""
 
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
 from glovebox._errors import BAD_USAGE, SetupError, UsageError
+from glovebox._executable import EXECUTABLE
 from glovebox._process import cannot_run, ensure_server
-
-EXECUTABLE = Path(__file__).parent.parent / "_bin" / "glovebox-helper"
 
 
 def ensure_helper(

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from glovebox._desktop.helper import EXECUTABLE
 from glovebox._errors import SetupError
+from glovebox._executable import EXECUTABLE
 from glovebox._home import run_folder, short_key
 from glovebox._process import START_SECONDS, ensure_server, python_command
 from glovebox._sockets import Connection, ask_each, connect

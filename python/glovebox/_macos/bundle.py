@@ -10,8 +10,8 @@ from typing import Any
 from xml.parsers.expat import ExpatError
 
 from glovebox import _core, _helper_requests
-from glovebox._desktop.helper import EXECUTABLE
 from glovebox._errors import SetupError
+from glovebox._executable import EXECUTABLE
 from glovebox._home import run_folder
 from glovebox._macos import signing, tools
 from glovebox._process import cannot_run, locked
