@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from apps import Probe
 from glovebox._desktop import display_number
 from support.processes import KEEPER, processes
 
@@ -61,3 +62,10 @@ def test_a_lock_that_another_server_has_taken_over_is_left(reserve, tmp_path):
     display_number.release(tmp_path)
     assert lock.exists()
     lock.unlink()
+
+
+def test_a_desktop_whose_socket_file_was_removed_still_works(private_desktop, js, tmp_path):
+    Path(f"/tmp/.X11-unix/X{private_desktop.env()['DISPLAY'][1:]}").unlink()
+    with Probe("gtk3", tmp_path, private_desktop.env()) as probe:
+        js(f"await (await gb.getApp({probe.pid})).click({probe.point('button')})")
+        probe.wait("button", "click")

@@ -74,7 +74,7 @@ impl Deref for XConnection {
 
 impl XConnection {
     pub fn open() -> XResult<XConnection> {
-        let (connection, screen) = RustConnection::connect(None).map_err(|error| {
+        let (connection, screen) = super::socket::connect().map_err(|error| {
             let hint = "Check DISPLAY and XAUTHORITY, or use `--desktop private`.";
             XError::new(ErrorKind::Setup, format!("The X display can't be opened: {error}."), hint)
         })?;

@@ -4,6 +4,7 @@ mod connection;
 mod error;
 mod focus;
 mod ping;
+mod socket;
 mod windows;
 
 pub use connection::{PERSON_KEYBOARD, PERSON_POINTER, XConnection, Xid};
