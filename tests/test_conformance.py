@@ -250,7 +250,7 @@ def check_refusal(stage, call):
     stage.probe.mark()
     result = stage.session.run(f"const briefly = {{timeout: 200}}; await app.{call}")
     assert (result.error.kind, result.actions) == ("not_found", 0), result.text
-    assert re.search("ocr|read the app", result.text), result.text
+    assert re.search("findText|read the app", result.text), result.text
     # Input arrives in order, so whatever the call had sent would be logged before this click.
     stage.run(f"await app.click({stage.target('button')})")
     stage.probe.wait("button", "click")

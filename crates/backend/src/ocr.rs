@@ -65,8 +65,11 @@ impl CallContext<'_> {
         let Some((areas, image)) = self.drawn_areas(window, tree)? else {
             return Ok(Arc::clone(tree));
         };
+        let is_choice = |id| tree.get(id).is_some_and(|node| node.role == Role::ComboBox);
+        // Only a menu covers a combo box, and each box that is asked for takes time.
+        let only_menus = areas.iter().all(|area| is_choice(area.node));
         let is_cover = |node: &&Arc<Node>| {
-            (!node.name.is_empty() || node.value.is_some() || node.role == Role::Menu)
+            (node.role == Role::Menu || (!only_menus && has_text(node)))
                 && areas.iter().all(|area| area.node != node.id)
         };
         let covers = self.areas(window, in_view(tree).filter(is_cover))?;
@@ -79,7 +82,7 @@ impl CallContext<'_> {
             .collect();
         let with_text: Vec<_> =
             hung.iter().filter(|(_, phrase)| has_word(&phrase.name)).map(|it| it.0).collect();
-        hung.retain(|(area, _)| with_text.contains(area));
+        hung.retain(|(area, _)| with_text.contains(area) || is_choice(*area));
         if hung.is_empty() {
             return Ok(Arc::clone(tree));
         }
@@ -87,7 +90,8 @@ impl CallContext<'_> {
         Ok(Arc::new(tree.extended(hung.iter().map(|(area, it)| (Some(*area), it.id)), nodes)))
     }
 
-    /// The large, childless elements in which something is drawn, and the window's image.
+    /// The large, childless elements and the combo boxes with no value in which something is drawn, and the
+    /// window's image.
     fn drawn_areas(&self, window: &Window, tree: &Arc<Tree>) -> Result<Option<(Vec<Area>, Image)>> {
         if self.mirrors()?.of(window.id).words.is_known_without_areas(tree, window) {
             return Ok(None);
@@ -96,10 +100,16 @@ impl CallContext<'_> {
         let mut areas = self.areas(window, in_view(tree).filter(|node| is_empty(tree, node)))?;
         areas.retain_mut(|area| {
             area.frame = area.frame.intersection(whole).unwrap_or_default();
-            let is_canvas = tree.get(area.node).is_some_and(|node| node.role == Role::Canvas);
+            let role = tree.get(area.node).map(|node| node.role);
+            if role == Some(Role::ComboBox) {
+                // Its arrow would be read as a letter.
+                area.frame.width -= area.frame.height * 3 / 4;
+                return area.frame.width.min(area.frame.height) > 3 * BORDER;
+            }
             area.frame.width.min(area.frame.height) >= MIN_SIDE
                 && pixels(area.frame) >= MIN_PIXELS.into()
-                && (is_canvas || pixels(area.frame) * 100 >= pixels(whole) * MIN_PERCENT)
+                && (role == Some(Role::Canvas)
+                    || pixels(area.frame) * 100 >= pixels(whole) * MIN_PERCENT)
         });
         if areas.is_empty() {
             self.mirrors()?.of(window.id).words.note_without_areas(tree, window);
@@ -127,8 +137,16 @@ fn in_view(tree: &Tree) -> impl Iterator<Item = &Arc<Node>> {
     tree.shown().skip(1).filter(|node| !node.states.contains(States::OFFSCREEN))
 }
 
+fn has_text(node: &Node) -> bool {
+    !node.name.is_empty() || node.value.is_some()
+}
+
 fn is_empty(tree: &Tree, node: &Node) -> bool {
     use Role::*;
+    if node.role == ComboBox {
+        let mut parts = tree.shown_from(node.id).skip(1);
+        return node.value.is_none() && !parts.any(|part| has_text(part));
+    }
     let is_content = |child: &Arc<Node>| {
         !child.states.contains(States::HIDDEN) && !matches!(child.role, ScrollBar | Separator)
     };

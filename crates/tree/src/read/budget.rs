@@ -1,8 +1,7 @@
 //! Chooses the lines that fit the token budget.
 
-use super::line::LineWriter;
+use super::line::{LineWriter, Urls, rest_text};
 use super::outline::{Outline, OutlineLine, Scope};
-use super::{Urls, rest_text};
 use crate::view::{View, is_open_menu};
 use crate::{Index, Role, States, estimate_tokens};
 

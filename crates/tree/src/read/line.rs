@@ -1,16 +1,17 @@
 //! The text of one line, after its index.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
 use super::outline::OutlineLine;
-use super::{Urls, splice};
+use super::splice;
 use crate::element::state_words;
 use crate::text::{estimate_tokens, push_quoted, quote, quote_unless_plain};
 use crate::view::{Pos, View};
-use crate::{Index, Role, States};
+use crate::{Index, NodeId, Role, States};
 
 /// A text gets this many tokens even when its line has used up its allowance.
 const MIN_TEXT_TOKENS: usize = 8;
@@ -19,6 +20,8 @@ const PART_TOKENS: usize = 60;
 /// A `data:` URL may hold a whole file.
 const URL_TOKENS: usize = 120;
 const MAX_ACTIONS: usize = 6;
+
+pub type Urls = HashMap<NodeId, String>;
 
 pub(super) struct LineWriter<'a> {
     view: &'a View,
@@ -36,6 +39,11 @@ pub(crate) fn summary(view: &View, pos: Pos, index: &mut dyn FnMut(Pos) -> Index
     let mut writer = LineWriter::new(view, index);
     writer.write(pos, view.items[pos].one_line, PART_TOKENS / 2);
     format!("{own} {}", writer.out)
+}
+
+/// The line that counts a run of others.
+pub(super) fn rest_text(index: Index, count: usize) -> String {
+    format!("… {count} more: getAXState({{root:{index}}})")
 }
 
 impl<'a> LineWriter<'a> {

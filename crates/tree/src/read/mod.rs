@@ -11,8 +11,9 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
-use line::LineWriter;
+pub use line::Urls;
 pub(crate) use line::summary;
+use line::{LineWriter, rest_text};
 use outline::Outline;
 pub(crate) use outline::Scope;
 
@@ -25,7 +26,6 @@ pub const DEFAULT_MAX_TOKENS: usize = 4000;
 const MIN_MAX_TOKENS: usize = 100;
 
 pub type Frames = HashMap<NodeId, Rect>;
-pub type Urls = HashMap<NodeId, String>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReadOptions {
@@ -236,8 +236,4 @@ impl ReadPlan {
         }
         lines
     }
-}
-
-fn rest_text(index: Index, count: usize) -> String {
-    format!("… {count} more: getAXState({{root:{index}}})")
 }
