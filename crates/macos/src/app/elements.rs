@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use glovebox_backend::{Change, Delivery, ElementOp, Elements, ToolkitTraits};
-use glovebox_protocol::{Result, TableRows, WindowId};
+use glovebox_backend::{Change, Delivery, ElementOp, Elements, TextRun, ToolkitTraits};
+use glovebox_protocol::{Error, ErrorKind, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 
 use super::mac_app::MacApp;
@@ -175,6 +175,19 @@ impl<E: Element> Elements for MacApp<E> {
             (_, Value::Date(date)) => Some(date),
             _ => None,
         })
+    }
+
+    fn text_runs(&self, _: &[NodeId]) -> Result<Vec<Vec<TextRun>>> {
+        let hint = "Use getScreenshot({region}), or getText without format.";
+        Err(Error::new(ErrorKind::Failed, "A text's format can be read only on Linux.", hint))
+    }
+
+    fn urls(&self, nodes: &[NodeId]) -> Result<Vec<Option<String>>> {
+        let url = |node: &NodeId| {
+            let url = or_empty(self.element(*node).and_then(|(element, _)| element.one("AXURL")))?;
+            Ok(Some(url.text().to_owned()).filter(|url| !url.is_empty()))
+        };
+        nodes.iter().map(url).collect()
     }
 
     fn table(&self, node: NodeId, rows: Range<u64>) -> Result<Option<TableRows>> {

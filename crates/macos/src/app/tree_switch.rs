@@ -6,6 +6,7 @@ use glovebox_backend::Stop;
 use parking_lot::Mutex;
 
 use crate::ax::{AxResult, Element, Value, or_empty};
+use crate::system::geometry::ScreenPoint;
 use crate::system::{System, wait_until};
 
 /// A browser may wait two seconds before it acts on the switch.
@@ -27,7 +28,15 @@ impl TreeSwitch {
         system: &dyn System,
     ) -> AxResult<()> {
         let mut is_on = self.0.lock();
-        if *is_on || switches.is_empty() {
+        if switches.is_empty() {
+            return Ok(());
+        }
+        // Some windows, such as a browser's profile picker, give their page only after a hit test.
+        if let Some(area) = window.area()? {
+            let (x, y) = (area.x + area.width / 2.0, area.y + area.height / 2.0);
+            or_empty(app.element_at(ScreenPoint { x, y }))?;
+        }
+        if *is_on {
             return Ok(());
         }
         for &switch in switches {

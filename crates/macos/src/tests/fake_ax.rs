@@ -26,6 +26,7 @@ pub struct Data {
     /// The answer to an action, which is done all the same.
     pub action_error: Option<AxError>,
     pub on_action: Option<fn(&Fake)>,
+    pub on_hit_test: Option<fn(&Fake)>,
     pub performed: Vec<String>,
     pub messages: usize,
     /// How long each message takes, as when a table builds a row that is out of view.
@@ -173,6 +174,8 @@ impl Element for Fake {
     }
 
     fn element_at(&self, point: ScreenPoint) -> AxResult<Option<Self>> {
+        let effect = self.data().on_hit_test;
+        effect.into_iter().for_each(|effect| effect(self));
         for child in self.children()? {
             if child.area()?.is_some_and(|area| area.contains(point)) {
                 return Ok(child.element_at(point)?.or(Some(child)));

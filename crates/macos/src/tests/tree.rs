@@ -264,3 +264,19 @@ fn a_menu_item_shows_its_shortcut() {
     let shortcuts = ["Save As", "Next", "Up"].map(|name| named(&app, name).shortcut);
     assert_eq!(shortcuts, ["Shift+Cmd+S", "Ctrl+N", ""]);
 }
+
+#[test]
+fn a_page_that_waits_for_a_hit_test_is_given_one() {
+    let scene = Scene::new([]).built_with(&Chromium);
+    scene.window.data().on_hit_test =
+        Some(|window| drop(window.clone().holding([ax("AXWebArea").holding([button("Guest")])])));
+    assert_eq!(names(&scene.app()), ["Main", "Guest"]);
+}
+
+#[test]
+fn a_link_gives_its_address() {
+    let link = |name| ax("AXLink").titled(name);
+    let app = Scene::new([link("Docs").text("AXURL", "https://example.org/a"), link("Bare")]).app();
+    let urls = app.urls(&["Docs", "Bare"].map(|name| named(&app, name).id));
+    assert_eq!(urls, Ok(vec![Some("https://example.org/a".into()), None]));
+}
