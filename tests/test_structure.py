@@ -1,0 +1,104 @@
+"""The shape that docs/design.md describes: plain imports, and each difference in its module."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from support.imports import (
+    circles,
+    folder_imports,
+    python_imports,
+    rust_code,
+    rust_files,
+    rust_imports,
+)
+
+ROOT = Path(__file__).parent.parent
+SOURCES = [ROOT / "python/glovebox", *sorted(ROOT.glob("crates/*/src"))]
+TOOLKITS = r"gtk\d?|gdk|qt\d?|chrom(?:e|ium)|electron|firefox|webkit|libreoffice|soffice|swing|tk"
+WINDOW_SYSTEMS = "x11|x11rb|xid|xcb|xinput|xtest|xwayland|wayland|wlroots|kwin|mutter"
+# Despite their names, these are conventions that window managers and all toolkits share.
+SHARED_ATOMS = "_GTK_[A-Z_]+"
+each_source = pytest.mark.parametrize("source", SOURCES, ids=lambda it: it.parent.name)
+
+
+def imports_of(source):
+    return (rust_imports if source.name == "src" else python_imports)(source)
+
+
+def shown(groups, source):
+    return [[str(path.relative_to(source)) for path in group] for group in groups]
+
+
+def mentions(names, files):
+    """In identifiers and short strings. A comment or a message may name anything."""
+    found = []
+    for file in files:
+        code = re.sub(SHARED_ATOMS, "", rust_code(file, literals=True))
+        words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", code)
+        named = set(re.findall(rf"\b(?:{names})\b", f"{code} {words}".lower()))
+        found += [f"{file.relative_to(ROOT)}: {name}" for name in sorted(named)]
+    return found
+
+
+@each_source
+def test_no_circle_of_imports_has_more_than_three_files(source):
+    imports = imports_of(source)
+    assert any(imports.values())
+    assert shown([group for group in circles(imports) if len(group) > 3], source) == []
+
+
+@each_source
+def test_no_folders_import_each_other(source):
+    assert shown(circles(folder_imports(imports_of(source))), source) == []
+
+
+def test_shared_code_names_no_toolkit():
+    files = [file for source in SOURCES[1:] for file in rust_files(source)]
+    shared = [file for file in files if "toolkits" not in file.relative_to(ROOT).parts]
+    assert len(shared) < len(files)
+    assert mentions(TOOLKITS, shared) == []
+
+
+def test_atspi_names_no_window_system():
+    assert mentions(WINDOW_SYSTEMS, rust_files(ROOT / "crates/linux/src/windows"))
+    atspi = rust_files(ROOT / "crates/linux/src/atspi")
+    assert atspi
+    assert mentions(WINDOW_SYSTEMS, atspi) == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "src/lib.rs": "mod a; mod b; pub use b::Far;",
+            "src/a/mod.rs": "mod one; mod two; pub use self::{one::One, two::*};",
+            "src/a/one.rs": "use super::two::{self, Two as Second}; pub struct One(Second);",
+            "src/a/two.rs": "pub struct Two(crate::Far); // use crate::b::apart::Apart;",
+            "src/b/mod.rs": "mod near; mod apart; pub struct Far(near::Near);",
+            "src/b/near.rs": "use crate::a; pub struct Near(a::One);",
+            "src/b/apart.rs": 'use crate::a::Two; const TEXT: &str = "super::Far";',
+        },
+        {
+            "pack/a/one.py": "from pack.a import two",
+            "pack/a/two.py": "def late():\n    import pack.b",
+            "pack/b/__init__.py": "from .near import Near",
+            "pack/b/near.py": "from pack.a.one import One",
+            "pack/b/apart.py": "from pack.a.two import late",
+        },
+    ],
+    ids=["rust", "python"],
+)
+def test_a_planted_circle_is_found(tmp_path, files):
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    (source,) = tmp_path.iterdir()
+    imports = imports_of(source)
+    (circle,) = circles(imports)
+    assert [file.stem.strip("_") for file in circle] in (
+        ["one", "two", "mod", "near"],
+        ["one", "two", "init", "near"],
+    )
+    assert shown(circles(folder_imports(imports)), source) == [["a", "b"]]
