@@ -37,6 +37,11 @@ def is_in_front(probe, result):
     return subprocess.check_output(command, env=probe.env, text=True).strip() == probe.title
 
 
+def has_the_new_size(probe, result):
+    command = ["xdotool", "search", "--onlyvisible", "--name", probe.title, "getwindowgeometry"]
+    return "900x760" in subprocess.check_output(command, env=probe.env, text=True)
+
+
 def drags_across_the_pad(probe, result):
     return probe.wait("pad", "release")["x"] - probe.wait("pad", "press")["x"] == 250
 
@@ -55,6 +60,10 @@ EFFECTS = {
     "app.window": logs("button", "click"),
     "app.activate": is_in_front,
     "app.quit": lambda probe, _: probe.process.wait(20) == 0,
+    "app.resize": has_the_new_size,
+    "app.logs": lambda _, result: isinstance(result.value, str),
+    "app.restart": prints('button "="'),
+    "app.getClipboard": gives("Ada"),
     "app.getAXState": prints('table "People" @10,'),
     "app.getScreenshot": lambda _, it: Image.open(io.BytesIO(it.images[0])).size == (300, 200),
     "app.getText": gives(form.SERIAL),

@@ -29,6 +29,10 @@ class Outcome:
     secrets: list[str]
     """Text that may have gone into a password field."""
     frames: list[Frame]
+    steps: list[str]
+    """For a trace, each as JSON."""
+    logs: list[tuple[str, str]]
+    """For a trace: the name of each launched app that was used, and the end of its output."""
     raised: BaseException | None
     """What a signal handler or `progress` raised, and so stopped the script."""
 
@@ -46,8 +50,10 @@ class Session:
         code: str,
         timeout: float,
         *,
+        args_json: str | None = None,
         progress: Callable[[str], None] | None = None,
         record_frames: bool = False,
+        record_steps: bool = False,
     ) -> Outcome:
         """Releases the GIL. On the main thread, Ctrl-C stops the script."""
 
@@ -56,7 +62,9 @@ class Session:
 
     def close(self) -> None: ...
 
-class HelperError(Exception): ...
+class HelperError(Exception):
+    kind: str
+    """Set by `ask_helper`."""
 
 def ask_helper(socket: str, request_json: str) -> str:
     """One protocol `Request` on a connection of its own. Gives the `Reply` as JSON."""

@@ -8,8 +8,14 @@ interface App {
   window(which: number | string | RegExp): App;
   /** Brings the app to the front. No action needs this. The script then stops if the person switches apps. */
   activate(): Promise<void>;
-  /** Asks the app to quit. It may answer with a dialog, which the closing diff shows. */
-  quit(): Promise<void>;
+  /** Gives the window that size, in pixels of its image. Throws if the window takes another. */
+  resize(width: number, height: number): Promise<void>;
+  /** Asks the app to quit. It may answer with a dialog, which the closing diff shows. `force` ends it without asking, and only works on an app that glovebox started. */
+  quit(options?: { force?: boolean }): Promise<void>;
+  /** The last 2 MiB of its standard output and standard error, after a crash too. With `errors`: its standard error from the first line that names an error, and its crash, or "" if there is neither. Prints nothing. */
+  logs(options?: { errors?: boolean }): Promise<string>;
+  /** Ends the app without asking, starts it as before, and prints its tree unless `emit` is false. The handle goes on with the new process. */
+  restart(options?: { emit?: boolean }): Promise<void>;
   /** Waits until the app is quiet, then prints and returns its tree: whole the first time, a diff after that. `disableDiffing` gives it whole. `root` reads one subtree. `frames` adds each box as `@x,y WxH`. `urls` adds the address of each link and document, and gives the tree whole. `emit: false` prints nothing, and the next diff doesn't start from it. What doesn't fit `maxTokens` (4000 by default) is counted in place, with the call that shows it.  A window with no tree is read by OCR, and so is a large element with nothing in it, such as a canvas. Its words are `text` elements, marked `ocr` if the window has others. `ocr: true` reads all of the window's pixels, and `ocr: false` none. Either lasts for the app until `ocr: "auto"`. */
   getAXState(options?: ReadOptions): Promise<string>;
   /** Shows and returns a PNG of the window's own pixels, even if it is covered. `region` is x, y, width and height. */
@@ -18,6 +24,8 @@ interface App {
   getText(target?: Target, options?: Timeout & { format?: boolean }): Promise<string>;
   /** The rows of a table or list, those out of view too; by default, of the window's one table. `from` counts from 0, and `total` is how many rows there are. With no `count` it gives up to 1000, and prints a line if there are more. Of a long table, the tree has only the rows in view; with a `count` of 50 or less, the rows given join it, so that they can be targets. A sheet's rows end at 8 empty columns, and come without the empty rows at the end. LibreOffice is slow to give rows far above those in view, so scroll up first. */
   getTable(target?: Target, options?: Timeout & { from?: number; count?: number }): Promise<string[][] & { total: number }>;
+  /** The text that this app has copied. Throws if the clipboard holds another app's or, on the person's desktop, what the app copied outside this session's actions. Prints nothing. */
+  getClipboard(): Promise<string>;
   /** The one element that matches, as plain data. Throws if there is none or several. It waits only if given a `timeout`. */
   find(query: Target, options?: Timeout): Promise<Element>;
   /** All that match, in tree order. It doesn't wait, and an empty list is no error. */
@@ -132,7 +140,7 @@ interface WindowInfo {
 }
 
 declare const gb: {
-  /** Finds or launches an app without taking focus, waits for its window and prints its tree, unless `emit` is false. `name` is a display name, bundle id, desktop id or executable name in any letter case, or a pid. `open` is a file's full path or a URL. */
+  /** Finds or launches an app without taking focus, waits for its window and prints its tree, unless `emit` is false. `name` is a display name, bundle id, desktop id or executable name in any letter case, or a pid. `open` is a file's full path or a URL; a web page gets 20 s to load. */
   getApp(name: string | number, options?: { open?: string; emit?: boolean; ocr?: boolean | 'auto' }): Promise<App>;
   /** The running apps. With `installed`, also the others, whose `pid` is null. */
   listApps(options?: { installed?: boolean }): Promise<AppInfo[]>;

@@ -4,13 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glovebox_protocol::{AppCall, Error, ErrorKind, Ocr, Reply, Result, WindowId, WindowInfo};
+use glovebox_protocol::{
+    Action, AppCall, Error, ErrorKind, Ocr, Reply, Result, WindowId, WindowInfo,
+};
 use glovebox_tree::NodeId;
 use parking_lot::{Mutex, MutexGuard};
 
 use crate::mirror::ChangeLog;
 use crate::mirror::{Mirrors, Tree};
-use crate::{App, Elements, RunningApp, SharedBackend, Stop, Window, Windows};
+use crate::{App, Copied, Elements, RunningApp, SharedBackend, Stop, TitleFilter, Window, Windows};
 
 pub struct Driver {
     backend: SharedBackend,
@@ -25,18 +27,25 @@ pub struct Driver {
 }
 
 /// What one connection has been sent of one app.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Seen {
+    filter: Arc<TitleFilter>,
     pub(crate) views: HashMap<WindowId, View>,
     pub(crate) windows: Vec<WindowInfo>,
 }
 
+#[derive(Clone)]
 pub(crate) struct View {
     pub tree: Arc<Tree>,
     pub ocr: Ocr,
 }
 
 impl Seen {
+    /// For a handle that has only the windows that pass the filter.
+    pub fn through(filter: TitleFilter) -> Seen {
+        Seen { filter: Arc::new(filter), ..Seen::default() }
+    }
+
     pub(crate) fn holder(&self, node: NodeId) -> Option<(WindowId, Arc<Tree>)> {
         let (window, view) = self.views.iter().find(|(_, view)| view.tree.holds(node))?;
         Some((*window, Arc::clone(&view.tree)))
@@ -63,6 +72,7 @@ pub(crate) struct CallContext<'a> {
     pub before_foreground: &'a dyn Fn(&str) -> Result<()>,
     /// The window that the caller asked for, if any.
     pub chosen: Option<WindowId>,
+    filter: Arc<TitleFilter>,
     driver: &'a Driver,
 }
 
@@ -73,6 +83,10 @@ impl Driver {
         let app = backend.attach(process.pid, Arc::new(move |change| listener.note(change)))?;
         let (mirrors, windows, input) = Default::default();
         Ok(Driver { backend, process, app, changes, mirrors, windows, input })
+    }
+
+    pub fn copied(&self) -> Result<Option<Copied>> {
+        self.app.windows().copied()
     }
 
     pub fn call(
@@ -91,16 +105,21 @@ impl Driver {
             stop: caller.stop,
             before_foreground: caller.before_foreground,
             chosen: window,
+            filter: caller.seen.filter.clone(),
             driver: self,
         };
         let seen = &mut *caller.seen;
-        let acts = matches!(call, AppCall::Act(_) | AppCall::Menu { .. });
+        let acts = matches!(call, AppCall::Act(_) | AppCall::Menu { .. } | AppCall::Resize { .. });
         let _turn = acts.then(|| context.stop.lock(&self.input)).transpose()?;
         Ok(match call {
             AppCall::Windows => Reply::Windows(context.list_windows(seen)?),
             AppCall::Read { ocr } => Reply::Snapshot(context.snapshot(*ocr, seen)?),
             AppCall::Frames { nodes } => Reply::Frames(context.frames(nodes, seen)?),
             AppCall::Screenshot { region } => Reply::Screenshot(context.screenshot(*region)?),
+            AppCall::Act(Action::Quit) if !context.filter.others.is_empty() => {
+                Reply::Acted(context.close_own_windows()?)
+            }
+            AppCall::Resize { width, height } => Reply::Acted(context.resize(*width, *height)?),
             AppCall::Act(action) => Reply::Acted(context.act(action, seen)?),
             AppCall::Urls { nodes } => Reply::Urls(context.urls(nodes)?),
             AppCall::Text { node, format } => Reply::Text(context.text(*node, *format, seen)?),
@@ -126,7 +145,7 @@ impl CallContext<'_> {
 
     /// The one that an app handle follows comes first.
     pub fn open_windows(&self) -> Result<Vec<Window>> {
-        let mut windows = self.windows.list()?;
+        let mut windows = self.filter.apply(self.windows.list()?);
         for _ in 0..windows.len() {
             let Some(dialog) = blocker(&windows, &windows[0]).map(|dialog| dialog.id) else {
                 break;

@@ -15,6 +15,11 @@ mod readiness;
 mod reads;
 mod screenshot;
 mod settle;
+mod spawned;
+mod title_filter;
+mod window_calls;
 
 pub use driver::{Caller, Driver, Seen};
 pub use platform::*;
+pub use spawned::{Classifier, Spawned, by_stream};
+pub use title_filter::TitleFilter;

@@ -7,6 +7,7 @@ mod commands;
 mod limits;
 mod lookup;
 mod policy;
+mod report;
 mod requests;
 mod server;
 mod state;

@@ -45,6 +45,10 @@ impl apps::Desktop for Services {
         Ok(pids)
     }
 
+    fn window_pids(&self) -> Result<Vec<Pid>> {
+        self.display.window_pids()
+    }
+
     fn launch_env(&self) -> Vec<(String, String)> {
         self.display.launch_env()
     }

@@ -10,6 +10,7 @@ mod atspi;
 mod desktop;
 mod ocr;
 mod process;
+mod sandbox;
 mod toolkits;
 mod windows;
 

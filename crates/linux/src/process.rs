@@ -30,6 +30,23 @@ impl Stat {
     }
 }
 
+/// A variable of the environment that it started with.
+pub fn variable(Pid(pid): Pid, name: &str) -> Option<String> {
+    let block = fs::read(format!("/proc/{pid}/environ")).ok()?;
+    let block = String::from_utf8_lossy(&block);
+    block.split('\0').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')).map(String::from)
+}
+
+pub fn has_children(Pid(pid): Pid) -> bool {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    threads.flat_map(|thread| fs::read(thread.path().join("children"))).any(|it| !it.is_empty())
+}
+
+/// From its parent up.
+pub fn ancestors(pid: Pid) -> impl Iterator<Item = Pid> {
+    std::iter::successors(Some(pid), |&pid| Stat::read(pid)?.parent).skip(1)
+}
+
 /// Whether its main thread, or that of a process below it, is on a processor or waiting for one. A
 /// browser's pages are such processes.
 pub fn is_running(pid: Pid) -> bool {

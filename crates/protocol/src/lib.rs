@@ -8,6 +8,7 @@ mod error;
 mod frame;
 mod key;
 mod key_names;
+mod launch;
 mod message;
 mod reply;
 mod request;
@@ -16,6 +17,7 @@ pub use action::{Action, Button, Direction, ElementRef, ScrollAmount, Selection,
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{MAX_FRAME_BYTES, read_frame, write_frame};
 pub use key::{Chord, Key, Modifier, NamedKey};
+pub use launch::{CommandLine, News, ProcessCall, Registration};
 pub use message::{FromHelper, Greeting, PROTOCOL_VERSION, ToHelper, Welcome};
 pub use reply::{
     Acted, AppInfo, Check, MenuEntry, Png, Reply, Route, Screenshot, Snapshot, TableRows,

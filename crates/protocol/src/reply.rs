@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use glovebox_tree::{Rect, TreeUpdate};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Pid, WindowId};
+use crate::{CommandLine, News, Pid, WindowId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -26,9 +26,10 @@ pub enum Reply {
     Table(TableRows),
     Menu(Vec<MenuEntry>),
     Checks(Vec<Check>),
+    News(News),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AppInfo {
     pub name: String,
     /// The bundle id or desktop id, else the executable's name.
@@ -36,6 +37,12 @@ pub struct AppInfo {
     /// `None` for an installed app that isn't running.
     pub pid: Option<Pid>,
     pub frontmost: bool,
+    /// What requests name it by in place of `pid`, if its process serves other apps too.
+    pub handle: Option<Pid>,
+    /// The helper started it, so it takes `Request::Process`.
+    pub is_launched: bool,
+    /// The command that it was launched by.
+    pub command: Option<CommandLine>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use glovebox_tree::{NodeId, Rect};
 use serde::{Deserialize, Serialize};
 
-use crate::Action;
+use crate::{Action, ProcessCall, Registration};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Pid(pub u32);
@@ -28,6 +28,12 @@ pub enum Request {
     GetApp { name: AppName, open: Option<String> },
     /// With no `window`, the call goes to the app's own active window or dialog.
     App { pid: Pid, window: Option<WindowId>, call: AppCall },
+    /// For an app that the helper has started.
+    Process { pid: Pid, call: ProcessCall },
+    /// Gives `Text`: what the app has copied.
+    Clipboard { pid: Pid },
+    /// Names a command, which `GetApp` can then start. No script can ask this. Gives `Text`: the name.
+    Register(Registration),
     /// Gives `Checks`.
     Checks,
     /// Shows the system's prompt for the permission that a `Check` names. Gives `Done`.
@@ -73,6 +79,8 @@ pub enum AppCall {
     Settle { timeout_ms: u64 },
     /// Gives `Flag`: whether the tree or the window list came to differ from the last `Snapshot`.
     WaitForChange { timeout_ms: u64 },
+    /// Gives `Acted` once the window's image has that size.
+    Resize { width: u32, height: u32 },
     /// Compares the mirror with a fresh walk. Gives `Text`: one line for each difference.
     Audit,
 }

@@ -35,14 +35,17 @@ impl Session {
         Self(glovebox_session::Session::new(name, Arc::new(connect)))
     }
 
-    #[pyo3(signature = (code, timeout, *, progress = None, record_frames = false))]
+    #[pyo3(signature = (code, timeout, *, args_json = None, progress = None, record_frames = false, record_steps = false))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn run(
         &self,
         py: Python,
         code: &str,
         timeout: f64,
+        args_json: Option<&str>,
         progress: Option<Py<PyAny>>,
         record_frames: bool,
+        record_steps: bool,
     ) -> PyResult<Outcome> {
         if timeout.is_nan() || timeout <= 0.0 {
             return Err(PyValueError::new_err("timeout must be more than 0 seconds"));
@@ -72,6 +75,8 @@ impl Session {
             let options = RunOptions {
                 timeout,
                 record_frames,
+                record_steps,
+                args_json,
                 progress: &progress,
                 interrupted: &interrupted,
             };
@@ -99,7 +104,11 @@ fn ask_helper(py: Python, socket: PathBuf, request_json: &str) -> PyResult<Strin
     let request = serde_json::from_str(request_json)
         .map_err(|error| PyValueError::new_err(error.to_string()))?;
     let reply = py.detach(|| glovebox_session::ask_helper(&socket, request));
-    serde_json::to_string(&reply.map_err(helper_error)?).map_err(helper_error)
+    let reply = reply.map_err(|error| {
+        let raised = helper_error(&error);
+        raised.value(py).setattr("kind", error.kind.to_string()).err().unwrap_or(raised)
+    });
+    serde_json::to_string(&reply?).map_err(helper_error)
 }
 
 #[pyfunction]

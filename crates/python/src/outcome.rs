@@ -27,6 +27,8 @@ pub struct Outcome {
     actions: u32,
     secrets: Vec<String>,
     frames: Vec<Py<Frame>>,
+    steps: Vec<String>,
+    logs: Vec<(String, String)>,
     raised: Option<Py<PyBaseException>>,
 }
 
@@ -54,6 +56,8 @@ impl Outcome {
             actions: outcome.actions,
             secrets: outcome.secrets,
             frames: frames.collect::<PyResult<_>>()?,
+            steps: outcome.steps,
+            logs: outcome.logs,
             raised: raised.map(|error| error.into_value(py)),
         })
     }

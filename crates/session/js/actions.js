@@ -124,10 +124,6 @@ export const actions = {
     options(given, "activate", {});
     act(this, "activate");
   },
-  async quit(given) {
-    options(given, "quit", {});
-    act(this, "quit");
-  },
   async menu(...path) {
     const names = path.flat().map((name) => text(name, "Each step of a menu path"));
     const entries = call(this, { menu: names.length === 1 ? names[0].split(" > ") : names });

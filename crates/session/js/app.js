@@ -5,7 +5,9 @@ import { api, integer, options } from "./checks.js";
 import { windowInfo, withCuaNames } from "./elements.js";
 import { brief } from "./format.js";
 import { addresses, call } from "./handle.js";
+import { processes } from "./processes.js";
 import { reads } from "./reads.js";
+import { recorded } from "./steps.js";
 
 /** The windows that a number, a title or an entry of `windows()` may mean. */
 function meant(windows, which) {
@@ -18,9 +20,13 @@ function meant(windows, which) {
   return exact.length ? exact : windows.filter(({ title }) => title.toLowerCase().includes(which.toLowerCase()));
 }
 
+const { waitFor, findText } = reads;
+const { restart, quit, resize } = processes;
+
 const methods = {
   ...reads,
-  ...actions,
+  ...processes,
+  ...recorded({ ...actions, waitFor, findText, restart, quit, resize }),
   async windows(given) {
     options(given, "windows", {});
     return call(this, "windows").map(windowInfo).map(({ id, ...window }) => window);
@@ -29,7 +35,7 @@ const methods = {
   window(which) {
     const matches = meant(call(this, "windows").map(windowInfo), which);
     if (matches.length !== 1) call(this, { noSuchWindow: [brief(which), matches.length] });
-    return appHandle(this, matches[0].id);
+    return appHandle(this, matches[0].id, addresses.get(this).pid);
   },
 };
 
@@ -39,9 +45,9 @@ const App = api("app", methods, {
   read: "getAXState", getWindows: "windows", listWindows: "windows",
 });
 
-/** `window` pins the handle to one window. */
-export function appHandle({ name, id, pid }, window) {
+/** `window` pins the handle to one window. `key` is what the helper knows the app by. */
+export function appHandle({ name, id, pid }, window, key) {
   const handle = Object.assign(Object.create(App), { name, id, pid });
-  addresses.set(handle, { pid, window });
+  addresses.set(handle, { pid: key ?? pid, window });
   return withCuaNames(handle);
 }

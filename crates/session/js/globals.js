@@ -33,7 +33,8 @@ const gb = Object.create(api("gb", {
     const { emit = true, ...chosen } = options(given, "getApp", { emit: flag, open: text, ocr }, { url: "open", file: "open", path: "open" });
     const named = isRecord(app) ? (app.pid ?? app.id ?? app.name ?? app) : app;
     const name = typeof named === "number" ? integer(1, 2 ** 31)(named, "A pid") : text(named, "getApp's name");
-    const handle = appHandle(ask({ getApp: { name, emit, ...chosen } }));
+    const info = ask({ getApp: { name, emit, ...chosen } });
+    const handle = appHandle(info, undefined, info.handle);
     if (emit) printed.add(handle);
     return handle;
   },

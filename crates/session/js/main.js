@@ -1,8 +1,9 @@
 // Runs one script: `$gb` is what the engine's loop and rewritten scripts call.
-import { Error, JSON, Object, String } from "./builtins.js";
+import { Error, JSON, Object, Promise, String } from "./builtins.js";
 import { format, toJson } from "./format.js";
 import { NO_OUTSIDE, USE_APPS, require } from "./globals.js";
-import { GloveboxError, emitted, here, print, printed } from "./host.js";
+import { GloveboxError, ask, emitted, here, print, printed } from "./host.js";
+import { recording } from "./steps.js";
 import { dropTimers, fireNext, hasIntervals, hasTimers, holdsCallOpen } from "./timers.js";
 
 const MESSAGE_LENGTH = 4000;
@@ -59,6 +60,17 @@ function ending(unhandled) {
   return { returned: { text, json: toJson(value) } };
 }
 
+function begin(body) {
+  try {
+    const [args, isRecorded] = ask("start", "");
+    if (args !== null) global.args = JSON.parse(args);
+    recording.on = isRecorded;
+  } catch (error) {
+    return Promise.reject(error);
+  }
+  return body();
+}
+
 const control = {
   reset,
 
@@ -67,7 +79,7 @@ const control = {
     reset();
     const own = run;
     if (typeof body !== "function") own.result = { error: body };
-    else body().then((value) => (own.result ??= { value }), (error) => (own.result = { error }));
+    else begin(body).then((value) => (own.result ??= { value }), (error) => (own.result = { error }));
   },
 
   /** Fires a timer, if the call should go on to one. */

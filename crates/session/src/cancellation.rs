@@ -14,6 +14,10 @@ pub struct RunOptions<'a> {
     pub timeout: Duration,
     /// Keep a picture of the window after each action.
     pub record_frames: bool,
+    /// Keep each step in a form that can be played again, and the apps' logs.
+    pub record_steps: bool,
+    /// What the script gets as `args`.
+    pub args_json: Option<&'a str>,
     /// Told what the script is doing or waiting for.
     pub progress: &'a dyn Fn(&str),
     /// Asked now and then while the script runs. True stops it.
@@ -25,6 +29,8 @@ impl Default for RunOptions<'_> {
         Self {
             timeout: Duration::from_secs(60),
             record_frames: false,
+            record_steps: false,
+            args_json: None,
             progress: &|_| (),
             interrupted: &|| false,
         }

@@ -37,6 +37,10 @@ pub struct Outcome {
     /// Text that may have gone into a password field.
     pub secrets: Vec<String>,
     pub frames: Vec<Frame>,
+    /// For a trace, each as JSON.
+    pub steps: Vec<String>,
+    /// For a trace: the name of each launched app that was used, and the end of its output.
+    pub logs: Vec<(String, String)>,
 }
 
 impl Outcome {

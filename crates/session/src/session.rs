@@ -111,8 +111,8 @@ impl SessionState {
         self.engine.run(script);
         let mut host = Host::new(&mut self.desktop, cancellation, outcome);
         let mut raw = serve(&mut self.engine, &mut host).err();
-        host.finish(raw.as_mut().map(|raw| &mut raw.error));
-        raw
+        let crash = host.finish(raw.as_mut().map(|raw| &mut raw.error));
+        raw.or(crash.map(|crash| RawFailure::new(crash, None)))
     }
 }
 

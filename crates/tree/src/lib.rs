@@ -13,7 +13,7 @@ mod text;
 mod trees;
 mod view;
 
-pub use element::Element;
+pub use element::{Element, Summary};
 pub use error::{TreeError, TreeErrorKind};
 pub use index::{Index, READ_AGAIN};
 pub use node::{MAX_VALUE_CHARS, Node, NodeId, Point, Rect, States, TreeUpdate};

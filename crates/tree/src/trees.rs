@@ -13,8 +13,8 @@ use crate::query::Search;
 use crate::read::{Baseline, ReadPlan, Scope};
 use crate::view::{Nodes, Pos, View};
 use crate::{
-    Element, Frames, Index, NodeId, Pattern, Query, Read, ReadOptions, TreeError, TreeErrorKind,
-    TreeUpdate,
+    Element, Frames, Index, NodeId, Pattern, Query, Read, ReadOptions, Summary, TreeError,
+    TreeErrorKind, TreeUpdate,
 };
 
 /// `K` is the caller's key for a window.
@@ -160,6 +160,23 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         let view = self.view(window);
         let is_on_screen = |&pos: &Pos| !view.items[pos].offscreen && view.is_shown(pos);
         (1..view.items.len()).filter(is_on_screen).map(|pos| view.node(pos).id).collect()
+    }
+
+    /// Of the elements on screen that have a name or a value.
+    pub fn summaries(&mut self, window: K) -> Vec<Summary> {
+        let view = self.view(window);
+        let is_on_screen = |&pos: &Pos| !view.items[pos].offscreen && view.is_shown(pos);
+        let all = (1..view.items.len()).filter(is_on_screen).map(|pos| Summary::of(&view, pos));
+        all.filter(|it| !it.name.is_empty() || it.value.is_some()).collect()
+    }
+
+    /// Of the elements around this one, from the nearest out. The window is not among them.
+    pub fn containers(&mut self, index: Index) -> Vec<Summary> {
+        let Ok((window, pos)) = self.locate_element(index) else { return Vec::new() };
+        let view = self.view(window);
+        let parent = |&pos: &Pos| Some(view.items[pos].parent).filter(|&parent| parent > 0);
+        let above = std::iter::successors(parent(&pos), parent).filter(|&pos| view.is_shown(pos));
+        above.map(|pos| Summary::of(&view, pos)).collect()
     }
 
     pub fn element_of(&mut self, window: K, node: NodeId) -> Option<Element<K>> {

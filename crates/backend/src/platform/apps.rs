@@ -1,9 +1,13 @@
 //! Finding and launching apps.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::process::ExitStatus;
 use std::sync::Arc;
 
-use glovebox_protocol::{Pid, Result};
+use glovebox_protocol::{CommandLine, Pid, Result};
+
+use super::command::find_program;
 
 /// Who an app is. For a running one it comes from the process, never from what the app calls itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,37 +32,85 @@ pub struct RunningApp {
 
 /// What to start.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LaunchSpec {
-    pub app: Identity,
-    /// A file or URL for it.
-    pub open: Option<String>,
+pub enum LaunchSpec {
+    /// An installed app, with a file or URL for it.
+    App { app: Identity, open: Option<String> },
+    /// Any command. It never comes from a script.
+    Command { command: CommandLine, inherited: BTreeMap<String, String> },
 }
 
-/// The processes that come from one launch: a wrapper script, the program, its plug-ins.
+/// The program that a command runs first.
+pub struct Program {
+    pub identity: Identity,
+    /// False for a wrapper such as a shell or a build tool, and when there is no telling.
+    pub is_app: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineKind {
+    Stdout,
+    /// Standard error, or a web page's console.
+    Stderr,
+    /// What a toolkit writes whatever the app does.
+    Noise,
+    /// An uncaught exception of a page that is served from this machine.
+    PageError,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OutputLine {
+    /// From 0.
+    pub number: u64,
+    pub kind: LineKind,
+    pub text: String,
+}
+
+/// The processes that come from one launch: a wrapper script, the program, its plug-ins. The
+/// defaults are for a launch that the system carried out, of which only the pid is known.
 pub trait ProcessGroup: Send + Sync {
     /// The process that was started. It may pass the work on to another and exit.
     fn leader(&self) -> Pid;
 
-    fn contains(&self, pid: Pid) -> bool;
+    fn contains(&self, pid: Pid) -> bool {
+        pid == self.leader()
+    }
 
-    /// How the leader has failed, if it has and the platform can tell.
-    fn failure(&self) -> Option<String>;
+    /// How the leader ended, if it has.
+    fn exit(&self) -> Option<ExitStatus> {
+        None
+    }
+
+    /// Whether all of its processes are known to have ended.
+    fn is_over(&self) -> bool {
+        false
+    }
+
+    /// The lines from that number on, as far as they are kept.
+    fn output(&self, _from: u64) -> Vec<OutputLine> {
+        Vec::new()
+    }
+
+    /// Sends each process SIGTERM or, with `force`, SIGKILL.
+    fn terminate(&self, _force: bool) {}
+
+    /// How the leader has failed, with its last words.
+    fn failure(&self) -> Option<String> {
+        const LAST_BYTES: usize = 400;
+        let status = self.exit().filter(|status| !status.success())?;
+        let lines = self.output(0).into_iter().filter(|line| line.kind != LineKind::Stdout);
+        let text = lines.map(|line| line.text).collect::<Vec<_>>().join("\n");
+        Some(match text[text.floor_char_boundary(text.len().saturating_sub(LAST_BYTES))..].trim() {
+            "" => status.to_string(),
+            words => format!("{status}; it said {words:?}"),
+        })
+    }
 }
 
-/// A launch that the system carried out, of which only the pid is known.
 pub struct SingleProcess(pub Pid);
 
 impl ProcessGroup for SingleProcess {
     fn leader(&self) -> Pid {
         self.0
-    }
-
-    fn contains(&self, pid: Pid) -> bool {
-        pid == self.0
-    }
-
-    fn failure(&self) -> Option<String> {
-        None
     }
 }
 
@@ -73,6 +125,19 @@ pub trait Apps: Send + Sync {
 
     /// An app that `installed` doesn't list, by its path or its command's name.
     fn locate(&self, name: &str) -> Option<Identity>;
+
+    /// Fails if there is no such program.
+    fn identify(&self, command: &CommandLine, env: &BTreeMap<String, String>) -> Result<Program> {
+        let executable = find_program(command, env)?.canonicalize().unwrap_or_default();
+        let name = executable.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let identity = Identity { id: name.clone(), name, executable, ..Identity::default() };
+        Ok(Program { identity, is_app: false })
+    }
+
+    /// The processes below this one that have a window. It is asked on every call.
+    fn children_with_windows(&self, _pid: Pid) -> Vec<RunningApp> {
+        Vec::new()
+    }
 
     /// Starts the app, or hands `open` to it, without taking focus.
     fn launch(&self, spec: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>>;

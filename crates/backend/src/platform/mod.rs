@@ -1,6 +1,7 @@
 //! What a platform supplies. Every call to an app has a deadline, and fails with `Timeout` past it.
 
 mod apps;
+mod command;
 mod elements;
 mod person;
 mod stop;
@@ -10,13 +11,14 @@ mod windows;
 use std::sync::Arc;
 
 pub use apps::*;
+pub use command::{command_of, find_program};
 pub use elements::{Change, ChangeSink, ElementOp, Elements, NodeIds, TextRun, TextStyle};
 use glovebox_protocol::{Check, Pid, Result};
 use glovebox_tree::Rect;
 pub use person::{Answer, Person, PersonEvent};
 pub use stop::Stop;
 pub use toolkit::{CellKeys, Reporting, Routes, ToolkitTraits};
-pub use windows::{Delivery, Gesture, Image, Reach, Window, Windows};
+pub use windows::{Copied, Delivery, Gesture, Image, Reach, Window, Windows};
 
 /// One desktop.
 pub trait Backend: Send + Sync {

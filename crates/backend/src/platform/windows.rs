@@ -1,8 +1,8 @@
 //! An app's windows, their pixels, and input to them. Points are pixels of the window's image.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use glovebox_protocol::{Button, Chord, Modifier, Result, WindowId};
+use glovebox_protocol::{Button, Chord, Error, ErrorKind, Modifier, Result, WindowId};
 use glovebox_tree::Point;
 
 use super::stop::Stop;
@@ -84,6 +84,21 @@ pub enum Delivery {
     Declined(String),
 }
 
+/// Text that an app has put on the clipboard.
+pub struct Copied {
+    pub text: String,
+    /// When, if that is known.
+    pub time: Option<SystemTime>,
+}
+
+fn unsupported<T>(what: &str) -> Result<T> {
+    Err(Error::new(
+        ErrorKind::Failed,
+        format!("glovebox can't {what} on this kind of desktop."),
+        "",
+    ))
+}
+
 pub trait Windows: Send + Sync {
     /// The app's own active window first, then the others from front to back. Never waits on the app
     /// if the platform can avoid it.
@@ -120,4 +135,19 @@ pub trait Windows: Send + Sync {
 
     /// Asks the app to quit, as its own close buttons would.
     fn quit(&self) -> Result<()>;
+
+    /// Asks one window to close.
+    fn close(&self, _window: WindowId) -> Result<()> {
+        unsupported("close a single window")
+    }
+
+    /// Asks for that size of the window's image, without waiting for it.
+    fn resize(&self, _window: WindowId, _width: u32, _height: u32) -> Result<()> {
+        unsupported("resize a window")
+    }
+
+    /// `None` unless the clipboard holds text that came from this app.
+    fn copied(&self) -> Result<Option<Copied>> {
+        unsupported("tell what an app has copied")
+    }
 }

@@ -1,11 +1,14 @@
 //! Which app `getApp` means, and whether it has to be launched.
 
+use std::ffi::OsStr;
+use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
 use glovebox_backend::{Identity, RunningApp};
 use glovebox_protocol::{AppName, Error, ErrorKind, Pid, Result, WindowInfo};
 
 use super::call::Call;
+use super::handles::Handle;
 use super::launch::file_or_url;
 use super::windows::{AppWithWindows, LIST_RUNNING};
 use crate::lookup;
@@ -15,39 +18,77 @@ use crate::store::LogEntry;
 const APPEAR_TIME: Duration = Duration::from_secs(20);
 
 impl Call<'_> {
-    pub fn get_app(&mut self, name: &AppName, open: Option<&str>) -> Result<RunningApp> {
+    pub fn get_app(&mut self, name: &AppName, open: Option<&str>) -> Result<(Handle, RunningApp)> {
         let open = open.map(file_or_url).transpose()?;
-        let (identity, pid) = match name {
-            AppName::Pid(pid) => (self.by_pid(*pid)?, Some(*pid)),
-            AppName::Name(name) => match name.trim().parse() {
-                Ok(pid) if self.apps().process(Pid(pid)).is_some() => {
-                    (self.by_pid(Pid(pid))?, Some(Pid(pid)))
-                }
-                _ => (self.by_name(name.trim())?, None),
-            },
+        let name = match name {
+            AppName::Pid(pid) => return self.get_process(*pid, open.as_deref()),
+            AppName::Name(name) => name.trim(),
         };
+        if self.service.launches.command(name).is_some() {
+            if open.is_some() {
+                let cause = format!("{name:?} is a launched command, which takes no `open`.");
+                return Err(Error::new(ErrorKind::Invalid, cause, "Launch it with that argument."));
+            }
+            return self.get_named(name, false).map(|app| (Handle(app.pid), app));
+        }
+        if let Some(pid) =
+            name.parse().ok().map(Pid).filter(|&it| self.apps().process(it).is_some())
+        {
+            return self.get_process(pid, open.as_deref());
+        }
+        let identity = self.by_name(name)?;
+        let app = self.get_installed(&identity, open.as_deref())?;
+        // The program's own name asks for all of its windows.
+        let is_program = name.eq_ignore_ascii_case(lookup::executable_name(&identity))
+            || Path::new(name) == identity.executable;
+        let handle =
+            if is_program { Handle(app.pid) } else { self.handle_for(&identity, app.pid)? };
+        // The file decides which app of a suite opens it.
+        let is_elsewhere = handle.0 != app.pid && self.windows_of(handle, &app)?.is_empty();
+        Ok((if is_elsewhere { Handle(app.pid) } else { handle }, app))
+    }
+
+    fn get_process(&mut self, pid: Pid, open: Option<&str>) -> Result<(Handle, RunningApp)> {
+        let identity = self.by_pid(pid)?;
+        let app = match open {
+            Some(_) => self.get_installed(&identity, open)?,
+            None => self.approve_or_log(&identity).and_then(|()| self.await_window(pid))?,
+        };
+        Ok((Handle(app.pid), app))
+    }
+
+    fn approve_or_log(&mut self, app: &Identity) -> Result<()> {
+        let started = SystemTime::now();
+        let entry = LogEntry { app: app.id.clone(), action: "getApp", ..LogEntry::default() };
+        self.approve(app).inspect_err(|error| self.log(started, entry.failed(error)))
+    }
+
+    /// The running app, or a new one.
+    pub fn get_installed(&mut self, identity: &Identity, open: Option<&str>) -> Result<RunningApp> {
         let started = SystemTime::now();
         let entry = |action| LogEntry { app: identity.id.clone(), action, ..LogEntry::default() };
-        self.approve(&identity)
-            .inspect_err(|error| self.log(started, entry("getApp").failed(error)))?;
-        if let (Some(pid), None) = (pid, &open) {
-            return self.await_window(pid);
-        }
-
+        self.approve_or_log(identity)?;
         let service = self.service;
-        let _guard = service.launches.lock(identity.executable.clone(), self.stop())?;
-        let shown = self.apps_with_windows(|app| app.identity.executable == identity.executable)?;
-        if open.is_none()
-            && let Some(app) = choose(&identity, &shown)?
-        {
-            self.approve(&app.identity)?;
-            return Ok(app.clone());
+        let _guard = service.starting.lock(identity.executable.clone(), self.stop())?;
+        let shown = self.apps_with_windows(|app| {
+            app.identity.executable == identity.executable || app.identity.id == identity.id
+        })?;
+        if open.is_none() {
+            let mut own = Vec::new();
+            for (app, _) in &shown {
+                let windows = self.windows_of(self.handle_for(identity, app.pid)?, app)?;
+                own.extend((!windows.is_empty()).then(|| (app.clone(), windows)));
+            }
+            if let Some(app) = choose(identity, &own)? {
+                self.approve(&app.identity)?;
+                return Ok(app.clone());
+            }
         }
 
         service.log.check()?;
-        let outcome = self.launch(&identity, open.as_deref(), &shown);
+        let outcome = self.launch(identity, open, &shown);
         let entry = LogEntry {
-            target: open.clone(),
+            target: open.map(String::from),
             ..entry(if open.is_some() { "open" } else { "launch" })
         };
         match &outcome {
@@ -70,6 +111,11 @@ impl Call<'_> {
         let installed = self.apps().installed()?;
         if let Some(app) = lookup::installed(self.apps(), &installed, name)? {
             return Ok(app);
+        }
+        if name.contains('/') || Path::new(name).extension().is_some_and(is_script) {
+            let cause = format!("No app is named {name:?}, and scripts can't start commands.");
+            let hint = "Start it from a shell: glovebox launch --name NAME -- COMMAND. gb.getApp(NAME) then finds it.";
+            return Err(Error::new(ErrorKind::NotFound, cause, hint));
         }
         let known = running.iter().map(|app| &app.identity).chain(&installed);
         let hint = match [self.titled(name)?, lookup::nearest(name, known)].join(" ").trim() {
@@ -121,6 +167,12 @@ impl Call<'_> {
             self.pause(start, APPEAR_TIME, &app.identity)?;
         }
     }
+}
+
+fn is_script(extension: &OsStr) -> bool {
+    ["py", "js", "mjs", "ts", "sh", "rb", "pl", "tcl", "java", "jar", "qml"]
+        .iter()
+        .any(|it| extension == *it)
 }
 
 /// The running app that `wanted` means. One process may serve several entries, as an office suite

@@ -10,6 +10,7 @@ use glovebox_protocol::{Error, ErrorKind, Result, WindowId, WindowInfo};
 use super::call::Call;
 use super::windows::AppWithWindows;
 use crate::limits;
+use crate::state::Launch;
 
 /// For a new process to show a window.
 const START_TIME: Duration = Duration::from_secs(45);
@@ -31,8 +32,9 @@ impl Call<'_> {
             .map(|window| (window.id, window.title.as_str()))
             .collect();
         let is_new = |window: &WindowInfo| !old.contains(&(window.id, window.title.as_str()));
-        let spec = LaunchSpec { app: app.clone(), open: open.map(String::from) };
-        let group = self.apps().launch(&spec)?;
+        let spec = LaunchSpec::App { app: app.clone(), open: open.map(String::from) };
+        let launch = Launch::start(self.apps(), None, spec)?;
+        let group = &launch.group;
         let launcher = group.leader();
         let is_child = |other: &RunningApp| group.contains(other.pid);
         let related = |other: &RunningApp| {
@@ -80,6 +82,9 @@ impl Call<'_> {
             self.pause(start, START_TIME, app)?;
         };
         self.approve(&found.identity)?;
+        if group.contains(found.pid) {
+            self.service.launches.add(&found, &launch, self.apps());
+        }
         Ok(found)
     }
 }

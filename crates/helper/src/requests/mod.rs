@@ -2,19 +2,28 @@
 
 mod approval;
 mod call;
+mod child_dialogs;
+mod drive;
+mod ending;
 mod get_app;
+mod handles;
 mod launch;
+mod named_commands;
+mod process_calls;
 mod windows;
 
 use std::collections::HashSet;
 use std::time::SystemTime;
 
-use glovebox_backend::Identity;
-use glovebox_protocol::{AppCall, AppInfo, ErrorKind, Pid, Reply, Request, Result, WindowId};
+use glovebox_protocol::{AppCall, AppInfo, ErrorKind, Reply, Request, Result, WindowId};
 
 pub use self::call::{Call, Session};
+use self::handles::Handle;
 use crate::limits;
 use crate::store::LogEntry;
+
+/// Of how many actions the time is kept, to tell what they copied from what the person did.
+const ACTIONS_REMEMBERED: usize = 1_000;
 
 impl Call<'_> {
     pub fn answer(&mut self, request: Request) -> Result<Reply> {
@@ -23,12 +32,17 @@ impl Call<'_> {
         match request {
             Request::ListApps { installed } => self.list_apps(installed).map(Reply::Apps),
             Request::GetApp { name, open } => {
-                let app = self.get_app(&name, open.as_deref())?;
-                let info = info(&app.identity, Some(app.pid), backend.person().frontmost());
-                self.session.apps.insert(app.pid, app);
-                Ok(Reply::App(info))
+                let (handle, app) = self.get_app(&name, open.as_deref())?;
+                self.hand_out(handle, app).map(Reply::App)
             }
-            Request::App { pid, window, call } => self.logged(pid, window, &call),
+            Request::App { pid, window, call } => self.logged(Handle(pid), window, &call),
+            Request::Process { pid, call } => self.process_call(Handle(pid), &call),
+            Request::Clipboard { pid } => {
+                let app = self.alive(Handle(pid).pid())?;
+                self.approve(&app.identity)?;
+                self.clipboard(Handle(pid), &app)
+            }
+            Request::Register(registration) => self.register(registration).map(Reply::Text),
             Request::Checks => Ok(Reply::Checks(backend.checks())),
             Request::RequestPermission { name } => {
                 backend.request_permission(&name).map(|()| Reply::Done)
@@ -41,24 +55,32 @@ impl Call<'_> {
 
     fn list_apps(&self, installed: bool) -> Result<Vec<AppInfo>> {
         let backend = &self.service.backend;
-        let front = backend.person().frontmost();
+        let front = self.frontmost();
         let running = backend.apps().running()?;
         let mut ids: HashSet<_> = running.iter().map(|app| app.identity.id.clone()).collect();
         let others = if installed { backend.apps().installed()? } else { Vec::new() };
         let others = others.iter().filter(|app| ids.insert(app.id.clone()));
         let mut apps: Vec<_> =
-            (running.iter().map(|app| info(&app.identity, Some(app.pid), front)))
-                .chain(others.map(|app| info(app, None, front)))
+            (running.iter().map(|app| self.describe(&app.identity, Some(app), front)))
+                .chain(others.map(|app| self.describe(app, None, front)))
                 .collect();
         apps.sort_by_key(|app| (app.pid.is_none(), app.name.to_lowercase(), app.pid));
         Ok(apps)
     }
 
-    fn logged(&mut self, pid: Pid, window: Option<WindowId>, call: &AppCall) -> Result<Reply> {
-        let Some(entry) = LogEntry::of(call) else { return self.guarded(pid, window, call) };
+    fn logged(
+        &mut self,
+        handle: Handle,
+        window: Option<WindowId>,
+        call: &AppCall,
+    ) -> Result<Reply> {
+        let Some(entry) = LogEntry::of(call) else { return self.guarded(handle, window, call) };
         self.service.log.check()?;
         let started = SystemTime::now();
-        let outcome = self.guarded(pid, window, call);
+        let outcome = self.guarded(handle, window, call);
+        let pid = handle.pid();
+        self.session.actions.push_front((pid, started..SystemTime::now()));
+        self.session.actions.truncate(ACTIONS_REMEMBERED);
         let app = self.session.apps.get(&pid).map(|app| app.identity.id.clone());
         let entry = LogEntry { app: app.unwrap_or_default(), pid: Some(pid), ..entry };
         match &outcome {
@@ -70,22 +92,19 @@ impl Call<'_> {
     }
 
     /// The policy is asked anew for each call, so that a `deny` takes effect at once.
-    fn guarded(&mut self, pid: Pid, window: Option<WindowId>, call: &AppCall) -> Result<Reply> {
+    fn guarded(
+        &mut self,
+        handle: Handle,
+        window: Option<WindowId>,
+        call: &AppCall,
+    ) -> Result<Reply> {
+        let pid = handle.pid();
         let app = self.alive(pid)?;
         limits::check(call)?;
         self.approve(&app.identity)?;
-        match self.drive(&app, window, call) {
+        match self.drive_group(handle, &app, window, call) {
             Err(error) if error.kind != ErrorKind::Stopped => self.alive(pid).and(Err(error)),
             outcome => outcome,
         }
-    }
-}
-
-fn info(app: &Identity, pid: Option<Pid>, front: Option<Pid>) -> AppInfo {
-    AppInfo {
-        name: app.name.clone(),
-        id: app.id.clone(),
-        pid,
-        frontmost: pid.is_some() && pid == front,
     }
 }

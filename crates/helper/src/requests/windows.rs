@@ -6,8 +6,9 @@ use glovebox_backend::{Identity, RunningApp};
 use glovebox_protocol::{AppCall, Error, ErrorKind, Reply, Result, WindowInfo};
 
 use super::call::Call;
+use super::handles::Handle;
 
-const POLL: Duration = Duration::from_millis(25);
+pub const POLL: Duration = Duration::from_millis(25);
 pub const LIST_RUNNING: &str = "gb.listApps() lists the running apps.";
 
 pub type AppWithWindows = (RunningApp, Vec<WindowInfo>);
@@ -23,7 +24,11 @@ impl Call<'_> {
 
     /// An app that is starting or quitting may fail to answer, and then it has none.
     pub fn windows(&self, app: &RunningApp) -> Result<Vec<WindowInfo>> {
-        match self.drive(app, None, &AppCall::Windows) {
+        self.windows_of(Handle(app.pid), app)
+    }
+
+    pub fn windows_of(&self, handle: Handle, app: &RunningApp) -> Result<Vec<WindowInfo>> {
+        match self.drive(handle, app, None, &AppCall::Windows) {
             Ok(Reply::Windows(windows)) => Ok(windows),
             Err(error) if matches!(error.kind, ErrorKind::Stopped | ErrorKind::Setup) => Err(error),
             _ => Ok(Vec::new()),

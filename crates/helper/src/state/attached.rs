@@ -1,6 +1,7 @@
 //! The apps that are being followed: one `Driver` for each, whoever uses it.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -17,7 +18,8 @@ const DETACH_DELAY: Duration = Duration::from_secs(60);
 struct Slot {
     /// Has its own lock, so that attaching to a frozen app holds up no other.
     driver: Arc<Mutex<Option<Arc<Driver>>>>,
-    seen: HashMap<ConnectionId, Arc<Mutex<Seen>>>,
+    /// For each connection and handle.
+    seen: HashMap<(ConnectionId, Pid), Arc<Mutex<Seen>>>,
     left_at: Option<Instant>,
 }
 
@@ -30,12 +32,17 @@ impl Attached {
         &self,
         backend: &SharedBackend,
         app: &RunningApp,
-        user: ConnectionId,
+        user: (ConnectionId, Pid),
+        new_seen: impl FnOnce() -> Result<Seen>,
     ) -> Result<(Arc<Driver>, Arc<Mutex<Seen>>)> {
         let (driver, seen) = {
             let mut slots = self.0.lock();
             let slot = slots.entry((app.pid, app.started)).or_default();
-            (slot.driver.clone(), slot.seen.entry(user).or_default().clone())
+            let seen = match slot.seen.entry(user) {
+                Entry::Occupied(seen) => seen.into_mut(),
+                Entry::Vacant(place) => place.insert(Arc::new(Mutex::new(new_seen()?))),
+            };
+            (slot.driver.clone(), seen.clone())
         };
         let mut driver = driver.lock();
         let attached = match driver.take() {
@@ -47,7 +54,7 @@ impl Attached {
 
     pub fn leave(&self, user: ConnectionId) {
         for slot in self.0.lock().values_mut() {
-            if slot.seen.remove(&user).is_some() {
+            if slot.seen.extract_if(|(id, _), _| *id == user).count() > 0 {
                 slot.left_at = Some(Instant::now());
             }
         }

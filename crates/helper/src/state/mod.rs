@@ -3,6 +3,7 @@
 mod attached;
 mod client;
 mod keyed_lock;
+mod launches;
 mod scripts;
 
 use std::path::PathBuf;
@@ -13,6 +14,8 @@ use glovebox_backend::SharedBackend;
 use self::attached::Attached;
 pub use self::client::{Client, ConnectionId};
 use self::keyed_lock::KeyedLock;
+use self::launches::Launches;
+pub use self::launches::{Launch, NamedCommand};
 use self::scripts::Scripts;
 pub use self::scripts::{Script, stopped};
 use crate::store::Log;
@@ -24,8 +27,9 @@ pub struct Service {
     pub scripts: Scripts,
     pub attached: Attached,
     pub dialog: KeyedLock<()>,
-    /// By executable.
-    pub launches: KeyedLock<PathBuf>,
+    /// By executable, or by the name of a command.
+    pub starting: KeyedLock<PathBuf>,
+    pub launches: Launches,
     pub log: Log,
 }
 
@@ -36,7 +40,7 @@ impl Service {
         private_desktop: Option<String>,
     ) -> Arc<Self> {
         let log = Log::new(&home, private_desktop.as_deref());
-        let (scripts, attached, dialog, launches) = Default::default();
+        let (scripts, attached, dialog, starting, launches) = Default::default();
         let service = Arc::new(Self {
             backend,
             home,
@@ -44,6 +48,7 @@ impl Service {
             scripts,
             attached,
             dialog,
+            starting,
             launches,
             log,
         });

@@ -96,7 +96,8 @@ impl Apps for Fake {
         None
     }
     /// Every app has a single instance, which its launcher starts or wakes a little later.
-    fn launch(&self, LaunchSpec { app, open }: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {
+    fn launch(&self, spec: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {
+        let LaunchSpec::App { app, open } = spec else { panic!("{spec:?}") };
         self.0.launches.fetch_add(1, Ordering::SeqCst);
         let (state, app, open) = (self.0.clone(), app.clone(), open.clone());
         std::thread::spawn(move || {

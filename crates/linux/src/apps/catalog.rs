@@ -11,7 +11,7 @@ use freedesktop_desktop_entry::{DesktopEntry, Iter, get_languages_from_env};
 use glovebox_backend::Identity;
 use parking_lot::Mutex;
 
-use super::program;
+use super::{exec, program};
 
 const RECENT: Duration = Duration::from_secs(5);
 
@@ -64,7 +64,7 @@ impl InstalledApp {
         if source.type_() != Some("Application") || source.hidden() || source.terminal() {
             return None;
         }
-        let command = source.parse_exec().ok()?;
+        let command = exec::command_line(&source, None)?;
         let (program, arguments) = program::of_command(&command)?;
         let (executable, arguments) = match (source.flatpak(), snap(&source)) {
             (Some(id), _) => (id.into(), Vec::new()),

@@ -1,65 +1,71 @@
-//! The processes of one launch, and how the first of them ended.
+//! The processes of one launch, those that left its process group too.
 
-use std::fs::File;
-use std::io;
-use std::os::unix::fs::FileExt;
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
-use std::sync::{Arc, OnceLock};
-use std::thread;
+use std::process::{Command, ExitStatus};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::{fs, io};
 
-use glovebox_backend::ProcessGroup;
+use glovebox_backend::{Classifier, OutputLine, ProcessGroup, Spawned};
 use glovebox_protocol::Pid;
+use rustix::process::{Signal, kill_process};
 
-const STDERR_TAIL_BYTES: u64 = 400;
+use crate::process;
 
-pub struct Spawned {
-    leader: Pid,
-    failure: OnceLock<String>,
+/// A wrapper may start the app in a session of its own. The app inherits this variable even so.
+const MARK: &str = "GLOVEBOX_LAUNCH";
+
+pub struct MarkedGroup {
+    spawned: Arc<Spawned>,
+    mark: String,
 }
 
-impl Spawned {
-    pub fn start(mut command: Command) -> io::Result<Arc<Spawned>> {
-        // A file, since a pipe would kill the app once the helper had left.
-        let stderr = tempfile::tempfile()?;
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.try_clone()?);
-        let mut child = command.process_group(0).spawn()?;
-        let spawned = Arc::new(Spawned { leader: Pid(child.id()), failure: OnceLock::new() });
-        let shared = spawned.clone();
-        thread::spawn(move || {
-            let Some(status) = child.wait().ok().filter(|status| !status.success()) else { return };
-            shared.failure.get_or_init(|| match tail(&stderr).unwrap_or_default().trim() {
-                "" => status.to_string(),
-                words => format!("{status}; it said {words:?}"),
-            });
-        });
-        Ok(spawned)
+impl MarkedGroup {
+    pub fn start(mut command: Command, classify: Classifier) -> io::Result<MarkedGroup> {
+        static LAUNCHES: AtomicU64 = AtomicU64::new(0);
+        let own = Pid(std::process::id());
+        let started = process::Stat::read(own).map_or(0, |stat| stat.started);
+        let mark = format!("{}.{started}.{}", own.0, LAUNCHES.fetch_add(1, Ordering::Relaxed));
+        command.env(MARK, &mark);
+        Ok(MarkedGroup { spawned: Spawned::start(command, classify)?, mark })
+    }
+
+    fn is_marked(&self, pid: Pid) -> bool {
+        process::variable(pid, MARK).is_some_and(|mark| mark == self.mark)
+    }
+
+    fn marked(&self) -> impl Iterator<Item = Pid> {
+        let folders = fs::read_dir("/proc").into_iter().flatten().flatten();
+        let pids = folders.filter_map(|folder| folder.file_name().to_str()?.parse().ok());
+        pids.map(Pid).filter(|&pid| self.is_marked(pid))
     }
 }
 
-impl ProcessGroup for Spawned {
+impl ProcessGroup for MarkedGroup {
     fn leader(&self) -> Pid {
-        self.leader
+        self.spawned.leader()
     }
 
     fn contains(&self, pid: Pid) -> bool {
-        pid == self.leader || group_of(pid) == Some(self.leader)
+        self.spawned.contains(pid) || self.is_marked(pid)
     }
 
-    fn failure(&self) -> Option<String> {
-        self.failure.get().cloned()
+    fn exit(&self) -> Option<ExitStatus> {
+        self.spawned.exit()
     }
-}
 
-fn group_of(pid: Pid) -> Option<Pid> {
-    let pid = rustix::process::Pid::from_raw(pid.0.try_into().ok()?)?;
-    Some(Pid(rustix::process::getpgid(Some(pid)).ok()?.as_raw_pid().try_into().ok()?))
-}
+    fn is_over(&self) -> bool {
+        self.spawned.is_over() && self.marked().next().is_none()
+    }
 
-fn tail(file: &File) -> io::Result<String> {
-    let length = file.metadata()?.len();
-    let start = length.saturating_sub(STDERR_TAIL_BYTES);
-    let mut bytes = vec![0; (length - start) as usize];
-    file.read_exact_at(&mut bytes, start)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    fn output(&self, from: u64) -> Vec<OutputLine> {
+        self.spawned.output(from)
+    }
+
+    fn terminate(&self, force: bool) {
+        let outside: Vec<_> = self.marked().filter(|&pid| !self.spawned.contains(pid)).collect();
+        self.spawned.terminate(force);
+        for pid in outside.iter().filter_map(|pid| rustix::process::Pid::from_raw(pid.0 as i32)) {
+            let _ = kill_process(pid, if force { Signal::KILL } else { Signal::TERM });
+        }
+    }
 }

@@ -1,13 +1,14 @@
 //! Starting an app: its command line, with no shell.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
-use glovebox_backend::Identity;
-use glovebox_protocol::{Error, ErrorKind, Result};
+use glovebox_backend::{Identity, command_of, find_program};
+use glovebox_protocol::{CommandLine, Error, ErrorKind, Result};
 
 use super::catalog::InstalledApp;
-use super::program;
+use super::{exec, program};
 use crate::toolkits;
 
 /// Only a desktop entry can say that a program takes a file, and where.
@@ -18,18 +19,18 @@ pub fn command(
 ) -> Result<Command> {
     let mut words = match entry {
         Some(entry) => {
-            let takes_urls = entry.source.exec().is_some_and(|e| e.to_lowercase().contains("%u"));
+            let takes_urls = exec::takes_urls(&entry.source);
             let open = open.map(|target| argument(target, takes_urls)).transpose()?;
-            let files: Vec<&str> = open.as_deref().into_iter().collect();
-            let words = entry.source.parse_exec_with_uris(&files, &[] as &[&str]);
-            words.map_err(|error| cannot_start(app, &error))?
+            let words = exec::command_line(&entry.source, open.as_deref());
+            words.ok_or_else(|| cannot_start(app, &"its desktop entry has no command"))?
         }
         None if program::is_graphical(&app.executable) => {
             vec![app.executable.to_string_lossy().into_owned()]
         }
         None => return Err(cannot_start(app, &"it has no desktop entry")),
     };
-    let placed = entry.is_some_and(|entry| entry.source.parse_exec().is_ok_and(|w| w != words));
+    let placed = entry
+        .is_some_and(|entry| exec::command_line(&entry.source, None).is_some_and(|w| w != words));
     if open.is_some() && (!placed || program::is_interpreter(&app.executable)) {
         return Err(Error::new(
             ErrorKind::Invalid,
@@ -45,6 +46,15 @@ pub fn command(
     {
         command.current_dir(folder);
     }
+    Ok(command)
+}
+
+pub fn given_command(line: &CommandLine, inherited: &BTreeMap<String, String>) -> Result<Command> {
+    let program = find_program(line, inherited)?;
+    let mut line = line.clone();
+    add_toolkit_arguments(&mut line.words, &program.canonicalize().unwrap_or(program));
+    let mut command = command_of(&line, inherited)?;
+    add_toolkit_variables(&mut command);
     Ok(command)
 }
 
@@ -73,7 +83,7 @@ fn argument(target: &str, takes_urls: bool) -> Result<String> {
     })
 }
 
-pub fn cannot_start(app: &Identity, cause: &dyn std::fmt::Display) -> Error {
+fn cannot_start(app: &Identity, cause: &dyn std::fmt::Display) -> Error {
     let cause = format!("{:?} can't be started: {cause}.", app.name);
     Error::new(ErrorKind::Failed, cause, "Ask the person to start it.")
 }

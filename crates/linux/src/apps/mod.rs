@@ -1,6 +1,7 @@
 //! Finding and launching apps: desktop entries say what is installed, and `/proc` who is running.
 
 mod catalog;
+mod exec;
 mod group;
 mod launch;
 mod process;
@@ -8,19 +9,30 @@ mod program;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
-use glovebox_backend::{Apps, Identity, LaunchSpec, ProcessGroup, RunningApp};
-use glovebox_protocol::{Pid, Result};
+use glovebox_backend::{
+    Apps, Identity, LaunchSpec, ProcessGroup, Program, RunningApp, find_program,
+};
+use glovebox_protocol::{CommandLine, Error, ErrorKind, Pid, Result};
 
 use self::catalog::Catalog;
-use self::group::Spawned;
+use self::group::MarkedGroup;
 use self::process::Process;
+use crate::process::{ancestors, has_children};
+use crate::{sandbox, toolkits};
 
 /// What launching and listing need from the display and the accessibility bus.
 pub trait Desktop: Send + Sync {
     /// The owners of windows and of accessibility trees.
     fn app_pids(&self) -> Result<Vec<Pid>>;
+
+    /// The owners of windows alone, which may be quicker to list.
+    fn window_pids(&self) -> Result<Vec<Pid>> {
+        self.app_pids()
+    }
 
     fn launch_env(&self) -> Vec<(String, String)>;
 
@@ -64,7 +76,7 @@ impl Apps for LinuxApps {
         let mut pids = self.desktop.app_pids()?;
         pids.sort_unstable();
         pids.dedup();
-        pids.retain(|pid| pid.0 != std::process::id());
+        pids.retain(|pid| pid.0 != std::process::id() && !sandbox::is_bus_proxy(*pid));
         Ok(pids.into_iter().filter_map(|pid| self.process(pid)).collect())
     }
 
@@ -72,6 +84,13 @@ impl Apps for LinuxApps {
         let process = Process::read(pid)?;
         let entries = self.catalog.recent();
         let mut identity = entries.identify(&process.program, &process.arguments);
+        if let Some(image) = &process.image {
+            // Approvals go by the id, and the block list also by the executable.
+            identity = Identity {
+                executable: process.program,
+                ..entries.identify(image, &process.arguments)
+            };
+        }
         if !process.verified {
             // Its name may block it, but can't win it another app's approval.
             identity.aliases.push(identity.id.clone());
@@ -92,12 +111,40 @@ impl Apps for LinuxApps {
         (listed || program::is_graphical(&path)).then_some(identity)
     }
 
-    fn launch(&self, LaunchSpec { app, open }: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {
+    fn identify(&self, command: &CommandLine, env: &BTreeMap<String, String>) -> Result<Program> {
+        let path = find_program(command, env)?;
+        let (path, arguments) = (path.canonicalize().unwrap_or(path), &command.words[1..]);
+        let script = program::script(arguments, Path::new(&command.cwd));
+        let script = script.filter(|(file, _)| program::is_interpreter(&path) && file.is_file());
+        let (path, arguments) = script.unwrap_or((path, arguments));
         let entries = self.catalog.current();
-        let mut command = launch::command(app, entries.by_id(&app.id), open.as_deref())?;
+        let identity = entries.identify(&path, arguments);
+        let is_app = entries.by_id(&identity.id).is_some() || program::is_graphical(&path);
+        Ok(Program { identity, is_app })
+    }
+
+    fn children_with_windows(&self, pid: Pid) -> Vec<RunningApp> {
+        let owners = has_children(pid).then(|| self.desktop.window_pids().ok()).flatten();
+        let is_below = |&owner: &Pid| owner != pid && ancestors(owner).any(|it| it == pid);
+        owners.into_iter().flatten().filter(is_below).filter_map(|it| self.process(it)).collect()
+    }
+
+    fn launch(&self, spec: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {
+        let mut command = match spec {
+            LaunchSpec::App { app, open } => {
+                launch::command(app, self.catalog.current().by_id(&app.id), open.as_deref())?
+            }
+            LaunchSpec::Command { command, inherited } => {
+                launch::given_command(command, inherited)?
+            }
+        };
         command.envs(self.desktop.launch_env());
-        let group = Spawned::start(command).map_err(|error| launch::cannot_start(app, &error))?;
+        let program = command.get_program().to_owned();
+        let group = MarkedGroup::start(command, toolkits::classify).map_err(|error| {
+            let cause = format!("{program:?} can't be started: {error}.");
+            Error::new(ErrorKind::Failed, cause, "Fix that, or ask the person to start it.")
+        })?;
         self.desktop.keep_behind(group.leader());
-        Ok(group)
+        Ok(Arc::new(group))
     }
 }

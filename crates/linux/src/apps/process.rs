@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use glovebox_protocol::Pid;
 
 use super::program;
-use crate::process::Stat;
+use crate::process::{Stat, variable};
+use crate::sandbox;
 
 pub struct Process {
     pub started: u64,
@@ -16,6 +17,8 @@ pub struct Process {
     /// False if the program is known only by the name that the process gives itself. Password
     /// managers, for one, hide their executable.
     pub verified: bool,
+    /// The AppImage file that it runs from. `program` is then under a mount with a random name.
+    pub image: Option<PathBuf>,
 }
 
 impl Process {
@@ -50,19 +53,26 @@ impl Process {
             Err(_) if title.is_none() => return None,
             Err(_) => (claimed(), false),
         };
-        if let Some(id) = flatpak_id(&folder) {
-            return Some(Process { started, program: id.into(), arguments, verified });
+        if let Some(id) = sandbox::flatpak_id(pid) {
+            return Some(Process { started, program: id.into(), arguments, verified, image: None });
         }
         let script = program::is_interpreter(&program)
             .then(|| program::script(&arguments, &folder.join("cwd")))
             .flatten();
         let (program, arguments) = script.unwrap_or((program, &arguments));
-        Some(Process { started, program, arguments: arguments.to_vec(), verified })
+        let image = app_image(pid, &program);
+        Some(Process { started, program, arguments: arguments.to_vec(), verified, image })
     }
 }
 
-/// Flatpak writes this file into each sandbox, read-only.
-fn flatpak_id(process: &Path) -> Option<String> {
-    let info = fs::read_to_string(process.join("root/.flatpak-info")).ok()?;
-    info.lines().find_map(|line| line.strip_prefix("name=")).map(String::from)
+/// Whatever an AppImage starts inherits these variables, so the program must lie in its mount.
+fn app_image(pid: Pid, program: &Path) -> Option<PathBuf> {
+    let is_mount = |folder: &&Path| {
+        [".mount_", "appimage_extracted_"]
+            .iter()
+            .any(|start| program::name(folder).starts_with(start))
+    };
+    let mount = program.ancestors().find(is_mount)?;
+    let is_own = Path::new(&variable(pid, "APPDIR")?) == mount;
+    is_own.then(|| Path::new(&variable(pid, "APPIMAGE")?).canonicalize().ok())?
 }

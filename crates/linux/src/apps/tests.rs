@@ -41,7 +41,7 @@ impl Fixture {
     }
 
     fn open(&self, app: &Identity, open: &str) -> Result<Arc<dyn ProcessGroup>> {
-        self.apps.launch(&LaunchSpec { app: app.clone(), open: Some(open.into()) })
+        self.apps.launch(&LaunchSpec::App { app: app.clone(), open: Some(open.into()) })
     }
 
     fn identify(&self, path: &str, arguments: &[&str]) -> Identity {
@@ -136,4 +136,66 @@ fn a_launch_passes_one_argument_and_reports_an_early_exit() {
     assert_eq!(report, r#"exit status: 4; it said "1 /a b; $(c) 1""#);
     assert!(!Path::new(&format!("/proc/{}", group.leader().0)).exists(), "it was not reaped");
     assert_eq!(fixture.open(&app, "--help").err().unwrap().kind, ErrorKind::Invalid);
+}
+
+#[test]
+fn field_codes_are_filled_in_wherever_they_stand() {
+    let exec = r#"Exec=cat --uri=%u %i 100%% %m "a b" --class=%c"#;
+    let fixture = Fixture::new(&[("player", &format!("{exec}\nIcon=note"))]);
+    let entries = fixture.apps.catalog.current();
+    let words = |open| exec::command_line(&entries.by_id("player").unwrap().source, open).unwrap();
+    let rest = ["--icon", "note", "100%", "a b", "--class=player"];
+    assert_eq!(words(Some("x:%i y")), [&["cat", "--uri=x:%i y"], &rest[..]].concat());
+    assert_eq!(words(None), [&["cat"], &rest[..]].concat());
+}
+
+#[test]
+fn a_file_is_never_put_into_a_shell_script() {
+    let fixture = Fixture::new(&[("runner", r#"Exec=timeout 9 sh -c "cat %f""#)]);
+    let error = fixture.open(&fixture.installed("runner"), "/a; b").err().unwrap();
+    assert_eq!(error.kind, ErrorKind::Invalid);
+}
+
+#[test]
+fn an_entry_with_no_command_runs_its_d_bus_service() {
+    let share = TempDir::new().unwrap();
+    for (file, text) in [
+        (
+            "applications/a.b.C.desktop",
+            "[Desktop Entry]\nType=Application\nName=C\nDBusActivatable=true\n",
+        ),
+        (
+            "dbus-1/services/a.b.C.service",
+            "[D-BUS Service]\nExec=/bin/cat -u --gapplication-service\n",
+        ),
+    ] {
+        fs::create_dir_all(share.path().join(file).parent().unwrap()).unwrap();
+        fs::write(share.path().join(file), text).unwrap();
+    }
+    let entries = Catalog::new(vec![share.path().join("applications")]).current();
+    let words = exec::command_line(&entries.by_id("a.b.C").unwrap().source, None);
+    assert_eq!(words.unwrap(), ["/bin/cat", "-u"]);
+}
+
+#[test]
+fn an_app_image_keeps_its_id_whatever_its_mount() {
+    let fixture = Fixture::new(&[("paint", "Exec=$DIR/Paint.AppImage %F")]);
+    let image = fixture.script("Paint.AppImage", "");
+    let identity = |mount: &str, appdir: &str| {
+        fs::create_dir(fixture.folder.path().join(mount)).unwrap();
+        let program = fixture.script(&format!("{mount}/AppRun"), "echo; read line");
+        let mut command = Command::new("sh");
+        command
+            .arg(program)
+            .env("APPIMAGE", &image)
+            .env("APPDIR", fixture.folder.path().join(appdir));
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+        let identity = fixture.apps.process(Pid(child.id())).unwrap().identity;
+        child.wait().unwrap();
+        identity
+    };
+    assert_eq!(identity(".mount_a", ".mount_a").id, "paint");
+    assert_eq!(program::name(&identity(".mount_b", ".mount_b").executable), "AppRun");
+    assert_ne!(identity(".mount_c", ".mount_a").id, "paint");
 }

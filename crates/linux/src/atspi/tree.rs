@@ -16,8 +16,8 @@ use super::client::{EMBEDDED, Mapping, Peer, Reader, STANDARD_TRAITS, Toolkits, 
 use super::dbus::{AccessibilityBus, Object, all};
 use super::model::{Ancestry, Source};
 use super::read::{MOST_RUNS, Toplevel, pair};
-use crate::process;
 use crate::windows::{AppWindows, ReportedWindow, ScreenRect};
+use crate::{process, sandbox};
 
 /// How long a window may be known to the app's tree or to the window system, and not yet to the other.
 const WINDOW_LAG: Duration = Duration::from_secs(2);
@@ -109,7 +109,10 @@ impl AppTree {
         }
         if peer.is_none() {
             let Ok(apps) = self.bus.apps() else { return Ok(None) };
-            let Some(listing) = apps.into_iter().find(|app| app.pid == self.pid) else {
+            let Some(listing) = apps
+                .into_iter()
+                .find(|app| app.pid == self.pid || sandbox::is_proxy_of(app.pid, self.pid))
+            else {
                 return Ok(None);
             };
             *peer =

@@ -5,12 +5,14 @@ mod family;
 mod gtk3;
 mod gtk4;
 mod libreoffice;
+mod output;
 mod qt;
 
 use std::path::Path;
 
 use family::Family;
 use glovebox_protocol::Pid;
+pub use output::classify;
 
 use crate::atspi::client::{Toolkit, Toolkits};
 use crate::process;

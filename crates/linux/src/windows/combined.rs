@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use glovebox_backend::{
-    Answer, Delivery, Gesture, Image, Person, PersonEvent, Reach, Stop, Window, Windows,
+    Answer, Copied, Delivery, Gesture, Image, Person, PersonEvent, Reach, Stop, Window, Windows,
 };
 use glovebox_protocol::{Check, Pid, Result, WindowId};
 use glovebox_tree::Point;
@@ -139,6 +139,18 @@ impl Windows for CombinedWindows {
 
     fn activate(&self, window: WindowId) -> Result<()> {
         self.current().activate(window)
+    }
+
+    fn close(&self, window: WindowId) -> Result<()> {
+        self.current().close(window)
+    }
+
+    fn resize(&self, window: WindowId, width: u32, height: u32) -> Result<()> {
+        self.current().resize(window, width, height)
+    }
+
+    fn copied(&self) -> Result<Option<Copied>> {
+        self.current().copied()
     }
 
     fn quit(&self) -> Result<()> {

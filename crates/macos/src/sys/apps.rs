@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{Apps, Identity, LaunchSpec, ProcessGroup, RunningApp, SingleProcess};
+use glovebox_backend::{
+    Apps, Identity, LaunchSpec, ProcessGroup, RunningApp, SingleProcess, Spawned, by_stream,
+    command_of,
+};
 use glovebox_protocol::{Error, ErrorKind, Pid, Result};
 use objc2::rc::{Retained, autoreleasepool};
 use objc2_app_kit::{
@@ -95,7 +98,17 @@ impl Apps for MacApps {
         .filter(|app| !bundle::shows_prompts(&app.id))
     }
 
-    fn launch(&self, LaunchSpec { app, open }: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {
+    fn launch(&self, spec: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {
+        let (app, open) = match spec {
+            LaunchSpec::App { app, open } => (app, open),
+            LaunchSpec::Command { command, inherited } => {
+                let started = Spawned::start(command_of(command, inherited)?, by_stream);
+                return Ok(started.map_err(|error| {
+                    let cause = format!("{:?} can't be started: {error}.", command.words[0]);
+                    Error::new(ErrorKind::Failed, cause, "Check the command and its folder.")
+                })?);
+            }
+        };
         self.guard_focus(app);
         let pid = autoreleasepool(|_| launch(app, open.as_deref())).map_err(|reason| {
             let cause = format!("{:?} couldn't be opened: {reason:?}.", app.name);

@@ -1,6 +1,8 @@
 //! Apps and their windows, and which code serves each method of a handle.
 
-use glovebox_protocol::{AppCall, AppName, Error, ErrorKind, Ocr, Request, Result, WindowInfo};
+use glovebox_protocol::{
+    AppCall, AppInfo, AppName, Error, ErrorKind, Ocr, Request, Result, WindowInfo,
+};
 use serde_json::{Value, json};
 
 use super::desktop::{content, unexpected};
@@ -21,12 +23,28 @@ impl Host<'_> {
         ocr: Option<Ocr>,
     ) -> Result<Value> {
         self.progress(&format!("getApp {}", json!(name)));
-        let app = content!(
-            App,
-            self.desktop.request(Request::GetApp { name, open }, &self.cancellation)
-        )?;
-        let address = AppAddress { pid: app.pid.ok_or_else(unexpected)?, window: None };
-        self.desktop.app(address.pid).rename(&app.name);
+        let request = Request::GetApp { name, open: open.clone() };
+        let app = content!(App, self.desktop.request(request, &self.cancellation))?;
+        let pid = app.handle.or(app.pid).ok_or_else(unexpected)?;
+        if let Some(open) = &open {
+            // Words in a page that is half drawn are of no use.
+            let was = std::mem::replace(&mut self.desktop.app(pid).ocr, Ocr::Off);
+            let waited = self.await_page(AppAddress { pid, window: None }, open);
+            self.desktop.app(pid).ocr = was;
+            waited?;
+        }
+        let presented = self.present(app.clone(), emit, ocr)?;
+        self.record_opening(&app, pid, open);
+        Ok(presented)
+    }
+
+    /// Reads an app that the script is about to get a handle for.
+    pub(super) fn present(&mut self, app: AppInfo, emit: bool, ocr: Option<Ocr>) -> Result<Value> {
+        let pid = app.handle.or(app.pid).ok_or_else(unexpected)?;
+        let address = AppAddress { pid, window: None };
+        self.desktop.app(pid).rename(&app.name);
+        self.desktop.app(pid).is_launched = app.is_launched;
+        self.mark_used(pid);
         if emit {
             self.read(
                 address,
@@ -68,6 +86,16 @@ impl Host<'_> {
             AppRequest::Table { target, from, count } => {
                 self.table(at, &target, from.unwrap_or(0), count)?
             }
+            AppRequest::Logs(errors) => self.logs(at.pid, errors)?.into(),
+            AppRequest::Restart(emit) => self.restart(at.pid, emit)?,
+            AppRequest::Kill => self.kill(at)?.into(),
+            AppRequest::Resize(width, height) => self.resize(at, width, height)?.into(),
+            AppRequest::Clipboard => {
+                let request = Request::Clipboard { pid: at.pid };
+                content!(Text, self.desktop.request(request, &self.cancellation))?.into()
+            }
+            AppRequest::BeforeStep(indices) => self.before_step(at, &indices)?,
+            AppRequest::AfterStep(step) => self.add_step(at.pid, step).into(),
             AppRequest::Audit => content!(Text, self.call(at, AppCall::Audit))?.into(),
         })
     }

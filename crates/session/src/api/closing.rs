@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_protocol::{Error, ErrorKind, Result, Snapshot, WindowId};
+use glovebox_protocol::{Error, ErrorKind, Pid, Result, Snapshot, WindowId};
 use glovebox_tree::{READ_AGAIN, ReadOptions};
 
 use super::desktop::WindowKey;
@@ -41,15 +41,21 @@ impl Host<'_> {
         });
     }
 
-    /// A stop must land at once, so it reads nothing: the next read shows what changed.
-    pub fn finish(mut self, failure: Option<&mut Error>) {
+    pub(super) fn forget_unread(&mut self, pid: Pid) {
+        self.unread.retain(|unread| unread.address.pid != pid);
+    }
+
+    /// A stop must land at once, so it reads nothing: the next read shows what changed. Gives the
+    /// error for an app that has crashed.
+    pub fn finish(mut self, failure: Option<&mut Error>) -> Option<Error> {
+        let mut crash = None;
         let kind = failure.as_ref().map(|error| error.kind);
         // What a script didn't find is best explained by what is there.
         let is_miss = matches!(kind, Some(ErrorKind::NotFound | ErrorKind::Stale));
         let searched = self.latest.filter(|it| is_miss && self.desktop.app(it.pid).was_printed());
         self.unread.extend(searched.map(|address| Unread { address, is_aside: true }));
         if kind != Some(ErrorKind::Stopped)
-            && !self.unread.is_empty()
+            && !(self.unread.is_empty() && self.used.is_empty() && self.stepped.is_empty())
             && self.desktop.is_connected()
         {
             if self.cancellation.ended().is_some() {
@@ -58,24 +64,28 @@ impl Host<'_> {
             let time =
                 if failure.is_some() { Duration::ZERO } else { self.cancellation.remaining() };
             self.cancellation = self.cancellation.renewed(time.max(CLOSING_TIME));
-            let is_shown = self.show_changes(failure.as_deref()) && searched.is_some();
+            let unreadable = self.show_changes(failure.as_deref());
+            let is_shown = unreadable.is_empty() && searched.is_some();
+            self.record_checks();
+            crash = self.show_all_news(&unreadable, failure.is_some());
             // An error that has been through the script has its hint in its cause.
             if let Some(error) = failure.filter(|_| is_shown) {
                 error.cause = error.cause.replace(READ_AGAIN, "The tree as printed is up to date.");
             }
         }
         self.desktop.end_script();
+        crash
     }
 
-    /// False if something couldn't be read.
-    fn show_changes(&mut self, failure: Option<&Error>) -> bool {
-        let (mut shown, mut is_complete) = (Vec::new(), true);
+    /// Gives the apps that couldn't be read.
+    fn show_changes(&mut self, failure: Option<&Error>) -> Vec<Pid> {
+        let (mut shown, mut unreadable) = (Vec::new(), Vec::new());
         for unread in std::mem::take(&mut self.unread) {
             let connected = self.desktop.connect(&self.cancellation);
             let Err(error) = connected.and_then(|()| self.show(&unread, &mut shown)) else {
                 continue;
             };
-            is_complete = false;
+            unreadable.push(unread.address.pid);
             let name = &self.desktop.app(unread.address.pid).name;
             let line = match error.kind {
                 _ if unread.is_aside
@@ -92,7 +102,7 @@ impl Host<'_> {
             };
             self.outcome.note(&line);
         }
-        is_complete
+        unreadable
     }
 
     fn show(&mut self, unread: &Unread, shown: &mut Vec<WindowKey>) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glovebox_protocol::{Error, ErrorKind, Ocr, Pid, Reply, Request, Result, WindowId, WindowInfo};
-use glovebox_tree::{Trees, quote};
+use glovebox_tree::{Summary, Trees, quote};
 
 use crate::cancellation::Cancellation;
 use crate::helper_client::{Connect, HelperClient};
@@ -25,6 +25,11 @@ pub struct DesktopState {
 pub struct KnownApp {
     /// Safe to print.
     pub name: String,
+    pub plain_name: String,
+    /// The helper started it, and has its output.
+    pub is_launched: bool,
+    /// While steps are recorded: what each window said when its checks were last made.
+    pub summaries: HashMap<WindowId, Vec<Summary>>,
     /// As of the last snapshot.
     pub windows: Vec<WindowInfo>,
     /// It lasts, or the next read would drop the words and their indices.
@@ -37,6 +42,7 @@ pub struct KnownApp {
 
 impl KnownApp {
     pub fn rename(&mut self, name: &str) {
+        self.plain_name = name.to_owned();
         let quoted = quote(name);
         self.name = if quoted == format!("\"{name}\"") { name.to_owned() } else { quoted };
     }

@@ -7,8 +7,11 @@ mod desktop;
 mod header;
 mod lookups;
 mod menus;
+mod opening;
+mod processes;
 mod reads;
 mod request;
+mod steps;
 mod targets;
 mod waits;
 
@@ -17,13 +20,13 @@ use std::time::{Duration, Instant};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use glovebox_protocol::{AppCall, Error, ErrorKind, Reply, Request, Result};
+use glovebox_protocol::{AppCall, Error, ErrorKind, Pid, Reply, Request, Result};
 use glovebox_tree::{TreeError, TreeErrorKind};
 use serde_json::{Value, json};
 
 use self::closing::Unread;
 pub use self::desktop::DesktopState;
-use self::request::{AppAddress, ScriptRequest};
+use self::request::{AppAddress, AppRequest, ScriptRequest};
 use crate::cancellation::{Cancellation, TICK};
 use crate::nearest::nearest;
 use crate::outcome::Outcome;
@@ -40,6 +43,12 @@ pub struct Host<'a> {
     latest: Option<AppAddress>,
     /// A note about actions is printed once a call.
     notes: Vec<String>,
+    /// The launched apps that this call has used.
+    used: Vec<Pid>,
+    /// The causes of the `app_gone` errors that the script was given.
+    told_gone: Vec<String>,
+    /// The handles that had a step recorded.
+    stepped: Vec<AppAddress>,
 }
 
 impl<'a> Host<'a> {
@@ -48,14 +57,16 @@ impl<'a> Host<'a> {
         cancellation: Cancellation<'a>,
         outcome: &'a mut Outcome,
     ) -> Self {
-        Self { desktop, cancellation, outcome, unread: Vec::new(), latest: None, notes: Vec::new() }
+        let (unread, latest, notes, used, told_gone, stepped) = Default::default();
+        Self { desktop, cancellation, outcome, unread, latest, notes, used, told_gone, stepped }
     }
 
     /// Takes an `ScriptRequest` and gives a `Result`, both as JSON.
     pub fn answer(&mut self, request: &str) -> String {
         let request = serde_json::from_str(request)
             .map_err(|cause| invalid(format!("Bad argument: {cause}."), ""));
-        json!(self.check().and(request).and_then(|request| self.serve(request))).to_string()
+        let answer = self.check().and(request).and_then(|request| self.serve(request));
+        json!(answer.inspect_err(|error| self.note_gone(error))).to_string()
     }
 
     /// Fails if the call must end now.
@@ -72,6 +83,10 @@ impl<'a> Host<'a> {
             self.desktop.connect(&self.cancellation)?;
         }
         match request {
+            ScriptRequest::Start => {
+                let options = self.cancellation.options;
+                Ok(json!([options.args_json, options.record_steps]))
+            }
             ScriptRequest::Print(text) => self.outcome.print(&text).map(Value::from),
             ScriptRequest::Image(png) => self.outcome.show(decode_png(&png)?).map(Value::from),
             ScriptRequest::Sleep(ms) => self.sleep(Duration::from_millis(ms)).map(Value::from),
@@ -83,6 +98,9 @@ impl<'a> Host<'a> {
             ScriptRequest::GetApp { name, open, emit, ocr } => self.get_app(name, open, emit, ocr),
             ScriptRequest::App(address, request) => {
                 self.latest = Some(address);
+                if !matches!(*request, AppRequest::Logs(_) | AppRequest::Restart(_)) {
+                    self.mark_used(address.pid);
+                }
                 self.serve_app(address, *request)
             }
         }

@@ -11,6 +11,8 @@ use super::desktop::WindowKey;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum ScriptRequest {
+    /// Gives `args` as JSON, and whether steps are recorded.
+    Start,
     Print(String),
     /// In base64.
     Image(String),
@@ -82,6 +84,16 @@ pub enum AppRequest {
         count: Option<u64>,
     },
     Audit,
+    /// Whether to give only its errors.
+    Logs(bool),
+    /// Whether to print the new tree.
+    Restart(bool),
+    Kill,
+    Resize(u32, u32),
+    Clipboard,
+    /// Gives a query for each index, and the tree.
+    BeforeStep(Vec<Index>),
+    AfterStep(serde_json::Map<String, serde_json::Value>),
 }
 
 #[derive(Default, Deserialize)]

@@ -61,8 +61,21 @@ macro_rules! modules {
 
 /// The script API. The first is where it starts.
 const MODULES: &[(&str, &str)] = &modules![
-    "main", "actions", "app", "builtins", "checks", "elements", "format", "globals", "handle",
-    "host", "reads", "targets", "timers"
+    "main",
+    "actions",
+    "app",
+    "builtins",
+    "checks",
+    "elements",
+    "format",
+    "globals",
+    "handle",
+    "host",
+    "processes",
+    "reads",
+    "steps",
+    "targets",
+    "timers"
 ];
 
 fn boot(port: Port) -> Option<JsRuntime> {

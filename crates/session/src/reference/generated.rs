@@ -62,3 +62,8 @@ fn the_manual_is_current() {
 fn the_type_declarations_are_current() {
     assert_current("python/glovebox/glovebox.d.ts", &type_declarations());
 }
+
+#[test]
+fn the_python_app_is_current() {
+    assert_current("python/glovebox/_testing/app.py", &super::python::app_module());
+}

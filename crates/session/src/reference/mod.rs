@@ -2,6 +2,8 @@
 
 #[cfg(test)]
 mod generated;
+#[cfg(test)]
+mod python;
 
 use std::sync::LazyLock;
 

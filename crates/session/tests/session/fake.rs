@@ -151,7 +151,9 @@ impl World {
                 thread::sleep(Duration::from_millis(timeout_ms.min(5)));
                 Reply::Flag(false)
             }
-            AppCall::Menu { .. } | AppCall::Audit => panic!("a hook must answer {call:?}"),
+            AppCall::Menu { .. } | AppCall::Resize { .. } | AppCall::Audit => {
+                panic!("a hook must answer {call:?}")
+            }
         })
     }
 
@@ -160,6 +162,9 @@ impl World {
             name: name.into(),
             id: name.to_lowercase(),
             pid: Some(Pid(pid)),
+            handle: None,
+            is_launched: false,
+            command: None,
             frontmost: false,
         };
         match request {

@@ -25,9 +25,14 @@ pub static FAMILY: Family = Family {
     name: "Chromium",
     recognize: |name, _| (name == "chromium").then_some(&Chromium),
     loaded: &["v8_context_snapshot"],
-    environment: &[("ACCESSIBILITY_ENABLED", Some("1"))],
+    // The logging is for a page's console.
+    environment: &[("ACCESSIBILITY_ENABLED", Some("1")), ("ELECTRON_ENABLE_LOGGING", Some("1"))],
     arguments: |executable| {
-        if is_built_on_chromium(executable) { &["--force-renderer-accessibility"] } else { &[] }
+        if is_built_on_chromium(executable) {
+            &["--force-renderer-accessibility", "--enable-logging=stderr"]
+        } else {
+            &[]
+        }
     },
     // It reads the text once to vet it, and again when the page gets to the paste.
     input: Some(InputTraits {

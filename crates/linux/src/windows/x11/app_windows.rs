@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{Delivery, Gesture, Image, Reach, Stop, Window, Windows};
+use glovebox_backend::{Copied, Delivery, Gesture, Image, Reach, Stop, Window, Windows};
 use glovebox_protocol::{ErrorKind, Result, WindowId};
 use glovebox_tree::Point;
 use x11rb::protocol::xproto::AtomEnum;
@@ -223,12 +223,21 @@ impl Windows for X11Windows {
     }
 
     fn quit(&self) -> Result<()> {
+        self.list()?.iter().try_for_each(|window| self.close(window.id))
+    }
+
+    fn close(&self, window: WindowId) -> Result<()> {
         let conn = &self.display.conn;
         self.display.guard.protect_from(self.app.pid, AFTER_ACTION)?;
-        for window in self.list()? {
-            conn.send_protocol(xid(window.id), conn.atoms.WM_DELETE_WINDOW, conn.now()?)?;
-        }
-        Ok(())
+        Ok(conn.send_protocol(xid(window), conn.atoms.WM_DELETE_WINDOW, conn.now()?)?)
+    }
+
+    fn resize(&self, window: WindowId, width: u32, height: u32) -> Result<()> {
+        Ok(self.display.conn.resize(self.own(window)?, width, height)?)
+    }
+
+    fn copied(&self) -> Result<Option<Copied>> {
+        Ok(self.display.copies.copied_by(self.app.pid)?)
     }
 }
 

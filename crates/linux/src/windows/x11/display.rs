@@ -11,6 +11,7 @@ use x11rb::protocol::xinput::ConnectionExt as _;
 use x11rb::protocol::{composite, damage, res, shape, xtest};
 
 use super::attached::AttachedApp;
+use super::clipboard::CopyWatch;
 use super::focus::FocusGuard;
 use super::input::DisplayInput;
 use super::overlay::Cursor;
@@ -33,6 +34,7 @@ pub struct Display {
     pub(super) input: DisplayInput,
     pub(super) guard: FocusGuard,
     pub(super) cursor: Cursor,
+    pub(super) copies: CopyWatch,
     /// Held by the foreground route, and by the approval dialog so that the route can't answer it.
     pub(super) foreground_lock: Mutex<()>,
     pub(super) apps: Mutex<Vec<Arc<AttachedApp>>>,
@@ -53,6 +55,7 @@ impl Display {
             guard: FocusGuard::new(Arc::clone(&conn), Arc::clone(&events), private)?,
             input: DisplayInput::new(Arc::clone(&conn)),
             cursor: Cursor::start(),
+            copies: CopyWatch::start()?,
             conn,
             events,
             private,

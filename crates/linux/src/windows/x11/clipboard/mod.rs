@@ -4,6 +4,8 @@
 //! copies it, takes it over, and gives the text to the target app alone. Everyone else gets the
 //! copy, from then until the person copies again, whatever becomes of the helper.
 
+mod copies;
+
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,6 +22,7 @@ use x11rb::protocol::xproto::{
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
+pub use self::copies::CopyWatch;
 use crate::windows::x11::server::{XConnection, XResult};
 
 pub const CLIPBOARD_TIMEOUT: Duration = Duration::from_secs(5);

@@ -2,7 +2,9 @@
 
 use glovebox_backend::Window;
 use glovebox_protocol::{Pid, WindowId};
-use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, MapState, WindowClass};
+use x11rb::protocol::xproto::{
+    AtomEnum, ConfigureWindowAux, ConnectionExt as _, MapState, WindowClass,
+};
 
 use super::connection::{XConnection, Xid};
 use super::error::{XResult, unless_gone};
@@ -121,6 +123,24 @@ impl XConnection {
         }
         let outer = self.rect_of(self.frame_of(window)?)?;
         Ok(Geometry { id: WindowId(window.into()), outer, image })
+    }
+
+    /// The size is that of its image.
+    pub fn resize(&self, window: Xid, width: u32, height: u32) -> XResult {
+        const REMOVE: u32 = 0;
+        let atom = |name: &[u8]| XResult::Ok(self.intern_atom(false, name)?.reply()?.atom);
+        let maximized =
+            [atom(b"_NET_WM_STATE_MAXIMIZED_HORZ")?, atom(b"_NET_WM_STATE_MAXIMIZED_VERT")?];
+        self.ask_manager(
+            window,
+            self.atoms._NET_WM_STATE,
+            [REMOVE, maximized[0], maximized[1], 0, 0],
+        )?;
+        let (whole, image) = (self.rect_of(window)?, self.geometry(window)?.image);
+        let size = ConfigureWindowAux::new()
+            .width(width + whole.width.abs_diff(image.width))
+            .height(height + whole.height.abs_diff(image.height));
+        Ok(self.configure_window(window, &size)?.check()?)
     }
 
     pub fn is_viewable(&self, window: Xid) -> XResult<bool> {
