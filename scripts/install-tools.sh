@@ -22,7 +22,7 @@ debian_test=(
 )
 debian_test_all=(
   firefox-esr:firefox-esr libreoffice-writer libreoffice-impress gimp libgail-common nautilus
-  default-jre libatk-wrapper-java-jni gir1.2-webkit2-4.1 libxcb-cursor0
+  default-jre libatk-wrapper-java-jni gir1.2-webkit2-4.1 libxcb-cursor0 default-jdk-headless locales xdg-dbus-proxy
 )
 debian_survey=(
   gpicview pcmanfm lxappearance gtk2.0-examples

@@ -13,7 +13,7 @@ import subprocess
 import sys
 from functools import cache
 from importlib import import_module
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -133,6 +133,7 @@ def user(home, tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     install_claude_stand_in(tmp_path / "bin")
     (tmp_path / ".glovebox").mkdir()
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.setenv("PATH", f"{tmp_path}/bin:{BIN}:{os.environ['PATH']}")
     return {"cwd": tmp_path, "env": os.environ | {"HOME": str(tmp_path)}}
 
@@ -184,7 +185,7 @@ def test_commands_in_running_text_and_in_help_exist():
             continue
         # Such a command may lack its arguments, or have names in their place.
         parser = build_parser()
-        for word in words[1:]:
+        for word in takewhile(lambda word: word != "--", words[1:]):
             if inner := [a for a in parser._actions if isinstance(a, argparse._SubParsersAction)]:
                 assert word.startswith("-") or word in inner[0].choices, step
                 parser = inner[0].choices.get(word, parser)

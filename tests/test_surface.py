@@ -11,6 +11,7 @@ import json
 import os
 import pkgutil
 import re
+import typing
 from importlib import import_module
 from pathlib import Path
 
@@ -46,19 +47,28 @@ def test_the_python_api():
 
 
 def describe_class(name, kind):
+    if inspect.isfunction(kind):
+        yield f"def {name}{bare_signature(kind)}"
+        return
     ours = [base for base in kind.__mro__ if base.__module__.startswith("glovebox")]
     yield f"class {name}({kind.__mro__[len(ours)].__name__})"
     members = {key: value for base in reversed(ours) for key, value in vars(base).items()}
+    if typing.is_typeddict(kind):
+        yield from (f"    {key}" for key in kind.__annotations__)
     if dataclasses.is_dataclass(kind):
         yield from (f"    {field.name}" for field in dataclasses.fields(kind))
     for key, member in sorted(members.items()):
         if isinstance(member, property):
             yield f"    {key}"
         elif inspect.isfunction(member) and (key in PROTOCOLS or not key.startswith("_")):
-            # How annotations print depends on the version of Python.
-            parameters = inspect.signature(member).parameters.values()
-            bare = inspect.Signature([p.replace(annotation=p.empty) for p in parameters])
-            yield f"    {'async ' * inspect.iscoroutinefunction(member)}{key}{bare}"
+            prefix = "async " * inspect.iscoroutinefunction(member)
+            yield f"    {prefix}{key}{bare_signature(member)}"
+
+
+def bare_signature(function):
+    """How annotations print depends on the version of Python."""
+    parameters = inspect.signature(function).parameters.values()
+    return inspect.Signature([p.replace(annotation=p.empty) for p in parameters])
 
 
 def test_the_command_line():

@@ -112,7 +112,7 @@ def record(home):
 
     def record(code, *parts, secrets=(), frames=()):
         outcome = SimpleNamespace(
-            parts=parts, secrets=secrets, frames=frames, actions=0, failure=None
+            parts=parts, secrets=secrets, frames=frames, actions=0, failure=None, steps=[], logs=[]
         )
         writer.record(code, lambda frames: outcome)
         return [store.read_record(path) for path in store.calls(store.traces(str(home))[-1])]
@@ -183,7 +183,7 @@ def test_a_damaged_trace_is_named_and_fails_no_script(cli, home, js):
     cli("trace", "start")
     js("1")
     [call] = home.glob("traces/*/*")
-    for content, cause in [(json.dumps({"version": 2}), "Upgrade"), ('{"vers', "damaged")]:
+    for content, cause in [(json.dumps({"version": 3}), "Upgrade"), ('{"vers', "damaged")]:
         call.write_text(content)
         said = cli("trace", status=3).stderr
         assert str(call) in said and cause in said

@@ -12,9 +12,11 @@ from glovebox._session import SessionBase
 class AsyncSession(SessionBase):
     """A `Session` for asyncio."""
 
-    async def run(self, code: str, *, timeout: float = DEFAULT_TIMEOUT_SECONDS) -> Result:
+    async def run(
+        self, code: str, *, args: object = None, timeout: float = DEFAULT_TIMEOUT_SECONDS
+    ) -> Result:
         """Runs a script. Cancelling the task stops it, and the next result starts with its text."""
-        return await self._run(code, timeout, None)
+        return await self._run(code, timeout, None, args)
 
     async def reset(self) -> None:
         """Forgets all bindings. Apps stay open."""
@@ -31,10 +33,10 @@ class AsyncSession(SessionBase):
         await self.close()
 
     async def _run(
-        self, code: str, timeout: float, progress: Callable[[str], None] | None
+        self, code: str, timeout: float, progress: Callable[[str], None] | None, args: object = None
     ) -> Result:
         runner = self._runner
-        call = runner.enqueue(code, timeout, progress)
+        call = runner.enqueue(code, timeout, progress, args)
         # A thread of its own: the loop's pool has so few that sessions would wait for each other.
         pool = ThreadPoolExecutor(1)
         running = pool.submit(runner.run, call)

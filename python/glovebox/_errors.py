@@ -9,6 +9,18 @@ class UsageError(ValueError):
     """An argument that glovebox can't use."""
 
 
+class AppError(Exception):
+    """A call to an app failed. `kind` is that of a script's `Failure`."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(kind, message)
+        self.kind = kind
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
 def cannot_write(error: OSError) -> SetupError:
     """For a failure to write in the glovebox folder."""
     return SetupError(

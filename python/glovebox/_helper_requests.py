@@ -7,7 +7,7 @@ from typing import Any
 
 from glovebox import _core
 from glovebox._checks import Check
-from glovebox._errors import SetupError
+from glovebox._errors import AppError, SetupError
 
 
 def checks(address: str | Path) -> list[Check]:
@@ -24,6 +24,17 @@ def stop_scripts(address: str | Path) -> int:
         return int(_ask(address, "stop_all")["count"])
     except SetupError:
         return 0
+
+
+def register(address: str, registration: dict[str, Any]) -> str:
+    """Gives the command's name."""
+    try:
+        reply = _core.ask_helper(address, json.dumps({"register": registration}))
+    except _core.HelperError as error:
+        if error.kind == "setup":
+            raise SetupError(str(error)) from None
+        raise AppError(error.kind, str(error)) from None
+    return str(json.loads(reply)["text"])
 
 
 def retire(address: str | Path) -> None:

@@ -37,6 +37,22 @@ def checked_code(code: str) -> str:
     return code
 
 
+def checked_args(args: object) -> str | None:
+    """As JSON."""
+    import json
+
+    try:
+        return (
+            None
+            if args is None
+            else checked_code(
+                json.dumps(args, ensure_ascii=False, allow_nan=False, default=os.fspath)
+            )
+        )
+    except (TypeError, ValueError, RecursionError) as error:
+        raise UsageError(f"`args` can't be passed as JSON: {error}") from None
+
+
 def checked_name(name: str, of: str) -> str:
     plain = all(letter.isalnum() or letter in "._-" for letter in name)
     if not plain or not 0 < len(name.encode()) <= LONGEST_NAME:

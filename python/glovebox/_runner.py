@@ -11,10 +11,11 @@ from typing import Any
 from glovebox import _core
 from glovebox._desktop.choice import Desktop
 from glovebox._errors import UsageError
-from glovebox._limits import checked_code, checked_name, checked_timeout
+from glovebox._limits import checked_args, checked_code, checked_name, checked_timeout
 from glovebox._result import Failure, Result, refusal
 from glovebox._roster import RosterEntry
 from glovebox._trace.recorder import Recorder
+from glovebox._trace.store import Recording
 
 # The engine's only switch against keeping its compiled modules on disk.
 os.environ.setdefault("V82JSC_NO_BC_CACHE", "1")
@@ -29,6 +30,7 @@ class Call:
     code: str
     timeout: float
     progress: Callable[[str], None] | None = None
+    args_json: str | None = None
     stop_reason: str | None = None
 
 
@@ -49,14 +51,18 @@ class Runner:
         self._desktop_generation: int | None = None
         self._last_used = time.monotonic()
         self._closed = False
-        self._recorder = Recorder(home, self.name, desktop.label, self.note)
+        self.recorder = Recorder(home, self.name, desktop.label, self.note)
         self._entry = RosterEntry(home, self._answer)
 
     def enqueue(
-        self, code: str, timeout: float, progress: Callable[[str], None] | None = None
+        self,
+        code: str,
+        timeout: float,
+        progress: Callable[[str], None] | None = None,
+        args: object = None,
     ) -> Call:
         """Takes a place in the queue. `run` must follow."""
-        call = Call(checked_code(code), checked_timeout(timeout), progress)
+        call = Call(checked_code(code), checked_timeout(timeout), progress, checked_args(args))
         with self._changed:
             if self._closed:
                 raise UsageError("The session is closed. Open a new one.")
@@ -153,10 +159,18 @@ class Runner:
         return refusal("stopped", f"{call.stop_reason} Nothing ran.") if call.stop_reason else None
 
     def _execute(self, engine: _core.Session, call: Call) -> Result:
-        def run(frames: bool) -> _core.Outcome:
-            return engine.run(call.code, call.timeout, progress=call.progress, record_frames=frames)
+        def run(recording: Recording | None) -> _core.Outcome:
+            return engine.run(
+                call.code,
+                call.timeout,
+                progress=call.progress,
+                args_json=call.args_json,
+                record_frames=bool(recording and recording.frames),
+                record_steps=recording is not None,
+            )
 
-        outcome = self._recorder.record(call.code, run)
+        shown = f"args = {call.args_json};\n{call.code}" if call.args_json else call.code
+        outcome = self.recorder.record(shown, run)
         # Only now, since the trace must learn of a password that the script typed.
         if outcome.raised:
             raise outcome.raised

@@ -4,7 +4,7 @@ import os
 import weakref
 from collections.abc import Mapping
 
-from glovebox._desktop.choice import choose_desktop
+from glovebox._desktop.choice import Desktop, choose_desktop
 from glovebox._home import home_folder
 from glovebox._limits import DEFAULT_TIMEOUT_SECONDS
 from glovebox._result import Result
@@ -31,9 +31,11 @@ class SessionBase:
             name: What the action log and `glovebox sessions` call it. Bindings are never shared.
             env: The environment in which to find or start the desktop. By default this process's.
         """
-        home = home_folder()
-        chosen = choose_desktop(desktop, home, dict(os.environ if env is None else env))
-        self._runner = Runner(name or f"{self._WAY_IN}-{os.getpid()}", self._WAY_IN, home, chosen)
+        chosen = choose_desktop(desktop, home_folder(), dict(os.environ if env is None else env))
+        self._open(chosen, name or f"{self._WAY_IN}-{os.getpid()}")
+
+    def _open(self, desktop: Desktop, name: str) -> None:
+        self._runner = Runner(name, self._WAY_IN, home_folder(), desktop)
         self._close = weakref.finalize(self, _close, self._runner, os.getpid())
 
     def stop(self) -> bool:
@@ -44,12 +46,21 @@ class SessionBase:
 class Session(SessionBase):
     """A JavaScript session, whose bindings last from one `run` to the next."""
 
-    def run(self, code: str, *, timeout: float = DEFAULT_TIMEOUT_SECONDS) -> Result:
+    @classmethod
+    def _on(cls, desktop: Desktop, name: str) -> "Session":
+        session = cls.__new__(cls)
+        session._open(desktop, name)
+        return session
+
+    def run(
+        self, code: str, *, args: object = None, timeout: float = DEFAULT_TIMEOUT_SECONDS
+    ) -> Result:
         """Runs a script. If it fails, the result has an `error`: that is not raised.
 
+        `args` is any value that JSON can carry. The script has it as the binding `args`.
         Other threads go on meanwhile. Ctrl-C stops the script and raises `KeyboardInterrupt`.
         """
-        return self._runner.run(self._runner.enqueue(code, timeout))
+        return self._runner.run(self._runner.enqueue(code, timeout, args=args))
 
     def reset(self) -> None:
         """Forgets all bindings. Apps stay open."""

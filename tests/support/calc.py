@@ -10,9 +10,13 @@ _NO_TIPS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item></oor:items>"""
 
 
+def turn_tips_off(desktop):
+    write_config(desktop.env(), "libreoffice/4/user/registrymodifications.xcu", _NO_TIPS)
+
+
 def open_in_calc(js, desktop, path):
     """Binds `app`, once the sheet shows."""
-    write_config(desktop.env(), "libreoffice/4/user/registrymodifications.xcu", _NO_TIPS)
+    turn_tips_off(desktop)
     script = f"""
         const app = await gb.getApp("LibreOffice Calc", {{open: {json.dumps(str(path))}}});
         await app.click({{role: "button", name: "OK"}}, {{timeout: 60000}});

@@ -6,8 +6,8 @@ from argparse import ArgumentParser
 def add_desktop(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--desktop",
-        help="current, private or private:NAME (default: $GLOVEBOX_DESKTOP, else current if "
-        "there is a display, else private)",
+        help="current, private, private:NAME or profile:NAME (default: $GLOVEBOX_DESKTOP, "
+        "else current if there is a display, else private)",
     )
 
 

@@ -9,6 +9,8 @@ from glovebox._errors import BAD_USAGE, DONE
 
 COMMANDS = [
     "run",
+    "launch",
+    "exec",
     "mcp",
     "sessions",
     "reset",
@@ -30,6 +32,7 @@ _EXAMPLES = """\
 examples:
   glovebox run 'const calc = await gb.getApp("Calculator")'
   glovebox run 'await calc.typeText("6*7=")'
+  glovebox launch -- python3 app.py
   glovebox run 'help()'
 
 exit status: 0 done, 1 the script failed, 2 usage, 3 set-up"""

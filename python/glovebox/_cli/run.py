@@ -73,7 +73,11 @@ def run_plain_call(words: list[str]) -> int | None:
 
 
 def _run(options: dict[str, Any]) -> int:
-    code = _read_script(options["code"], options["file"])
+    return run_script(_read_script(options.pop("code"), options.pop("file")), **options)
+
+
+def run_script(code: str, **options: Any) -> int:
+    """Has the daemon run it, and prints its output."""
     request = {**options, "ask": "run", "code": code, "env": dict(os.environb)}
     try:
         reply = ask_daemon(home_folder(), request)

@@ -1,14 +1,16 @@
-"""Record sessions, and save one as a self-contained HTML file.
+"""Record sessions, and save one as an HTML page or as a test.
 
-  start   record the scripts and output of every session from now on
+  start   record the scripts and output of every session, or of one, from now on
   stop    stop recording
   save    write the latest recorded session as HTML (the default)
+  export  write it as a test, from its app's last start on
   list    show what is recorded
   clear   delete all that is recorded
 
 examples:
   glovebox trace start --frames
   glovebox trace --session default -o trace.html
+  glovebox trace export --as pytest -o tests/test_save.py
   glovebox trace stop
 """
 
@@ -20,34 +22,63 @@ from datetime import datetime
 from pathlib import Path
 
 from glovebox._errors import DONE, UsageError
+from glovebox._export import as_js, as_pytest
+from glovebox._export.plan import plan
 from glovebox._files import replace_file
 from glovebox._home import home_folder
+from glovebox._limits import checked_name
 from glovebox._terminal import counted, table
 from glovebox._trace import page, store
 
-_VERBS_OF = {"frames": "start", "session": "save", "output": "save"}
+_VERBS_OF = {
+    "frames": ["start"],
+    "session": ["save", "export", "start"],
+    "output": ["save", "export"],
+    "as": ["export"],
+    "all": ["export"],
+}
 
 
 def configure(parser: ArgumentParser) -> None:
-    verbs = ["start", "stop", "save", "list", "clear"]
+    verbs = ["start", "stop", "save", "export", "list", "clear"]
     parser.add_argument("verb", nargs="?", default="save", type=str.lower, choices=verbs)
     parser.add_argument(
         "--frames", action="store_true", help="start: also record the window after each action"
     )
-    parser.add_argument("--session", metavar="NAME", help="save: this session (default: latest)")
     parser.add_argument(
-        "-o", "--output", metavar="FILE", help="save: where, or - (default: glovebox-trace.html)"
+        "--session", metavar="NAME", help="start: only this session; else: this one, not the latest"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="where, or - (default: glovebox-trace.html to save, - to export)",
+    )
+    parser.add_argument(
+        "--as",
+        type=str.lower,
+        choices=["pytest", "js"],
+        help="export: the kind of test (default: pytest)",
+    )
+    parser.add_argument(
+        "--all", action="store_true", help="export: also the steps before the last restart"
     )
 
 
 def run(arguments: Namespace) -> int:
-    for option, verb in _VERBS_OF.items():
-        if getattr(arguments, option) and arguments.verb != verb:
-            raise UsageError(f"--{option} goes with `glovebox trace {verb}`.")
+    for option, verbs in _VERBS_OF.items():
+        if getattr(arguments, option) and arguments.verb not in verbs:
+            raise UsageError(f"--{option} goes with `glovebox trace {verbs[0]}`.")
     home = home_folder()
     match arguments.verb:
         case "start":
-            store.set_recording(home, store.Recording(arguments.frames))
+            store.set_recording(
+                home,
+                store.Recording(
+                    arguments.frames,
+                    arguments.session and checked_name(arguments.session, "session"),
+                ),
+            )
             print(f"{_status(home)} `glovebox trace` saves one; `glovebox trace stop` ends this.")
         case "stop":
             store.set_recording(home, None)
@@ -59,14 +90,19 @@ def run(arguments: Namespace) -> int:
             for trace in traces:
                 shutil.rmtree(trace)
             print(f"Deleted {counted(len(traces), 'trace')}. {_status(home)}")
+        case "export":
+            _export(_records(_latest(home, arguments.session)), arguments)
         case _:
-            _save(_latest(home, arguments.session), arguments.output or "glovebox-trace.html")
+            records = _records(_latest(home, arguments.session))
+            what = f"{counted(len(records), 'call')} of session {records[0].session}"
+            _write(page.render(records), arguments.output or "glovebox-trace.html", what)
     return DONE
 
 
 def _status(home: str) -> str:
     if recording := store.recording(home):
-        return f"Recording every session, {'with' if recording.frames else 'without'} frames."
+        which = f"session {recording.session}" if recording.session else "every session"
+        return f"Recording {which}, {'with' if recording.frames else 'without'} frames."
     return "Not recording."
 
 
@@ -89,21 +125,38 @@ def _latest(home: str, session: str | None) -> Path:
     raise UsageError(f"No trace is of session {session!r}. There are: {names}.")
 
 
-def _save(trace: Path, output: str) -> None:
+def _records(trace: Path) -> list[store.Record]:
     records = []
     for path in store.calls(trace):
         # The session may still be running, and dropping its oldest calls.
         with suppress(FileNotFoundError):
             records.append(store.read_record(path))
-    html = page.render(records).encode()
+    return records
+
+
+def _export(records: list[store.Record], arguments: Namespace) -> None:
+    output = arguments.output or "-"
+    test = plan(records, arguments.all)
+    if (getattr(arguments, "as") or ("js" if output.endswith(".js") else "pytest")) == "js":
+        text = as_js.render(test)
+    else:
+        text = as_pytest.render(
+            test, None if output == "-" else Path(output).expanduser().resolve()
+        )
+    if lost := records[-1].number - records[0].number + 1 - len(records):
+        print(f"{counted(lost, 'call')} in between weren't recorded.", file=sys.stderr)
+    _write(text, output, f"a test of {counted(len(test.steps), 'step')}")
+
+
+def _write(text: str, output: str, what: str) -> None:
     if output == "-":
-        sys.stdout.buffer.write(html)
+        sys.stdout.buffer.write(text.encode())
         return
     target = Path(output).expanduser().resolve()
     if target.exists() and not target.is_file():
         raise UsageError(f"{output} is not a file. Name a file, or - for standard output.")
     try:
-        replace_file(target, html)
+        replace_file(target, text.encode())
     except OSError as error:
         raise UsageError(f"Can't write {output}: {error.strerror}. Name another with -o.") from None
-    print(f"Saved {counted(len(records), 'call')} of session {records[0].session}: {target}")
+    print(f"Saved {what}: {target}")

@@ -47,5 +47,9 @@ class CurrentDesktop:
             )
         return dict(self.outer)
 
+    def app_env(self) -> dict[str, str]:
+        """The same as `env`, which is the caller's own."""
+        return self.env()
+
     def release(self) -> None:
         """Nothing is held: the helper leaves by itself when it is idle."""

@@ -4,15 +4,18 @@ A connection that has asked for the helper or the environment holds the desktop.
 last of all, so that to a client the end of its connection means that nothing is left.
 """
 
+import json
 import os
 import select
 import sys
 import time
+from pathlib import Path
 from typing import Any
 
 from glovebox._desktop import process_tree
 from glovebox._desktop.helper import ensure_helper
 from glovebox._desktop.leftovers import remove_desktop
+from glovebox._desktop.options import DesktopOptions
 from glovebox._desktop.parts import Parts
 from glovebox._desktop.private import DesktopPaths
 from glovebox._desktop.settings import private_env
@@ -27,10 +30,11 @@ _WATCH_SECONDS = 0.25
 
 
 class Keeper:
-    def __init__(self, home: str, name: str) -> None:
+    def __init__(self, home: str, name: str, options_json: str = "{}") -> None:
         self.paths = DesktopPaths.named(home, name)
         self._home = home
         self._name = name
+        self._options = DesktopOptions(**json.loads(options_json))
         self._connections: list[Connection] = []
         self._holders: set[Connection] = set()
         self._wanted = True
@@ -40,14 +44,24 @@ class Keeper:
 
     def run(self) -> None:
         self.paths.runtime.mkdir(mode=0o700)
-        self._parts = Parts(self.paths.runtime, private_env(os.environ, self.paths.files))
+        options = self._options
         try:
+            files = Path(options.profile or self.paths.files)
+            files.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._variables = options.variables(self.paths.runtime)
+            self._parts = Parts(
+                self.paths.runtime, private_env(os.environ, files) | self._variables
+            )
             unheld_limit = min(_ORPHANED_SECONDS, idle_seconds())
-            self._parts.start()
-        except (SetupError, UsageError) as error:
+            self._parts.start(options.screen)
+        except (SetupError, UsageError, OSError) as error:
             sys.exit(str(error))
         with Listener(self.paths.keeper) as server:
             self._serve(server, unheld_limit)
+            if options.profile:
+                # An app that loses its display has no time to save its settings.
+                parts = [part.pid for part in self._parts.processes.values()]
+                process_tree.end_descendants(spare=parts)
 
     def _serve(self, server: Listener, unheld_limit: float) -> None:
         own_pids = {part.pid for part in self._parts.processes.values()}
@@ -74,6 +88,8 @@ class Keeper:
             if self._wanted:
                 connection.send(reply)
             return
+        if self._options.ends_with_holder and self._holders == {connection}:
+            self._wanted = False
         self._holders.discard(connection)
         self._connections.remove(connection)
         connection.close()
@@ -92,7 +108,7 @@ class Keeper:
                     return {"error": str(error)}
             case {"ask": "env"}:
                 self._holders.add(connection)
-                return {"env": self._parts.env}
+                return {"env": self._parts.env, "variables": self._variables}
             case {"ask": "release"}:
                 self._holders.discard(connection)
                 self._wanted = bool(self._holders)

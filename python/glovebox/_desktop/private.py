@@ -1,10 +1,14 @@
 """A hold on a private desktop. The desktop lasts for as long as someone holds it."""
 
+import json
 import threading
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from glovebox._desktop.options import DesktopOptions
+from glovebox._desktop.settings import moved_env
 from glovebox._errors import SetupError
 from glovebox._executable import EXECUTABLE
 from glovebox._home import run_folder, short_key
@@ -33,9 +37,12 @@ class DesktopPaths:
 class PrivateDesktop:
     """Starts at the first need, with the environment `outer`, and again if it has died."""
 
-    def __init__(self, home: str, name: str, outer: Mapping[str, str]) -> None:
+    def __init__(
+        self, home: str, name: str, outer: Mapping[str, str], options: DesktopOptions | None = None
+    ) -> None:
         self.name = name
         self.outer = outer
+        self._options = options or DesktopOptions()
         self._home = home
         self._paths = DesktopPaths.named(home, name)
         self.label = f"private:{name}"
@@ -53,6 +60,11 @@ class PrivateDesktop:
         """The environment that puts a program on this desktop."""
         return dict(self._ask({"ask": "env"})["env"])
 
+    def app_env(self) -> dict[str, str]:
+        """Like `env`, but from `outer` as it is now, whoever started the desktop."""
+        reply = self._ask({"ask": "env"})
+        return moved_env(self.outer, reply["env"]) | dict(reply.get("variables", {}))
+
     def env_if_running(self) -> dict[str, str] | None:
         """Like `env`, but it neither starts the desktop nor holds it."""
         replies = ask_each([self._paths.keeper], {"ask": "env"}, _ANSWER_SECONDS)
@@ -67,7 +79,8 @@ class PrivateDesktop:
                 self._hold = None
 
     def _ask(self, request: dict[str, str]) -> dict[str, Any]:
-        command = python_command("glovebox._desktop.keeper", self._home, self.name)
+        options = json.dumps(asdict(self._options))
+        command = python_command("glovebox._desktop.keeper", self._home, self.name, options)
         with self._lock:
             # The desktop that was held may have died, and the next may just be ending.
             for _ in range(3):

@@ -39,7 +39,7 @@ def supervise(clean_up: Callable[[], None], work: Callable[[], None]) -> NoRetur
     finally:
         for number in _ENDING_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
-        _end(lambda: descendants(os.getpid()), reap)
+        end_descendants()
         clean_up()
 
 
@@ -77,6 +77,12 @@ def end_recorded(path: Path) -> None:
         return running
 
     _end(left, lambda: None)
+
+
+def end_descendants(spare: Iterable[int] = ()) -> None:
+    """All but those in `spare`, and theirs."""
+    spared = {pid for top in spare for pid in [top, *descendants(top)]}
+    _end(lambda: set(descendants(os.getpid())) - spared, reap)
 
 
 def parent_of(pid: int) -> int:

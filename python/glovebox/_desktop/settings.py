@@ -66,7 +66,7 @@ def separate_env(outer: Mapping[str, str], files: Path) -> dict[str, str]:
     shared_data = outer.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share"
     env.update(_VARIABLES, XDG_DATA_DIRS=f"{own_data}:{shared_data}")
     for kind in ("config", "data", "cache", "state"):
-        (files / kind).mkdir(parents=True)
+        (files / kind).mkdir(parents=True, exist_ok=True)
         env[f"XDG_{kind.upper()}_HOME"] = str(files / kind)
     return env
 
@@ -75,8 +75,17 @@ def private_env(outer: Mapping[str, str], files: Path) -> dict[str, str]:
     """A `separate_env` in which every toolkit gives a tree and nothing moves by itself."""
     env = separate_env(outer, files) | _TREES_ON
     for name, text in _CONFIG_FILES.items():
-        write_config(env, name, text)
+        # A profile has them from its last run, with what its apps have added.
+        if not Path(env["XDG_CONFIG_HOME"], name).exists():
+            write_config(env, name, text)
     return env
+
+
+def moved_env(outer: Mapping[str, str], private: Mapping[str, str]) -> dict[str, str]:
+    """`outer`, with the variables that put a program on the desktop whose environment is given."""
+    own = {"DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", *_VARIABLES, *_TREES_ON}
+    kept = {name: value for name, value in outer.items() if name not in _NOT_INHERITED}
+    return kept | {k: v for k, v in private.items() if k in own or k.startswith("XDG_")}
 
 
 def write_config(env: Mapping[str, str], name: str, text: str) -> None:

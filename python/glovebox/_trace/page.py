@@ -2,6 +2,7 @@
 
 import base64
 import html
+import json
 import re
 import struct
 from collections.abc import Iterator, Sequence
@@ -16,7 +17,9 @@ _DIFF_LINE = re.compile(r"[-+~>]\s*\d+[- ,]")
 _MARKS = {"+": "added", "-": "removed", "~": "changed", ">": "changed"}
 
 
-def render(records: Sequence[Record]) -> str:
+def render(records: Sequence[Record], failure: str | None = None) -> str:
+    """`failure` is that of a test. By default the page opens with that of the last call."""
+    failure = failure or records[-1].message
     first = records[0]
     facts = [
         first.desktop,
@@ -32,6 +35,7 @@ def render(records: Sequence[Record]) -> str:
     return template.substitute(
         session=_text(first.session),
         facts=_text(" · ".join(facts)),
+        failure=f'<pre class="failure">\n{_text(failure)}</pre>' if failure else "",
         links="\n".join(map(_link, records)),
         calls="\n".join(line for record in records for line in _call(record)),
     )
@@ -55,12 +59,22 @@ def _call(record: Record) -> Iterator[str]:
         yield f'<pre class="code">\n{_text(record.code)}</pre>'
     for part in record.output:
         yield _figure(part) if part.png else f'<pre class="output">\n{_output(part.text)}</pre>'
+    for step in record.steps or []:
+        if step.tree:
+            arguments = json.dumps(step.args, ensure_ascii=False)[1:-1][:200]
+            yield _details(f"The tree before {step.call}({arguments})", step.tree)
+    for app, log in record.logs.items():
+        yield _details(f"The log of {app}", log)
     if record.frames:
         yield f'<div class="frames">{"".join(map(_figure, record.frames))}</div>'
     if record.images_left_out:
         left_out = counted(record.images_left_out, "image")
         yield f'<p class="note">{_text(left_out)} not kept: the call reached its size limit.</p>'
     yield "</section>"
+
+
+def _details(title: str, text: str) -> str:
+    return f"<details><summary>{_text(title)}</summary><pre>\n{_text(text)}</pre></details>"
 
 
 def _output(text: str) -> str:

@@ -1,8 +1,10 @@
 """Writes the calls of one session into its trace, while recording is on."""
 
 import base64
+import json
 import shutil
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timezone
@@ -12,13 +14,15 @@ from glovebox import _core
 from glovebox._errors import SetupError
 from glovebox._trace import store
 from glovebox._trace.secrets import Secrets, by_field, is_spelled_out
-from glovebox._trace.store import Part, Record
+from glovebox._trace.store import Part, Record, Recording, Step
 
 MOST_TRACES = 20
 MOST_CALLS = 2_000
 LARGEST_TRACE = 64 << 20
 IMAGE_BYTES_PER_CALL = 12 << 20
 LONGEST_SCRIPT = 100_000
+TREES_PER_CALL = 200
+_POLLING_CALLS = 2
 
 
 class Recorder:
@@ -37,25 +41,38 @@ class Recorder:
         self._sizes: dict[Path, int] = {}
         """Of the calls that are stored, oldest first."""
         self._number = 0
+        self._own_recording: Recording | None = None
+        self._logs: dict[str, str] = {}
+        self._latest: deque[tuple[object, ...]] = deque(maxlen=_POLLING_CALLS)
 
-    def record(self, code: str, run: Callable[[bool], _core.Outcome]) -> _core.Outcome:
-        """Calls `run`, telling it whether frames are wanted."""
+    def record_into(self, folder: Path, frames: bool) -> None:
+        """Records this session from now on, whatever `glovebox trace` says, and there alone."""
+        self._folder, self._own_recording = folder, Recording(frames)
+        self._sizes.clear()
+
+    def masked(self, text: str) -> str:
+        return self._secrets.mask(text)
+
+    def record(self, code: str, run: Callable[[Recording | None], _core.Outcome]) -> _core.Outcome:
+        """Calls `run`, telling it what is recorded."""
         try:
-            recording = store.recording(self._home)
+            recording = self._own_recording or store.recording(self._home)
         except (OSError, SetupError) as error:
             recording = None
             self._complain(error)
+        if recording and recording.session not in (None, self._session):
+            recording = None
         self._number += 1
         # JavaScript reads every line end as LF, in a template string too.
         code = code.replace("\r\n", "\n").replace("\r", "\n")
         started = datetime.now(timezone.utc)
-        outcome = run(recording is not None and recording.frames)
+        outcome = run(recording)
         typed = by_field(outcome.secrets)
         # Even with recording off: a password may be in a stored call, or in one to come.
         self._secrets.learn(typed)
         try:
             self._forget(typed - self._located, code)
-            if recording:
+            if recording and not self._is_polling(code, outcome):
                 readable = all(is_spelled_out(secret, code) for secret in typed)
                 self._add(self._describe(code if readable else None, outcome, started))
         except (OSError, SetupError) as error:
@@ -65,6 +82,13 @@ class Recorder:
                 shutil.rmtree(self._folder, ignore_errors=True)
                 self._sizes.clear()
         return outcome
+
+    def _is_polling(self, code: str, outcome: _core.Outcome) -> bool:
+        """Whether a test has asked this a moment ago, and had the same answer."""
+        call = (code, *outcome.parts)
+        is_repeat = not outcome.actions and call in self._latest
+        self._latest.append(call)
+        return is_repeat and self._own_recording is not None
 
     def _forget(self, secrets: set[str], code: str) -> None:
         """Takes them out of the stored calls."""
@@ -92,6 +116,8 @@ class Recorder:
 
         output = [Part(part) if isinstance(part, str) else image(part) for part in outcome.parts]
         frames = [image(frame.png, frame.action, frame.point) for frame in outcome.frames]
+        logs = {app: log for app, log in outcome.logs if log != self._logs.get(app, "")}
+        self._logs |= logs
         return Record(
             number=self._number,
             session=self._session,
@@ -104,6 +130,9 @@ class Recorder:
             images_left_out=left_out,
             actions=outcome.actions,
             error=outcome.failure.kind if outcome.failure else None,
+            message=outcome.failure.message if outcome.failure else None,
+            steps=[_step(at, text) for at, text in enumerate(outcome.steps)],
+            logs=logs,
         )
 
     def _add(self, record: Record) -> None:
@@ -130,3 +159,8 @@ class Recorder:
         if not self._warned:
             self._warn(f"This session's trace can't be written: {error}")
         self._warned = True
+
+
+def _step(number: int, text: str) -> Step:
+    step = Step(**json.loads(text))
+    return step if number < TREES_PER_CALL else replace(step, tree=None)

@@ -4,8 +4,9 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
-from glovebox._trace.store import Record
+from glovebox._trace.store import Record, Step
 
 MASK = "[withheld]"
 # A shorter text counts only as a word of its own, or it would be found in every other word.
@@ -24,12 +25,28 @@ class Secrets:
     def masked(self, record: Record) -> Record:
         return replace(
             record,
-            code=record.code and self._mask(record.code),
-            output=[replace(part, text=self._mask(part.text)) for part in record.output],
-            frames=[replace(part, text=self._mask(part.text)) for part in record.frames],
+            code=record.code and self.mask(record.code),
+            output=[replace(part, text=self.mask(part.text)) for part in record.output],
+            frames=[replace(part, text=self.mask(part.text)) for part in record.frames],
+            message=self._mask_all(record.message),
+            steps=record.steps and list(map(self._masked_step, record.steps)),
+            logs=self._mask_all(record.logs),
         )
 
-    def _mask(self, text: str) -> str:
+    def _masked_step(self, step: Step) -> Step:
+        parts = ("args", "window", "tree", "command")
+        return replace(step, **{part: self._mask_all(getattr(step, part)) for part in parts})
+
+    def _mask_all(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(self._mask_all, value))
+        if isinstance(value, dict):
+            return {key: self._mask_all(item) for key, item in value.items()}
+        if isinstance(value, int | float) and str(value) in self._spellings:
+            return MASK
+        return self.mask(value) if isinstance(value, str) else value
+
+    def mask(self, text: str) -> str:
         # All places are found first, since one secret may overlap another.
         places = sorted(place for form in self._spellings for place in _places(form, text))
         kept, at = [], 0

@@ -1,7 +1,7 @@
 """The folder `traces`: a folder for each recorded session, and in it a file for each call."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +9,16 @@ from glovebox._errors import SetupError
 from glovebox._files import replace_file
 from glovebox._home import own_folder
 
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
 class Recording:
-    """While this is stored, every session is recorded."""
+    """While this is stored, sessions are recorded."""
 
     frames: bool
+    session: str | None = None
+    """The only one that is."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,23 @@ class Part:
     png: str | None = None
     """Base64."""
     point: list[int] | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """A call to an app that worked, or a check (`shows`, `lacks`) of what the calls changed."""
+
+    app: str
+    call: str
+    args: list[Any] = field(default_factory=list)
+    """With a query in place of each index, and `{"$regexp": [source, flags]}` for a RegExp."""
+    pid: int | None = None
+    window: str | None = None
+    """The title of its window, if that wasn't the active one."""
+    tree: str | None = None
+    """As it was before the call."""
+    command: dict[str, Any] | None = None
+    """For `getApp` of a launched command: its `words`, `cwd` and `env`."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +65,11 @@ class Record:
     actions: int
     error: str | None
     """The kind of the failure."""
+    message: str | None = None
+    """The failure's cause and next step. Version 1 has neither this nor what follows."""
+    steps: list[Step] | None = None
+    logs: dict[str, str] = field(default_factory=dict)
+    """The end of each app's output, if it has grown."""
 
 
 def traces_folder(home: str) -> Path:
@@ -68,7 +92,8 @@ def calls(trace: Path) -> list[Path]:
 
 def recording(home: str) -> Recording | None:
     try:
-        return Recording(frames=bool(_read(_switch(home)).get("frames")))
+        fields = _read(_switch(home))
+        return Recording(bool(fields.get("frames")), fields.get("session"))
     except FileNotFoundError:
         return None
 
@@ -86,6 +111,8 @@ def read_record(path: Path) -> Record:
     try:
         for key in ("output", "frames"):
             fields[key] = [Part(**part) for part in fields[key]]
+        if fields.get("steps"):
+            fields["steps"] = [Step(**step) for step in fields["steps"]]
         return Record(**fields)
     except (KeyError, TypeError):
         raise _damaged(path) from None

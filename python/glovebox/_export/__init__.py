@@ -1,0 +1,1 @@
+"""Turns the steps of a trace into a test."""

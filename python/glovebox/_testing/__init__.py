@@ -1,0 +1,1 @@
+"""The Python API for testing an app: `Desktop`, `App` and `expect`."""

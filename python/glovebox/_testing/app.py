@@ -1,0 +1,264 @@
+"""`glovebox.App`. Generated from crates/session/src/reference."""
+
+# fmt: off
+# ruff: noqa
+# mypy: disable-error-code="empty-body"
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypedDict, Union
+
+from glovebox._testing.handle import Handle, Table, script_call
+
+
+@dataclass(frozen=True)
+class Element:
+    index: int
+    role: str
+    name: str
+    value: str | None
+    id: str | None
+    url: str | None
+    states: list[str]
+    frame: Frame | None
+    actions: list[str]
+
+
+@dataclass(frozen=True)
+class Frame:
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class AppInfo:
+    name: str
+    id: str
+    pid: int | None
+    frontmost: bool
+
+
+@dataclass(frozen=True)
+class MenuEntry:
+    name: str
+    enabled: bool
+    checked: bool
+    submenu: bool
+
+
+@dataclass(frozen=True)
+class WindowInfo:
+    index: int
+    title: str
+    active: bool
+    dialog: bool
+    modal: bool
+    width: int
+    height: int
+
+
+class Query(TypedDict, total=False):
+    role: str | re.Pattern[str]
+    name: str | re.Pattern[str]
+    value: str | re.Pattern[str]
+    id: str | re.Pattern[str]
+    within: float | Element | Query
+    nth: float
+    exact: bool
+
+
+Target = Union[int, Sequence[float], Element, Query, str, re.Pattern[str]]
+
+
+class App(Handle):
+    """A running app, from `Desktop.launch` or `Desktop.get_app`.
+
+    It has the calls of the script API, with their options as keywords. `timeout` is in seconds.
+    A call that fails raises `AppError`.
+    """
+
+    @script_call("windows")
+    def windows(self) -> list[WindowInfo]:
+        """The app's windows, oldest first. A window's number is its place in this list, as in a read's header.
+        """
+
+    @script_call("window")
+    def window(self, which: float | str | re.Pattern[str]) -> App:
+        """A handle that stays with one window, chosen by its number or by a part of its title.
+        """
+
+    @script_call("activate")
+    def activate(self) -> None:
+        """Brings the app to the front. No action needs this. The script then stops if the person switches apps.
+        """
+
+    @script_call("resize")
+    def resize(self, width: float, height: float) -> None:
+        """Gives the window that size, in pixels of its image. Throws if the window takes another.
+        """
+
+    @script_call("quit")
+    def quit(self, *, force: bool | None = None) -> None:
+        """Asks the app to quit. It may answer with a dialog, which the closing diff shows. `force` ends it without
+        asking, and only works on an app that glovebox started.
+        """
+
+    @script_call("logs")
+    def logs(self, *, errors: bool | None = None) -> str:
+        """The last 2 MiB of its standard output and standard error, after a crash too. With `errors`: its standard error
+        from the first line that names an error, and its crash, or "" if there is neither. Prints nothing.
+        """
+
+    @script_call("restart")
+    def restart(self, *, emit: bool | None = None) -> None:
+        """Ends the app without asking, starts it as before, and prints its tree unless `emit` is false. The handle goes
+        on with the new process.
+        """
+
+    @script_call("getAXState")
+    def get_ax_state(self, *, frames: bool | None = None, urls: bool | None = None, disable_diffing: bool | None = None, emit: bool | None = None, root: Target | None = None, max_tokens: float | None = None, ocr: Literal["auto"] | bool | None = None) -> str:
+        """Waits until the app is quiet, then prints and returns its tree: whole the first time, a diff after that.
+        `disableDiffing` gives it whole. `root` reads one subtree. `frames` adds each box as `@x,y WxH`.
+        `urls` adds the address of each link and document, and gives the tree whole.
+        `emit: false` prints nothing, and the next diff doesn't start from it. What doesn't fit `maxTokens`
+        (4000 by default) is counted in place, with the call that shows it.
+        
+        A window with no tree is read by OCR, and so is a large element with nothing in it, such as a canvas. Its
+        words are `text` elements, marked `ocr` if the window has others. `ocr: true` reads all of the window's
+        pixels, and `ocr: false` none. Either lasts for the app until `ocr: "auto"`.
+        """
+
+    @script_call("getScreenshot")
+    def get_screenshot(self, *, emit: bool | None = None, region: Frame | Sequence[float] | None = None) -> bytes:
+        """Shows and returns a PNG of the window's own pixels, even if it is covered. `region` is x, y, width and height.
+        """
+
+    @script_call("getText")
+    def get_text(self, target: Target | None = None, *, timeout: float | None = None, format: bool | None = None) -> str:
+        """The whole text of an element; by default, of the window's one document or text area. Prints nothing.
+        `format` marks it up as HTML, a paragraph to a line: `<b>`, `<i>`, `<u>`, `<s>`, `<h1>` and so on, and
+        `<p align="center">` for what is not aligned left. It throws if the app tells no formatting. Firefox tells no alignment.
+        """
+
+    @script_call("getTable")
+    def get_table(self, target: Target | None = None, *, timeout: float | None = None, from_: float | None = None, count: float | None = None) -> Table:
+        """The rows of a table or list, those out of view too; by default, of the window's one table. `from` counts
+        from 0, and `total` is how many rows there are. With no `count` it gives up to 1000, and prints a line if
+        there are more. Of a long table, the tree has only the rows in view; with a `count` of 50 or less, the rows
+        given join it, so that they can be targets. A sheet's rows end at 8 empty columns, and come without the empty
+        rows at the end. LibreOffice is slow to give rows far above those in view, so scroll up first.
+        """
+
+    @script_call("getClipboard")
+    def get_clipboard(self) -> str:
+        """The text that this app has copied. Throws if the clipboard holds another app's or, on the person's desktop,
+        what the app copied outside this session's actions. Prints nothing.
+        """
+
+    @script_call("find")
+    def find(self, query: Target, *, timeout: float | None = None) -> Element:
+        """The one element that matches, as plain data. Throws if there is none or several. It waits only if given a `timeout`.
+        """
+
+    @script_call("findAll")
+    def find_all(self, query: Query) -> list[Element]:
+        """All that match, in tree order. It doesn't wait, and an empty list is no error.
+        """
+
+    @script_call("findText")
+    def find_text(self, text: str | re.Pattern[str], *, timeout: float | None = None, nth: float | None = None) -> Element:
+        """Finds text in the window's pixels by local OCR, for a canvas or a remote desktop. Like
+        `getAXState({ocr: true})`, it leaves OCR on. Throws if the text is nowhere, or in several places with no `nth`.
+        """
+
+    @script_call("click")
+    def click(self, target: Target, *, timeout: float | None = None, exact: bool | None = None, button: Literal["left", "right", "middle"] | None = None, count: float | None = None, modifiers: str | Sequence[str] | None = None, duration_ms: float | None = None) -> None:
+        """Clicks. `modifiers` are held meanwhile, and `durationMs` keeps the button down.
+        """
+
+    @script_call("doubleClick")
+    def double_click(self, target: Target, *, timeout: float | None = None, exact: bool | None = None, button: Literal["left", "right", "middle"] | None = None, count: float | None = None, modifiers: str | Sequence[str] | None = None, duration_ms: float | None = None) -> None:
+        """Clicks twice.
+        """
+
+    @script_call("rightClick")
+    def right_click(self, target: Target, *, timeout: float | None = None, exact: bool | None = None, button: Literal["left", "right", "middle"] | None = None, count: float | None = None, modifiers: str | Sequence[str] | None = None, duration_ms: float | None = None) -> None:
+        """Clicks the right button. A menu that opens becomes part of the tree.
+        """
+
+    @script_call("hover")
+    def hover(self, target: Target, *, timeout: float | None = None) -> None:
+        """Moves the agent's pointer there.
+        """
+
+    @script_call("scroll")
+    def scroll(self, target: Target, direction: Literal["up", "down", "left", "right"], pages: float | dict[str, Any] | None = None) -> None:
+        """Scrolls at the target, by one page unless told otherwise.
+        """
+
+    @script_call("drag")
+    def drag(self, from_: Target, to: Target, *, timeout: float | None = None, via: Sequence[Target] | None = None) -> None:
+        """Presses, moves through real points on the way, and releases, all in one window.
+        """
+
+    @script_call("setValue")
+    def set_value(self, target: Target, value: str | float | bool, *, timeout: float | None = None) -> None:
+        """Sets a text field, slider, spin button, check box, combo box or cell. Reads the value back, and throws if it
+        didn't take. A field takes the app's focus, so keys that follow go to it.
+        """
+
+    @script_call("focus")
+    def focus(self, target: Target, *, timeout: float | None = None) -> None:
+        """Moves keyboard focus inside the app. The person's focus stays.
+        """
+
+    @script_call("selectText")
+    def select_text(self, target: Target, text: str, *, timeout: float | None = None, prefix: str | None = None, suffix: str | None = None) -> None:
+        """Selects that text inside an element. `prefix` and `suffix` are what stands around it, if it occurs more than once.
+        """
+
+    @script_call("performSecondaryAction")
+    def perform_secondary_action(self, target: Target, action: str, *, timeout: float | None = None) -> None:
+        """Runs one of the `actions=` that the tree lists for the element.
+        """
+
+    @script_call("pressKey")
+    def press_key(self, key: str, *, count: float | None = None, duration_ms: float | None = None) -> None:
+        """Presses a key or chord. It takes xdotool's names in any letter case, and `Enter`, `Esc`, `ArrowDown` and the
+        like. `super` and `cmd` are Cmd on macOS. `mod` is Cmd on macOS and Ctrl elsewhere.
+        """
+
+    @script_call("typeText")
+    def type_text(self, text: str) -> None:
+        """Types any Unicode where the app has its focus, whatever the keyboard layout. `\\n` is Return and `\\t` is Tab.
+        """
+
+    @script_call("paste")
+    def paste(self, text: str) -> None:
+        """Enters a long text at once. The person's clipboard is as it was afterwards.
+        """
+
+    @script_call("menu")
+    def menu(self, *path: str) -> list[MenuEntry] | None:
+        """Runs a menu item by its path. Letter case and a trailing ellipsis don't matter. A path that ends at a menu lists it.
+        """
+
+    @script_call("waitFor")
+    def wait_for(self, query: Query, *, timeout: float | None = None, gone: bool | None = None) -> Element | Literal[True]:
+        """Waits until something matches, and gives the first match. With `gone`, waits until nothing does, and gives true. Throws after `timeout` (10,000 ms).
+        """
+
+    @script_call("waitForChange")
+    def wait_for_change(self, *, timeout: float | None = None) -> bool:
+        """True once the tree or the list of windows differs from the last look at it. False after `timeout` (5,000 ms).
+        """
+
+    @script_call("settle")
+    def settle(self, *, timeout: float | None = None) -> bool:
+        """True once the app is quiet. False after `timeout` (5,000 ms).
+        """

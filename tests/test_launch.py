@@ -1,0 +1,205 @@
+"""`glovebox launch` and `exec`, and what scripts can do with a launched app."""
+
+import json
+import os
+import shlex
+import subprocess
+
+import pytest
+
+from apps.buggy import GTK4, Project
+from support import wait_until
+from support.helper import is_running, logged
+
+pytestmark = pytest.mark.linux
+wide = pytest.mark.wide
+
+CAUSES = {
+    "gtk4": "NameError: name 'totl' is not defined",
+    "pyside6": "NameError: name 'totl' is not defined",
+    "chromium": "ReferenceError: totl is not defined",
+}
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+@pytest.fixture
+def launch(cli, project):
+    def launch(*command, flags=(), status=0):
+        words = ["launch", "--name", "Counter", "--cwd", project.folder, *flags, "--", *command]
+        return cli(*words, status=status).stdout
+
+    return launch
+
+
+@pytest.mark.parametrize(
+    "toolkit", [pytest.param(it, marks=[wide] * (it != "gtk4")) for it in CAUSES]
+)
+def test_a_bug_is_seen_and_its_fix_confirmed_in_three_calls(cli, launch, project, toolkit):
+    with project.served() as url:
+        started = launch(*project.command(toolkit, url))
+        assert "Counter — " in started and "standard error" not in started
+
+        failed = cli.run('await app.click({role: "button", name: "Add"})')
+        assert CAUSES[toolkit] in failed
+        assert failed.count("\n| ") <= 6, failed
+
+        project.fix()
+        fixed = cli.run('await app.restart(); await app.click({role: "button", name: "Add"})')
+        assert "Total: 1" in fixed and "standard error" not in fixed
+        wait_until(lambda: project.read("total.txt") == "1", "the app to save its total")
+
+
+@wide
+@pytest.mark.parametrize(
+    ("wrapper", "ending"),
+    [([], "was ended by SIGABRT"), (["sh", "-c", '"$@"; exit $?', "sh"], "status 134 (SIGABRT)")],
+)
+def test_a_crash_fails_the_call_and_leaves_its_log(cli, launch, wrapper, ending):
+    launch(*wrapper, *GTK4)
+    result = json.loads(cli.run('await app.click("Abort")', "--json", status=1))
+    assert result["error"]["kind"] == "app_gone"
+    assert ending in result["error"]["message"]
+    assert result["text"].count("| Fatal Python error: Aborted") == 1
+    assert cli.value("await app.logs()").startswith("started\n")
+    assert ending in cli.value("await app.logs({errors: true})")
+    assert "Total: 0" in cli.run("await app.restart()")
+    assert cli.run("await app.quit()").startswith("Counter ")
+
+
+@wide
+def test_new_lines_come_once_and_folded(cli, launch):
+    launch(*GTK4)
+    assert cli.run('await app.click("Chatter")').endswith(
+        "Counter — standard error:\n| tick\n| … that line 500 times\n"
+    )
+    assert "tick" not in cli.run("await app.getAXState()")
+    log = cli.value("await app.logs()")
+    assert "to standard output" in log and log.count("tick\n") == 500
+    assert cli.value("await app.logs({errors: true})") == ""
+
+
+@wide
+def test_wrappers_are_followed_and_ended_with_their_app(cli, launch, project):
+    script = f"sleep 900 & echo $! > server.pid; setsid {shlex.join(GTK4)}"
+    (project.folder / "package.json").write_text(json.dumps({"scripts": {"dev": script}}))
+    quiet = ["--env", "npm_config_update_notifier=false", "--env", "npm_config_offline=true"]
+    launch("npm", "run", "dev", flags=quiet)
+    pid, server = cli.value("app.pid"), int(project.read("server.pid"))
+    find = '(await gb.getApp("counter", {emit: false})).pid'
+    assert cli.value(find, "--session", "other") == pid
+    assert [app["name"] for app in cli.value("await gb.listApps()")] == ["Counter"]
+
+    launch("npm", "run", "dev", flags=quiet)
+    assert not is_running(pid) and not is_running(server)
+    pid, server = cli.value("app.pid"), int(project.read("server.pid"))
+    assert "no longer running" in cli.run("await app.quit({force: true})")
+    assert not is_running(pid) and not is_running(server)
+    assert is_running(cli.value(find))
+
+
+@wide
+def test_a_command_with_no_window_says_so_with_its_output(cli, launch, project):
+    said = launch("sh", "-c", 'echo "$WORD in $PWD"; exit 3', flags=["--env", "WORD=a=b"], status=1)
+    assert "exited with status 3 and opened no window" in said
+    assert f"| a=b in {project.folder}" in said
+    said = launch("sh", "-c", "echo $$; exec sleep 900", flags=["--timeout", "1"], status=1)
+    assert "opened no window in 1 s" in said
+    assert not is_running(int(said.rpartition("| ")[2]))
+    assert "no command" in cli("launch", "--", "no-such-program", status=2).stderr
+    assert "NAME=VALUE" in cli("launch", "--env", "A", "--", "true", status=2).stderr
+
+
+@wide
+def test_scripts_start_no_commands_and_blocked_apps_stay_blocked(cli, launch, project):
+    said = cli.run(f"await gb.getApp({json.dumps(str(project.folder / 'gtk4.py'))})", status=1)
+    assert "glovebox launch" in said
+    for command in [["xterm"], ["sh", "-c", "xterm; true"]]:
+        assert "blocked because it is a terminal" in launch(*command, status=1)
+        assert cli.value("await gb.listApps()") == []
+
+
+@wide
+def test_on_the_persons_desktop_it_asks_once(desktop, person, cli, project, home):
+    words = ["launch", "--cwd", project.folder, "--", "sh", "-c", f"{shlex.join(GTK4)}; true"]
+    (home / "config.toml").write_text("approval_timeout = 1")
+    assert "needs approval" in cli(*words, status=1).stdout
+    assert cli.value("await gb.listApps()") == []
+
+    (home / "config.toml").unlink()
+    with cli.start(*words) as launching:
+        person.answer("session")
+        assert "Total: 0" in launching.communicate()[0]
+    assert "Total: 0" in cli.run("await app.restart()")
+    assert "Total: 0" in cli(*words).stdout
+    answers = [line["detail"] for line in logged(home) if line["action"] == "approval"]
+    assert answers == ["no answer", "allow for this session"]
+
+
+@wide
+def test_only_what_glovebox_started_is_ended(open_probe, session):
+    probe = open_probe("tk")
+    for call in ["quit({force: true})", "restart()", "logs()"]:
+        assert "didn't start" in session.run(f"await app.{call}").error.message
+    assert probe.process.poll() is None
+
+
+@wide
+def test_resize_gives_that_size_or_throws(cli, launch):
+    launch(*GTK4)
+    cli.run("await app.resize(700, 500)")
+    shell = cli(
+        "exec",
+        "--",
+        "xdotool",
+        "search",
+        "--onlyvisible",
+        "--name",
+        "^Counter$",
+        "getwindowgeometry",
+    ).stdout
+    assert "700x500" in shell
+    assert "not 10x10" in cli.run("await app.resize(10, 10)", status=1)
+
+
+@wide
+def test_the_clipboard_is_only_what_the_script_had_the_app_copy(
+    desktop, person, cli, launch, project
+):
+    cli.allow(project.folder / "gtk4.py")
+    launch(*GTK4)
+    window = desktop.wait_for_window("^Counter$")
+    copy = 'await app.selectText("Name", "Ada"); await app.pressKey("ctrl+c");'
+    assert cli.value(f"{copy} await app.getClipboard()") == "Ada"
+    cli.run("await sleep(1500)")
+
+    person.switch_to(window)
+    person.xdotool("key", "ctrl+a", "x", "ctrl+a", "ctrl+c")
+    wait_until(lambda: desktop.run("xclip", "-o", "-sel", "clip") == "x", "the person's copy")
+    assert "no text that this app copied" in cli.run("await app.getClipboard()", status=1)
+
+    copier = desktop.spawn("xclip", "-quiet", "-sel", "clip", stdin=subprocess.PIPE)
+    copier.stdin.write(b"theirs")
+    copier.stdin.close()
+    wait_until(lambda: desktop.run("xclip", "-o", "-sel", "clip") == "theirs", "another's copy")
+    assert "theirs" not in cli.run("await app.getClipboard()", status=1)
+
+
+@wide
+def test_exec_runs_a_command_on_the_desktop_with_the_callers_variables(cli):
+    cli.run("await gb.listApps()")
+    script = 'xprop -root _NET_SUPPORTING_WM_CHECK; echo "$LATE $GIVEN"; exit 7'
+    words = ["exec", "--env", "GIVEN=2", "--", "sh", "-c", script]
+    said = cli(*words, env=os.environ | {"LATE": "1"}, status=7).stdout
+    assert "window id" in said and said.endswith("1 2\n")
+
+
+@wide
+def test_a_profile_keeps_settings_between_desktops(cli):
+    key = ["org.gnome.calculator", "accuracy"]
+    cli("exec", "--desktop", "profile:work", "--", "gsettings", "set", *key, "3")
+    assert cli("exec", "--desktop", "profile:work", "--", "gsettings", "get", *key).stdout == "3\n"
+    assert cli("exec", "--", "gsettings", "get", *key).stdout != "3\n"

@@ -1,0 +1,207 @@
+"""`glovebox.Desktop`, `App`, `expect` and the pytest plugin."""
+
+import io
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import glovebox
+from apps import Probe, form
+from apps.buggy import GTK4, Project
+from glovebox import expect
+from glovebox._testing.tree_match import first_missing
+from support import Cli, wait_until
+from support.helper import is_running
+
+wide = pytest.mark.wide
+linux = pytest.mark.linux
+
+TREE = """Shop — window 0 "Shop" — image 100x100
+1 group "Cart"
+\t2 text field "Name" value="Ada Lovelace" focused
+\t3 button "Buy" disabled
+4 text "Total: 3"
+"""
+
+
+@pytest.fixture
+def glovebox_desktop_options(home):
+    return {}
+
+
+@pytest.mark.parametrize(
+    ("snapshot", "missing"),
+    [
+        (TREE, None),
+        ('\ufeff  group "Cart"\r\n    button "Buy"\r\n  text "Total: 3"', None),
+        ('text field "Name" value="Ada Lovelace"\nbutton disabled', None),
+        ('button "Buy"\ntext field "Name"', 'text field "Name"'),
+        ('group "Cart"\n  text "Total: 3"', 'text "Total: 3"'),
+        ('text "Name"', 'text "Name"'),
+        ('text field "Name" value="Ada"', 'text field "Name" value="Ada"'),
+        ('button "Buy" checked', 'button "Buy" checked'),
+    ],
+)
+def test_a_snapshot_matches_by_order_nesting_and_what_it_states(snapshot, missing):
+    assert first_missing(snapshot, TREE) == missing
+
+
+def test_args_arrive_as_data(session):
+    value = {"text": '"); throw 1 // ${x}\n\u2028' + "x" * 2_000_000, "list": [1, None, True]}
+    assert session.run("({...args})", args=value).value == value
+    assert session.run("const args = 5; args").value == 5
+    with pytest.raises(glovebox.UsageError, match="JSON"):
+        session.run("args", args=object())
+
+
+def test_the_app_has_every_call_of_the_script_api():
+    declarations = Path(glovebox.__file__).with_name("glovebox.d.ts").read_text()
+    calls = re.findall(r"(?m)^  (\w+)\(", declarations.partition("\n}")[0])
+    methods = {name.replace("_", "") for name in vars(glovebox.App)}
+    assert len(calls) > 25 and {call.lower() for call in calls} <= methods
+
+
+def test_the_plugin_loads_nothing_for_those_who_dont_use_it():
+    code = "import sys, glovebox._pytest_plugin; print(*sys.modules)"
+    loaded = {name for name in Cli(sys.executable)("-c", code).stdout.split() if "glovebox" in name}
+    assert loaded == {"glovebox", "glovebox._errors", "glovebox._pytest_plugin"}
+
+
+@linux
+def test_an_app_is_driven_and_checked_from_python(glovebox_desktop, tmp_path):
+    project = Project(tmp_path)
+    app = glovebox_desktop.launch(GTK4, cwd=project.folder)
+    expect(app).to_have_no_errors()
+    app.click({"role": "button", "name": re.compile("^add$", re.I)}, timeout=2)
+    with pytest.raises(AssertionError, match=r"(?s)to show 'Total: 1'.*\"Total: 0\".*NameError"):
+        expect(app).to_show("Total: 1", timeout=0.3)
+    with pytest.raises(AssertionError, match="NameError"):
+        expect(app).to_have_no_errors()
+
+    project.fix()
+    old = app.pid
+    app.restart()
+    app.click(app.find("Add"))
+    app.set_value({"name": "Agree"}, True)
+    assert project.read("total.txt") == "1" and not is_running(old)
+    expect(app).to_show("Total: 1")
+    expect(app).not_to_show("Total: 0")
+    expect(app).to_have_value({"name": "Name"}, "Ada")
+    expect(app).to_have_state({"name": "Agree"}, "checked")
+    expect(app).to_match_tree('text "Total: 1"\nbutton "Add"')
+    expect(app).to_have_no_errors()
+    at_once = expect(app, timeout=0)
+    for wrong in [
+        lambda: at_once.not_to_show("Total"),
+        lambda: at_once.to_show("Total", exact=True),
+        lambda: at_once.to_have_value({"name": "Name"}, "Ad"),
+        lambda: at_once.to_have_value({"name": "Agree"}, False),
+        lambda: at_once.to_have_state({"name": "Agree"}, "unchecked"),
+        lambda: at_once.to_match_tree('button "Add"\ntext "Total: 1"'),
+    ]:
+        with pytest.raises(AssertionError, match="The tree:"):
+            wrong()
+
+    with pytest.raises(glovebox.AppError, match="SIGABRT") as raised:
+        app.click("Abort")
+    assert raised.value.kind == "app_gone"
+    with pytest.raises(AssertionError, match="SIGABRT"):
+        expect(app).not_to_show("Total")
+
+
+@linux
+@wide
+def test_results_are_typed(glovebox_desktop, tmp_path):
+    with Probe("qt6", tmp_path, glovebox_desktop.env) as probe:
+        app = glovebox_desktop.get_app(probe.pid)
+        table = app.get_table({"name": "People"}, from_=17, count=2)
+        assert (table, table.total) == (form.ROWS[17:19], len(form.ROWS))
+        frame = app.find({"name": "Press"}).frame
+        png = app.get_screenshot(region=frame)
+        assert Image.open(io.BytesIO(png)).size == (frame.width, frame.height)
+        assert [window.title for window in app.windows()] == [probe.title]
+        assert glovebox_desktop.list_apps()[0].pid == probe.pid
+        assert 'button "Press"' in app.get_ax_state()
+        app.window(0).click("Press")
+        probe.wait("button", "click")
+        text = "long ✂ " * 3000
+        app.set_value({"name": "Notes"}, text)
+        expect(app).to_have_value({"name": "Notes"}, text)
+        assert app.wait_for({"name": "Nothing"}, gone=True) is True
+
+
+@linux
+@wide
+def test_a_desktop_has_the_size_scale_and_locale_that_were_asked_for(home, tmp_path):
+    project = Project(tmp_path)
+    with (
+        glovebox.Desktop() as plain,
+        glovebox.Desktop(size=(1300, 900), scale=2, locale="de-de") as other,
+    ):
+        widths = [
+            it.launch(GTK4, cwd=project.folder).find("Add").frame.width for it in (plain, other)
+        ]
+        said = Cli("sh", "-c")("xdotool getdisplaygeometry; date -d 2020-03-02 +%A", env=other.env)
+    assert said.stdout == "1300 900\nMontag\n"
+    assert widths[1] == 2 * widths[0]
+    for wrong in [{"size": (10, 10)}, {"scale": 1.5}, {"locale": "German"}, {"profile": ".."}]:
+        with pytest.raises(glovebox.UsageError):
+            glovebox.Desktop(**wrong)
+
+
+@linux
+@wide
+def test_an_app_has_time_to_save_into_its_profile(home, tmp_path):
+    save = 'trap \'sleep 0.3; xprop -root > "$XDG_CONFIG_HOME/saved"; exit\' TERM; "$@" & wait'
+    project = Project(tmp_path)
+    with glovebox.Desktop(profile=tmp_path / "profile") as desktop:
+        desktop.launch(["sh", "-c", save, "sh", *GTK4], cwd=project.folder)
+        with pytest.raises(glovebox.SetupError, match="in use"):
+            glovebox.Desktop(profile=tmp_path / "profile")
+    with glovebox.Desktop(profile=tmp_path / "profile") as desktop:
+        assert "_NET_" in Path(desktop.env["XDG_CONFIG_HOME"], "saved").read_text()
+
+
+@linux
+@wide
+def test_a_desktop_ends_when_its_program_is_killed(home):
+    code = "import glovebox; d = glovebox.Desktop(); print(d.get_app('galculator').pid); input()"
+    with subprocess.Popen([sys.executable, "-uc", code], stdin=-1, stdout=-1) as program:
+        pid = int(program.stdout.readline())
+        os.kill(program.pid, signal.SIGKILL)
+    wait_until(lambda: not is_running(pid), "its app to end")
+
+
+@linux
+@wide
+def test_a_failed_test_leaves_a_trace_and_a_screenshot(home, tmp_path):
+    project = Project(tmp_path)
+    (project.folder / "test_it.py").write_text(f"""
+import pytest
+from glovebox import expect
+
+@pytest.mark.parametrize("total", [0, 1])
+def test_add(glovebox_desktop, total):
+    app = glovebox_desktop.launch({GTK4})
+    app.click("Add")
+    expect(app, timeout=1).to_show(f"Total: {{total}}")
+""")
+    said = Cli(sys.executable)("-m", "pytest", "-n", "2", cwd=project.folder, status=1).stdout
+    assert "1 failed, 1 passed" in said
+    (folder,) = (project.folder / "glovebox-results").iterdir()
+    assert str(folder / "trace.html") in said
+    assert Image.open(folder / "screenshot.png").width > 100
+    page = (folder / "trace.html").read_text()
+    for part in [
+        "Expected to show",
+        "The tree before click",
+        "The log of gtk4.py",
+        "data:image/png",
+    ]:
+        assert part in page
