@@ -69,9 +69,9 @@ def _score(visit: Visit, elements: list[Element]) -> Score:
 
 
 def terms(text: str) -> list[str]:
-    """Runs of letters and digits, in lower case and without accents."""
+    """Runs of letters, and of digits, in lower case and without accents."""
     parts = unicodedata.normalize("NFKD", text.casefold())
-    return re.findall(r"[^\W_]+", "".join(c for c in parts if not unicodedata.combining(c)))
+    return re.findall(r"[^\W\d_]+|\d+", "".join(c for c in parts if not unicodedata.combining(c)))
 
 
 def _counted(word: Word) -> list[str]:
@@ -90,7 +90,7 @@ def _holds(read: set[str], term: str, is_ocr: bool) -> bool:
     term = _as_it_looks(term)
     for other in map(_as_it_looks, read):
         # A word may be cut off by an ellipsis or an edge, and a long one misread in a letter.
-        if other.startswith(term) or (len(term) >= 4 and other.endswith(term)):
+        if other.startswith(term) or other.endswith(term):
             return True
         if len(term) >= 5 and _differ_in_one_letter(term, other):
             return True
@@ -126,6 +126,8 @@ def _why_not_shown(element: Element, visit: Visit, image: Image.Image) -> str | 
     if pixels.is_blank(image, box):
         return "its place is blank"
     there = [word for word in visit.words if word.box and _counted(word) and _within(word.box, box)]
+    # A menu item's box takes in its shortcut.
+    there = [word for word in there if "+" not in word.text]
     if element["role"] in LABELS and there and not _are_seen(own, there):
         return f"its place shows {' '.join(word.text for word in there)[:60]!r}"
     return None

@@ -65,9 +65,9 @@ impl CallContext<'_> {
         let Some((areas, image)) = self.drawn_areas(window, tree)? else {
             return Ok(Arc::clone(tree));
         };
-        let is_choice = |id| tree.get(id).is_some_and(|node| node.role == Role::ComboBox);
-        // Only a menu covers a combo box, and each box that is asked for takes time.
-        let only_menus = areas.iter().all(|area| is_choice(area.node));
+        let is_small = |id| tree.get(id).is_some_and(|node| shows_one_line(node.role));
+        // Only a menu covers those, and each box that is asked for takes time.
+        let only_menus = areas.iter().all(|area| is_small(area.node));
         let is_cover = |node: &&Arc<Node>| {
             (node.role == Role::Menu || (!only_menus && has_text(node)))
                 && areas.iter().all(|area| area.node != node.id)
@@ -82,7 +82,7 @@ impl CallContext<'_> {
             .collect();
         let with_text: Vec<_> =
             hung.iter().filter(|(_, phrase)| has_word(&phrase.name)).map(|it| it.0).collect();
-        hung.retain(|(area, _)| with_text.contains(area) || is_choice(*area));
+        hung.retain(|(area, _)| with_text.contains(area) || is_small(*area));
         if hung.is_empty() {
             return Ok(Arc::clone(tree));
         }
@@ -90,8 +90,7 @@ impl CallContext<'_> {
         Ok(Arc::new(tree.extended(hung.iter().map(|(area, it)| (Some(*area), it.id)), nodes)))
     }
 
-    /// The large, childless elements and the combo boxes with no value in which something is drawn, and the
-    /// window's image.
+    /// The empty elements that may show words and in which something is drawn, and the window's image.
     fn drawn_areas(&self, window: &Window, tree: &Arc<Tree>) -> Result<Option<(Vec<Area>, Image)>> {
         if self.mirrors()?.of(window.id).words.is_known_without_areas(tree, window) {
             return Ok(None);
@@ -104,6 +103,8 @@ impl CallContext<'_> {
             if role == Some(Role::ComboBox) {
                 // Its arrow would be read as a letter.
                 area.frame.width -= area.frame.height * 3 / 4;
+            }
+            if role.is_some_and(shows_one_line) {
                 return area.frame.width.min(area.frame.height) > 3 * BORDER;
             }
             area.frame.width.min(area.frame.height) >= MIN_SIDE
@@ -137,15 +138,23 @@ fn in_view(tree: &Tree) -> impl Iterator<Item = &Arc<Node>> {
     tree.shown().skip(1).filter(|node| !node.states.contains(States::OFFSCREEN))
 }
 
+/// It shows text, so if its tree has none, it is read whatever its size.
+fn shows_one_line(role: Role) -> bool {
+    matches!(role, Role::ComboBox | Role::StatusBar)
+}
+
 fn has_text(node: &Node) -> bool {
     !node.name.is_empty() || node.value.is_some()
 }
 
 fn is_empty(tree: &Tree, node: &Node) -> bool {
     use Role::*;
-    if node.role == ComboBox {
+    if shows_one_line(node.role) {
         let mut parts = tree.shown_from(node.id).skip(1);
-        return node.value.is_none() && !parts.any(|part| has_text(part));
+        // A combo box is named after its label, and a status bar after its text.
+        return node.value.is_none()
+            && (node.role == ComboBox || node.name.is_empty())
+            && !parts.any(|part| has_text(part));
     }
     let is_content = |child: &Arc<Node>| {
         !child.states.contains(States::HIDDEN) && !matches!(child.role, ScrollBar | Separator)

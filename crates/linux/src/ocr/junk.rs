@@ -7,9 +7,8 @@ const SURE_PHRASE: f32 = 60.0;
 /// Even then it may begin with an icon, which is read as a character or two.
 const IN_SURE_PHRASE: f32 = 15.0;
 const SHORT_IN_SURE_PHRASE: f32 = 60.0;
-/// In any other phrase a word is this sure itself, or less so and looks like one.
+/// In any other phrase a word is this sure itself, or looks like one.
 const SURE_WORD: f32 = 75.0;
-const PLAUSIBLE_WORD: f32 = 30.0;
 
 /// The words of one phrase, each with its confidence.
 pub(super) fn without_junk(phrase: Vec<(Word, f32)>) -> Vec<Word> {
@@ -17,9 +16,9 @@ pub(super) fn without_junk(phrase: Vec<(Word, f32)>) -> Vec<Word> {
     let total: f32 = phrase.iter().map(|(word, _)| length(word)).sum();
     let mean = phrase.iter().map(|(word, sure)| length(word) * sure).sum::<f32>() / total;
     let needed = |word: &Word| match mean >= SURE_PHRASE {
+        _ if is_plausible(&word.text) => 0.0,
         true if length(word) <= 2.0 => SHORT_IN_SURE_PHRASE,
         true => IN_SURE_PHRASE,
-        false if is_plausible(&word.text) => PLAUSIBLE_WORD,
         false => SURE_WORD,
     };
     phrase.into_iter().filter(|(word, sure)| *sure >= needed(word)).map(|it| it.0).collect()
@@ -31,7 +30,11 @@ fn is_plausible(text: &str) -> bool {
     let cases: Vec<bool> =
         text.chars().filter(|c| c.is_alphabetic()).map(char::is_uppercase).collect();
     let changes_of_case = cases.windows(2).filter(|pair| pair[0] != pair[1]).count();
-    plain >= 5 && plain * 4 >= text.chars().count() * 3 && changes_of_case <= 2
+    let is_usual = |c: char| c.is_alphanumeric() || ".,:'_+-/@".contains(c);
+    plain >= 5
+        && plain * 4 >= text.chars().count() * 3
+        && text.chars().all(is_usual)
+        && changes_of_case <= 2
 }
 
 #[test]
@@ -42,7 +45,7 @@ fn icons_are_dropped_and_unusual_words_are_kept() {
         words.into_iter().map(|word| word.text).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(kept(&[("(4", 58.0), ("Edit", 94.0), ("Mode", 96.0)]), "Edit Mode");
-    assert_eq!(kept(&[("ferries.html", 48.0)]), "ferries.html");
+    assert_eq!(kept(&[("ferries.html", 8.0)]), "ferries.html");
     assert_eq!(kept(&[("7", 79.0)]), "7");
     assert_eq!(kept(&[("B-OibS", 41.0), ("o-8", 51.0), ("tee", 51.0)]), "");
 }

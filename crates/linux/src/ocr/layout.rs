@@ -19,8 +19,39 @@ struct Shape {
 
 /// The boxes of the phrases, in reading order.
 pub(super) fn phrases(image: &Image) -> Vec<Rect> {
-    let width = image.width as usize;
-    let mut edges = edges(image);
+    let (width, edges) = (image.width as usize, edges(image));
+    let phrases = join(glyphs(edges.clone(), width));
+    in_reading_order(join(phrases.into_iter().flat_map(|it| lines_of(it, &edges, width)).collect()))
+}
+
+/// In tightly set text a descender touches the line below, and two lines become one phrase. This
+/// cuts it at each row that few edges cross, between rows that many do.
+fn lines_of(phrase: Rect, edges: &[bool], width: usize) -> Vec<Rect> {
+    if phrase.height < 3 * MIN_HEIGHT || phrase.width < 2 * phrase.height {
+        return vec![phrase];
+    }
+    let row = |y: usize| {
+        let start = (phrase.y as usize + y) * width + phrase.x as usize;
+        start..start + phrase.width as usize
+    };
+    let counts: Vec<usize> = (0..phrase.height as usize)
+        .map(|y| edges[row(y)].iter().filter(|&&it| it).count())
+        .collect();
+    let most = counts.iter().copied().max().unwrap_or(0);
+    let busy: Vec<usize> = (0..counts.len()).filter(|&y| counts[y] * 3 >= most).collect();
+    // The body of a line is several rows high, and an underline is not.
+    let lines: Vec<_> = busy.chunk_by(|a, b| a + 1 == *b).filter(|rows| rows.len() >= 4).collect();
+    let between = lines.windows(2).map(|pair| pair[0][pair[0].len() - 1]..pair[1][0]);
+    let sparsest = between.filter_map(|rows| rows.min_by_key(|&y| counts[y]));
+    let cuts = sparsest.filter(|&y| counts[y] * 6 <= most).map(|y| y as i32);
+    let bounds: Vec<i32> = [0].into_iter().chain(cuts).chain([phrase.height]).collect();
+    bounds
+        .windows(2)
+        .map(|it| Rect { y: phrase.y + it[0], height: it[1] - it[0], ..phrase })
+        .collect()
+}
+
+fn glyphs(mut edges: Vec<bool>, width: usize) -> Vec<Rect> {
     let mut glyphs = Vec::new();
     for shape in shapes(&mut edges, width) {
         if shape.is_drawing(width) {
@@ -34,7 +65,7 @@ pub(super) fn phrases(image: &Image) -> Vec<Rect> {
     let freed =
         shapes(&mut edges, width).into_iter().filter(|it| it.is_dense() && !it.is_drawing(width));
     glyphs.extend(freed.map(|shape| shape.frame));
-    in_reading_order(join(glyphs))
+    glyphs
 }
 
 fn edges(image: &Image) -> Vec<bool> {
@@ -157,4 +188,16 @@ fn in_reading_order(mut phrases: Vec<Rect>) -> Vec<Rect> {
         rest = below;
     }
     phrases
+}
+
+#[test]
+fn lines_that_touch_are_parted() {
+    let mut image = Image { width: 200, height: 40, rgb: vec![u8::MAX; 200 * 40 * 3] };
+    let mut stroke = |x: usize, rows: std::ops::Range<usize>| {
+        rows.for_each(|y| image.rgb[(y * 200 + x) * 3..][..3].fill(0));
+    };
+    (10..150).step_by(3).for_each(|x| [5..15, 19..29].into_iter().for_each(|it| stroke(x, it)));
+    stroke(70, 5..29);
+    let heights: Vec<_> = phrases(&image).iter().map(|phrase| phrase.height).collect();
+    assert!(matches!(heights[..], [11..=15, 11..=15]), "{heights:?}");
 }
