@@ -106,7 +106,12 @@ APPS = [
     App("gtk4-widget-factory", "GTK 4.8", F10, keys("F1")),
     App("gtk4-demo", "GTK 4.8", F10, keys("F1")),
     App("gnome-chess", "libadwaita", F10, PREFERENCES, command=command("/usr/games/gnome-chess")),
-    App("gnome-calculator", "libadwaita", click({"name": "Primary menu", "nth": 0}), keys("ctrl+question")),
+    App(
+        "gnome-calculator",
+        "libadwaita",
+        click({"name": "Primary menu", "nth": 0}),
+        keys("ctrl+question"),
+    ),
     App("gnome-text-editor", "libadwaita", F10, PREFERENCES, "notes.txt"),
     App("nautilus", "libadwaita", F10, PREFERENCES, "."),
     App("gnome-characters", "libadwaita", F10, keys("ctrl+question")),

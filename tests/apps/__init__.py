@@ -16,8 +16,12 @@ import time
 from pathlib import Path
 
 from . import form, web_probe
+from .firefox import FIREFOX_ENV, firefox_command
 
 TOOLKITS = ["gtk3", "gtk4", "qt6", "chromium", "tk"]
+# A newer GTK 4 than Debian's, by its folder in .tools.
+NEWER_GTK = ["gtk-4.14", "gtk-newest"]
+TOOLS = Path(__file__).parents[2] / ".tools"
 SCRIPTS = {"gtk3": "gtk_probe", "gtk4": "gtk_probe", "qt6": "qt_probe", "tk": "tk_probe"}
 SCRIPTS |= {"canvas": "canvas_form", "docks": "hidden_parts", "revealer": "hidden_parts"}
 SCRIPTS |= dict.fromkeys(["chart", "gtk3_styles", "qt6_styles"], "rich_parts")
@@ -45,9 +49,20 @@ class Probe:
         if self.toolkit == "chromium":
             url = self._exit.enter_context(web_probe.serve(self.log, self.title, self.page))
             command = web_probe.command(url, self.folder / "profile", scale)
+        elif self.toolkit == "firefox":
+            url = self._exit.enter_context(web_probe.serve(self.log, self.title, self.page))
+            # The page tells where it is in its window, which a window manager's frame would shift.
+            own_frame = {"browser.tabs.inTitlebar": 1}
+            size = ["--width", str(form.WIDTH + 20), "--height", str(form.HEIGHT + 160)]
+            command = [*firefox_command(url, self.folder / "profile", own_frame), *size]
+            env |= FIREFOX_ENV | {"GDK_SCALE": str(scale), "HOME": str(self.folder)}
+            env["MOZ_GTK_TITLEBAR_DECORATION"] = "system"
         else:
-            script = Path(__file__).with_name(SCRIPTS[self.toolkit] + ".py")
-            command = ["/usr/bin/python3", "-B", script, self.toolkit, self.log, self.title]
+            python, toolkit = "/usr/bin/python3", self.toolkit
+            if toolkit in NEWER_GTK:
+                python, toolkit = TOOLS / toolkit / "bin/python", "gtk4"
+            script = Path(__file__).with_name(SCRIPTS[toolkit] + ".py")
+            command = [python, "-B", script, toolkit, self.log, self.title]
             env |= {"GDK_SCALE": str(scale), "QT_SCALE_FACTOR": str(scale)}
             env |= {"GSK_RENDERER": "cairo", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
         output = self._exit.enter_context((self.folder / "output.txt").open("w"))
