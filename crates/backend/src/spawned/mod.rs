@@ -35,11 +35,21 @@ struct State {
 }
 
 impl Spawned {
-    pub fn start(mut command: Command, classify: Classifier) -> io::Result<Arc<Spawned>> {
+    pub fn start(command: Command, classify: Classifier) -> io::Result<Arc<Spawned>> {
+        Self::start_with(command, classify, |_| Ok(()))
+    }
+
+    /// `finish` gets the command once its environment is complete.
+    pub fn start_with(
+        mut command: Command,
+        classify: Classifier,
+        finish: impl FnOnce(&mut Command) -> io::Result<()>,
+    ) -> io::Result<Arc<Spawned>> {
         let (output, [stdout, stderr]) = Output::new(classify)?;
         // Python would hold back what it prints, and say nothing of a crash in native code.
         command.env("PYTHONUNBUFFERED", "1").env("PYTHONFAULTHANDLER", "1");
         command.stdin(Stdio::null()).stdout(stdout).stderr(stderr);
+        finish(&mut command)?;
         let child = command.process_group(0).spawn()?;
         let leader = process::Pid::from_child(&child);
         let state = Mutex::new(State { child, exit: None, is_over: false, output });

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{Delivery, Gesture, Image, Reach, Stop, Window, Windows};
+use glovebox_backend::{Copied, Delivery, Gesture, Image, Reach, Stop, Window, Windows};
 use glovebox_protocol::{Error, ErrorKind, Result, WindowId};
 use glovebox_tree::Point;
 
 use super::mac_app::MacApp;
-use crate::ax::Element;
+use crate::ax::{Element, Value, act, set};
 use crate::input::{self, Target};
 use crate::system::activations::AFTER_ACTION;
 use crate::system::geometry::Viewport;
@@ -89,6 +89,43 @@ impl<E: Element> Windows for MacApp<E> {
 
     fn activate(&self, id: WindowId) -> Result<()> {
         input::activate(&*self.system, &self.root, self.process.pid, &self.app_window(id)?)
+    }
+
+    fn close(&self, id: WindowId) -> Result<()> {
+        self.guard_focus();
+        let window = self.app_window(id)?.element;
+        let button = window.map(|window| window.one("AXCloseButton")).transpose()?;
+        match button.and_then(Value::element).map(|button| act(&button, "AXPress")).transpose()? {
+            Some(Delivery::Sent) => Ok(()),
+            _ => Err(Error::new(
+                ErrorKind::Failed,
+                "The window has no close button.",
+                "Use its menu or its own buttons.",
+            )),
+        }
+    }
+
+    fn resize(&self, id: WindowId, width: u32, height: u32) -> Result<()> {
+        let window = self.app_window(id)?;
+        let scale = window.viewport(&*self.system).scale;
+        let size = Value::Pair(f64::from(width) / scale, f64::from(height) / scale);
+        match window.element.map(|element| set(&element, "AXSize", size)).transpose()? {
+            Some(Delivery::Sent) => Ok(()),
+            _ => Err(Error::new(
+                ErrorKind::Failed,
+                "The window's size is fixed.",
+                "Scroll, or use the app's own View menu.",
+            )),
+        }
+    }
+
+    fn copied(&self) -> Result<Option<Copied>> {
+        let cause = "getClipboard works only on Linux: macOS doesn't tell who copied a text.";
+        Err(Error::new(
+            ErrorKind::Failed,
+            cause,
+            "Paste it into a field of the app, and read that.",
+        ))
     }
 
     fn quit(&self) -> Result<()> {

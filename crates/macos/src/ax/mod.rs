@@ -21,5 +21,5 @@ pub use element::{AxError, AxResult, Element, Value, area_of, or_empty, ping};
 pub use fetch::is_clamped;
 pub use perform::perform;
 pub use read::Reader;
-pub use request::{act, declined};
+pub use request::{act, declined, set};
 pub use table::table_rows;

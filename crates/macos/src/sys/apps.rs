@@ -20,6 +20,7 @@ use parking_lot::Mutex;
 
 use super::desktop::Desktop;
 use super::support::completion::complete;
+use super::support::disclaim::disclaim;
 use super::support::pid::{pid_of, raw};
 use crate::system::activations::AFTER_LAUNCH;
 use crate::system::bundle;
@@ -102,7 +103,10 @@ impl Apps for MacApps {
         let (app, open) = match spec {
             LaunchSpec::App { app, open } => (app, open),
             LaunchSpec::Command { command, inherited } => {
-                let started = Spawned::start(command_of(command, inherited)?, by_stream);
+                let started =
+                    Spawned::start_with(command_of(command, inherited)?, by_stream, |process| {
+                        disclaim(process, &command.words[0])
+                    });
                 return Ok(started.map_err(|error| {
                     let cause = format!("{:?} can't be started: {error}.", command.words[0]);
                     Error::new(ErrorKind::Failed, cause, "Check the command and its folder.")

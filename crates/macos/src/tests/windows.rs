@@ -107,3 +107,22 @@ fn a_picture_has_the_windows_menu_and_no_other_window() {
     assert!(app.on_popup(WINDOW, Point { x: 850, y: 650 }));
     assert!(!app.on_popup(WINDOW, Point { x: 950, y: 650 }));
 }
+
+#[test]
+fn a_window_is_resized_in_points_unless_its_size_is_fixed() {
+    let scene = Scene::new([]);
+    let app = scene.app();
+    assert!(app.resize(WINDOW, 1000, 700).unwrap_err().cause.contains("fixed"));
+    scene.window.clone().taking("AXSize");
+    app.resize(WINDOW, 1000, 700).unwrap();
+    assert_eq!(scene.window.value("AXSize"), Value::Pair(500.0, 350.0));
+}
+
+#[test]
+fn a_window_is_closed_by_its_close_button() {
+    let (scene, close) = (Scene::new([]), button(""));
+    assert!(scene.app().close(WINDOW).is_err());
+    scene.window.link("AXCloseButton", &close);
+    scene.app().close(WINDOW).unwrap();
+    assert_eq!(close.data().performed, ["AXPress"]);
+}

@@ -98,13 +98,24 @@ pub fn encode(value: Value<AxElement>) -> Option<CFType> {
         Value::Date(text) => date::from_text(&text).map(CFDate::into_CFType),
         Value::Range(range) => {
             let range = CFRange::init(range.start as CFIndex, range.len() as CFIndex);
-            // SAFETY: the pointer is to a CFRange, which is copied. The result is null or a new
-            // reference (Create rule), which the wrapper takes over.
-            unsafe {
-                let value = ax::AXValueCreate(ax::kAXValueTypeCFRange, (&raw const range).cast());
-                (!value.is_null()).then(|| CFType::wrap_under_create_rule(value.cast()))
-            }
+            // SAFETY: it is a CFRange.
+            unsafe { encode_struct(ax::kAXValueTypeCFRange, &range) }
         }
-        Value::Missing | Value::Pair(..) | Value::Element(_) | Value::Elements(_) => None,
+        // SAFETY: a CGSize is two f64s. No position is ever written.
+        Value::Pair(width, height) => unsafe {
+            encode_struct(ax::kAXValueTypeCGSize, &[width, height])
+        },
+        Value::Missing | Value::Element(_) | Value::Elements(_) => None,
+    }
+}
+
+/// # Safety
+/// `T` has the layout of the type that `kind` names.
+unsafe fn encode_struct<T>(kind: ax::AXValueType, value: &T) -> Option<CFType> {
+    // SAFETY: by the contract above. It is copied. The result is null or a new reference (Create
+    // rule), which the wrapper takes over.
+    unsafe {
+        let value = ax::AXValueCreate(kind, std::ptr::from_ref(value).cast());
+        (!value.is_null()).then(|| CFType::wrap_under_create_rule(value.cast()))
     }
 }

@@ -1,6 +1,7 @@
 //! What the other calls into macOS have in common.
 
 pub mod completion;
+pub mod disclaim;
 pub mod permissions;
 pub mod pid;
 pub mod skylight;
