@@ -85,6 +85,11 @@ pub trait ProcessGroup: Send + Sync {
         false
     }
 
+    /// False if its output goes elsewhere, so that no lines prove nothing.
+    fn keeps_output(&self) -> bool {
+        true
+    }
+
     /// The lines from that number on, as far as they are kept.
     fn output(&self, _from: u64) -> Vec<OutputLine> {
         Vec::new()
@@ -111,6 +116,10 @@ pub struct SingleProcess(pub Pid);
 impl ProcessGroup for SingleProcess {
     fn leader(&self) -> Pid {
         self.0
+    }
+
+    fn keeps_output(&self) -> bool {
+        false
     }
 }
 

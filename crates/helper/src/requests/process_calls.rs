@@ -24,6 +24,14 @@ impl Call<'_> {
             ProcessCall::News { may_be_exiting } => {
                 self.news(&app, &launch, may_be_exiting).map(Reply::News)
             }
+            ProcessCall::Logs { .. } if !launch.group.keeps_output() => Err(Error::new(
+                ErrorKind::Invalid,
+                format!(
+                    "The system started {:?}, so its output didn't come here.",
+                    app.identity.name
+                ),
+                "Quit it, and start its executable with `glovebox launch -- COMMAND`.",
+            )),
             ProcessCall::Logs { errors } => Ok(Reply::Text(self.logs(&app, &launch, errors))),
             ProcessCall::Kill => self.kill(&app, &launch).map(|()| Reply::Done),
             ProcessCall::Restart => {

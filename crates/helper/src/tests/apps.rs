@@ -98,3 +98,14 @@ fn text_past_the_limit_is_refused_whole() {
     );
     assert_eq!(*helper.desktop.gestures.lock(), []);
 }
+
+#[test]
+fn an_app_that_the_system_started_has_no_logs_and_says_so() {
+    let helper = Helper::private();
+    helper.desktop.launches_directly.store(true, SeqCst);
+    let mut client = helper.client();
+    let pid = client.get("Notes").unwrap();
+    let call = glovebox_protocol::ProcessCall::Logs { errors: true };
+    let refusal = message(client.call(Request::Process { pid, call }));
+    assert!(refusal.contains("The system started"), "{refusal}");
+}

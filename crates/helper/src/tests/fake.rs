@@ -37,6 +37,8 @@ pub struct State {
     dialog: Mutex<()>,
     pub gestures: Mutex<Vec<Gesture>>,
     pub foreground_only: AtomicBool,
+    /// A launch gives the app's own pid, as on macOS, and not a launcher's.
+    pub launches_directly: AtomicBool,
     pub released: AtomicBool,
     pub person: OnceLock<Box<dyn Fn(PersonEvent) + Send + Sync>>,
 }
@@ -99,6 +101,9 @@ impl Apps for Fake {
     fn launch(&self, spec: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {
         let LaunchSpec::App { app, open } = spec else { panic!("{spec:?}") };
         self.0.launches.fetch_add(1, Ordering::SeqCst);
+        if self.0.launches_directly.load(Ordering::SeqCst) {
+            return Ok(Arc::new(SingleProcess(self.0.start(app.clone()))));
+        }
         let (state, app, open) = (self.0.clone(), app.clone(), open.clone());
         std::thread::spawn(move || {
             std::thread::sleep(Duration::from_millis(60));
