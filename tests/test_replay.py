@@ -17,8 +17,8 @@ PASSWORD = "correct horse"
 def project(cli, tmp_path):
     """With a recorded session: the bug is met, fixed and tried again, mostly by index."""
     project = Project(tmp_path)
-    cli("trace", "start", "--session", "default")
     cli("launch", "--cwd", project.folder, "--", *GTK4)
+    cli("trace", "start", "--session", "default")
     cli.run('await app.click("Add"); await app.click("Chatter")')
     project.fix()
     cli.run("await app.restart()")

@@ -31,11 +31,15 @@ pub fn excerpt<'a>(lines: impl IntoIterator<Item = &'a OutputLine>) -> Vec<Strin
     lines
 }
 
-/// The end of the output, on lines of its own. Empty if there is none.
-pub fn last_lines<'a>(lines: impl IntoIterator<Item = &'a OutputLine>) -> String {
-    let lines: Vec<_> = lines.into_iter().collect();
-    let latest = &lines[lines.len().saturating_sub(FIRST_LINES + LAST_LINES)..];
-    excerpt(latest.iter().copied()).iter().map(|line| format!("\n{line}")).collect()
+/// The output from line `unseen` on or, if there is none, its end. Each line comes after a line end.
+pub fn last_lines<'a>(lines: impl IntoIterator<Item = &'a OutputLine>, unseen: u64) -> String {
+    let (seen, new): (Vec<_>, Vec<_>) = lines.into_iter().partition(|line| line.number < unseen);
+    let mut lines = excerpt(new);
+    if lines.is_empty() {
+        lines = excerpt(seen);
+        lines.drain(..lines.len().saturating_sub(LAST_LINES));
+    }
+    lines.iter().map(|line| format!("\n{line}")).collect()
 }
 
 fn folded(mut lines: &[&str]) -> Vec<String> {
@@ -109,6 +113,14 @@ mod tests {
         assert_eq!(lines[FIRST_LINES], "| … 4970 more lines: app.logs()");
         assert!(lines[0].starts_with("| 0 x") && lines[30].starts_with("| 4999 x"));
         assert!(lines.len() == 31 && lines.iter().all(|line| line.chars().count() < 310));
+    }
+
+    #[test]
+    fn a_crash_has_the_unseen_lines_or_else_the_last() {
+        let mut lines = stderr(&format!("{}panicked", "tick\n".repeat(90)));
+        lines[90].number = 1;
+        assert_eq!(last_lines(&lines, 1), "\n| panicked");
+        assert_eq!(last_lines(&lines, 2), "\n| tick\n| … that line 90 times\n| panicked");
     }
 
     #[test]

@@ -57,8 +57,6 @@ def plan(records: Sequence[Record], whole: bool) -> Plan:
         opens_more = step.call == "getApp" and step is not openings[step.app] and step.args[1:]
         if opens_more or step.call not in ("getApp", "restart"):
             kept.append(step)
-        elif step.app not in openings:
-            openings[step.app] = replace(step, call="getApp", args=[step.app])
 
     result = Plan()
     for step in filter(_is_stable, kept):

@@ -72,7 +72,9 @@ impl Call<'_> {
             && let Some(cause) = self.crash_of(app, launch)
         {
             let output = launch.group.output(0);
-            let lines = report::last_lines(output.iter().filter(|line| report::is_stderr(line)));
+            let unseen = self.session.next_lines.get(&launch.id).copied().unwrap_or(0);
+            let lines =
+                report::last_lines(output.iter().filter(|line| report::is_stderr(line)), unseen);
             let said = if lines.is_empty() { "" } else { " Its last lines:" };
             let hint = format!("app.restart() starts it again.{said}{lines}");
             return Error::new(ErrorKind::AppGone, cause, hint);

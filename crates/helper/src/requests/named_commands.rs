@@ -133,7 +133,8 @@ impl Call<'_> {
         let (name, group) = (&named.name, &launch.group);
         let fail = |kind, cause: String, hint: &str| {
             let output = group.output(0);
-            let lines = report::last_lines(output.iter().filter(|it| it.kind != LineKind::Noise));
+            let lines =
+                report::last_lines(output.iter().filter(|it| it.kind != LineKind::Noise), 0);
             let said = if lines.is_empty() { "It wrote nothing." } else { "Its output:" };
             Err(Error::new(kind, cause, format!("{hint} {said}{lines}").trim_start()))
         };

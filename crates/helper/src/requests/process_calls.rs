@@ -70,6 +70,7 @@ impl Call<'_> {
             self.wait_until(EXIT_TIME, || !self.is_running(app))?;
         }
         let has_crashed = !self.is_running(app) && self.crash_of(app, launch).is_some();
+        let crash = has_crashed.then(|| self.gone(app.pid));
         let next = self.session.next_lines.entry(launch.id).or_default();
         let new = launch.group.output(*next);
         *next = new.last().map_or(*next, |last| last.number + 1);
@@ -79,7 +80,7 @@ impl Call<'_> {
             LaunchSpec::App { .. } => line.kind == LineKind::PageError,
         };
         let lines = report::excerpt(new.iter().filter(is_news));
-        Ok(News { lines, crash: has_crashed.then(|| self.gone(app.pid)) })
+        Ok(News { lines, crash })
     }
 
     fn logs(&self, app: &RunningApp, launch: &Launch, errors: bool) -> String {

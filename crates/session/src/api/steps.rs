@@ -1,10 +1,10 @@
 //! What a trace needs to become a test: a query for each index, and what each call brought about.
 
-use glovebox_protocol::{AppInfo, Pid, Result};
+use glovebox_protocol::{AppInfo, AppName, Pid, Request, Result};
 use glovebox_tree::{Index, Query, ReadOptions, Summary};
 use serde_json::{Map, Value, json};
 
-use super::desktop::WindowKey;
+use super::desktop::{WindowKey, content};
 use super::request::AppAddress;
 use super::targets::WindowElement;
 use super::{Host, tree_error};
@@ -24,6 +24,13 @@ impl Host<'_> {
         };
         let snapshot = self.snapshot(at)?;
         let window = (at.pid, snapshot.window);
+        if self.desktop.app(at.pid).summaries.is_empty() {
+            // The recording may have begun after `getApp`, and a test must know how to start the app.
+            let request = Request::GetApp { name: AppName::Pid(at.pid), open: None };
+            if let Ok(app) = content!(App, self.desktop.request(request, &self.cancellation)) {
+                self.record_opening(&app, at.pid, None);
+            }
+        }
         let summaries = self.desktop.trees.summaries(window);
         self.desktop.app(at.pid).summaries.entry(window.1).or_insert(summaries);
         if !self.stepped.contains(&handle) {
@@ -153,9 +160,10 @@ fn only_in<'a>(these: &'a [Summary], others: &'a [Summary]) -> impl Iterator<Ite
 }
 
 fn query_for(Summary { role, name, value, .. }: &Summary) -> Value {
-    let mut query = fields(json!({"role": role.to_string(), "exact": true}));
+    let mut query = fields(json!({"role": role.to_string()}));
     query.extend((!name.is_empty()).then(|| ("name".into(), name.as_str().into())));
     query.extend(value.as_ref().map(|value| ("value".into(), value.as_str().into())));
+    query.insert("exact".into(), true.into());
     query.into()
 }
 
