@@ -1,14 +1,25 @@
 """Apps of several processes, and processes of several apps."""
 
+import http.server
 import json
+import os
+import re
+import tempfile
+import threading
+import time
 import zipfile
+from pathlib import Path
 
 import pytest
 
+import glovebox
 from apps import Probe
-from apps.buggy import GTK4, Project
+from apps.buggy import CHROMIUM_FLAGS, GTK4, Project
+from glovebox._desktop.private import PrivateDesktop
+from glovebox._process import python_command
 from support import Cli, wait_until
 from support.calc import turn_tips_off
+from support.helper import install
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 
@@ -86,3 +97,54 @@ def test_an_app_behind_a_bus_proxy_has_its_tree(js, private_desktop, tmp_path):
                 assert [app["pid"] for app in js("await gb.listApps()").value] == [probe.pid]
         finally:
             proxy.kill()
+
+
+def test_open_waits_for_that_page(js, private_desktop, tmp_path):
+    class Slow(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            time.sleep(4)
+            self.send_response(302 if self.path == "/moved" else 200)
+            self.send_header("Location", "/target")
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(
+                f"<title>Slow</title><link rel=icon href=data:,><h1>{self.path}".encode()
+            )
+
+    flags = " ".join(f'"{flag}"' for flag in [*CHROMIUM_FLAGS, f"--user-data-dir={tmp_path}"])
+    install(private_desktop.env(), "chromium", f"chromium {flags} %U")
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Slow) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        for path, shown in [("first", "first"), ("second", "second"), ("moved", "target")]:
+            url = f"http://127.0.0.1:{server.server_port}/{path}"
+            read = js('await gb.getApp("chromium", {open: args})', args=url, timeout=120)
+            assert f'heading "/{shown}"' in read.text
+        server.shutdown()
+
+
+def test_with_snapd_the_cookie_and_the_bus_are_where_a_snap_may_reach_them(
+    home, tmp_path, monkeypatch
+):
+    with tempfile.TemporaryDirectory(dir="/tmp") as runtime:
+        patch = "from glovebox._desktop import snaps as s; s.SNAPD_SOCKET = s.USER_RUNTIME = "
+        command = python_command("glovebox._desktop.keeper", str(home), "snaps")
+        command[-3] = command[-3].replace(
+            "import glove", f"{patch}s.Path({runtime!r}); import glove"
+        )
+        monkeypatch.setattr("glovebox._desktop.private.python_command", lambda *_: command)
+        desktop = PrivateDesktop(str(home), "snaps", os.environ)
+        try:
+            env = desktop.app_env()
+            authority, bus = Path(env["XAUTHORITY"]), env["AT_SPI_BUS_ADDRESS"]
+            assert authority.parent.parent == Path("/tmp")
+            assert re.fullmatch(rf"unix:path={runtime}/at-spi/bus[^/]*", bus)
+            with (
+                glovebox.Session(desktop="private:snaps") as session,
+                Probe("gtk3", tmp_path, env) as probe,
+            ):
+                session.run(f'await (await gb.getApp({probe.pid}, {{ocr: false}})).click("Press")')
+                probe.wait("button", "click")
+        finally:
+            desktop.release()
+        assert not authority.parent.exists()
+        assert [path.name for path in Path(runtime).rglob("*")] == ["at-spi"]

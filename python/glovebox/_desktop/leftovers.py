@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from glovebox._desktop import display_number, process_tree
+from glovebox._desktop import display_number, process_tree, snaps
 from glovebox._desktop.private import DesktopPaths
 from glovebox._home import run_folder
 from glovebox._process import server_lock_if_free
@@ -15,6 +15,7 @@ def remove_desktop(paths: DesktopPaths) -> None:
     process_tree.end_recorded(paths.processes)
     paths.keeper.unlink(missing_ok=True)
     display_number.release(paths.runtime)
+    snaps.remove_outside_files(paths.runtime)
     for folder in (paths.runtime, paths.files):
         shutil.rmtree(folder, ignore_errors=True)
     remove_dead_entries(paths.home)

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
 
-from glovebox._desktop import display_number
+from glovebox._desktop import display_number, snaps
 from glovebox._desktop.packages import BUS_LAUNCHER, PROGRAMS, find_program, missing_packages
 from glovebox._errors import SetupError
 from glovebox._process import POLL_SECONDS, START_SECONDS
@@ -42,8 +42,7 @@ class Parts:
         managing = self._folder / "managing"
         signal_ready = shlex.join([_path("touch"), str(managing)])
         self._spawn("openbox", "--sm-disable", "--startup", signal_ready)
-        self._spawn(BUS_LAUNCHER, "--launch-immediately")
-        self._wait("The accessibility bus", self._accessibility_bus_is_up)
+        self._start_accessibility_bus()
         self._wait("openbox", managing.exists)
 
     def ended(self) -> str | None:
@@ -51,7 +50,8 @@ class Parts:
         return next((name for name, p in self.processes.items() if p.poll() is not None), None)
 
     def _start_x_server(self, screen: str) -> None:
-        authority = self._folder / "Xauthority"
+        folder = snaps.new_folder(self._folder, Path("/tmp")) if snaps.is_needed() else self._folder
+        authority = folder / "Xauthority"
         cookie = secrets.token_bytes(16)
         number = str(display_number.reserve(self._folder))
         authority.touch(mode=0o600)
@@ -69,6 +69,15 @@ class Parts:
         self.env["DBUS_SESSION_BUS_ADDRESS"] = self._ask(
             "bus-address", "dbus-daemon", "--session", "--nofork", address, "--print-address"
         )
+
+    def _start_accessibility_bus(self) -> None:
+        runtime = snaps.new_folder(self._folder, snaps.USER_RUNTIME) if snaps.is_needed() else None
+        self.env["XDG_RUNTIME_DIR"] = str(runtime or self._folder)
+        self._spawn(BUS_LAUNCHER, "--launch-immediately")
+        self.env["XDG_RUNTIME_DIR"] = str(self._folder)
+        self._wait("The accessibility bus", self._accessibility_bus_is_up)
+        if runtime and (address := snaps.share_bus(self._folder, runtime)):
+            self.env["AT_SPI_BUS_ADDRESS"] = address
 
     def _accessibility_bus_is_up(self) -> bool:
         # Calling the launcher itself would have the session bus start a second one.

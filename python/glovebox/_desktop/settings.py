@@ -83,7 +83,8 @@ def private_env(outer: Mapping[str, str], files: Path) -> dict[str, str]:
 
 def moved_env(outer: Mapping[str, str], private: Mapping[str, str]) -> dict[str, str]:
     """`outer`, with the variables that put a program on the desktop whose environment is given."""
-    own = {"DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", *_VARIABLES, *_TREES_ON}
+    own = {"DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS"}
+    own |= {*_VARIABLES, *_TREES_ON}
     kept = {name: value for name, value in outer.items() if name not in _NOT_INHERITED}
     return kept | {k: v for k, v in private.items() if k in own or k.startswith("XDG_")}
 

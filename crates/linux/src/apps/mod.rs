@@ -4,6 +4,7 @@ mod catalog;
 mod exec;
 mod group;
 mod launch;
+mod packages;
 mod process;
 mod program;
 #[cfg(test)]
@@ -66,7 +67,8 @@ pub struct LinuxApps {
 
 impl LinuxApps {
     pub fn new(desktop: Arc<dyn Desktop>) -> Self {
-        let folders = freedesktop_desktop_entry::default_paths().collect();
+        let usual = freedesktop_desktop_entry::default_paths();
+        let folders = usual.chain(packages::entry_folders()).collect();
         Self { desktop, catalog: Catalog::new(folders) }
     }
 }

@@ -75,6 +75,10 @@ pub fn is_started_by(executable: &Path, launcher: &Path) -> bool {
 pub fn is_graphical(path: &Path) -> bool {
     let mut head = Vec::new();
     let read = File::open(path).and_then(|file| file.take(2 << 20).read_to_end(&mut head));
+    // What an AppImage holds is compressed, but it is made to be an app.
+    if head.get(8..10) == Some(b"AI") && head.starts_with(b"\x7fELF") {
+        return true;
+    }
     let head = String::from_utf8_lossy(&head);
     let interpreter = head.strip_prefix("#!").and_then(|script| script.lines().next());
     read.is_ok()

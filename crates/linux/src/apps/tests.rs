@@ -199,3 +199,12 @@ fn an_app_image_keeps_its_id_whatever_its_mount() {
     assert_eq!(program::name(&identity(".mount_b", ".mount_b").executable), "AppRun");
     assert_ne!(identity(".mount_c", ".mount_a").id, "paint");
 }
+
+#[test]
+fn an_app_image_is_located_by_its_path() {
+    let fixture = Fixture::new(&[]);
+    let [image, tool] = [("Paint.AppImage", "AI"), ("tool", "\0\0")]
+        .map(|(name, magic)| fixture.script(name, &format!("\x7fELF\x02\x01\x01\0{magic}\x02")));
+    assert_eq!(fixture.apps.locate(image.to_str().unwrap()).unwrap().executable, image);
+    assert_eq!(fixture.apps.locate(tool.to_str().unwrap()), None);
+}

@@ -13,6 +13,8 @@ use super::{Host, is_no_window};
 const LOAD_TIME: Duration = Duration::from_secs(20);
 /// How long the window may show another page, as after a redirect, or none, as an editor does.
 const OTHER_CONTENT_TIME: Duration = Duration::from_secs(2);
+/// A window's title may have only the start of its page's.
+const COMPARED_CHARS: usize = 20;
 const LOOK_AGAIN_MS: u64 = 100;
 
 #[derive(PartialEq)]
@@ -45,18 +47,23 @@ impl Host<'_> {
     }
 
     fn page(&mut self, at: AppAddress, open: &str) -> Result<Page> {
-        let window = (at.pid, self.snapshot(at)?.window);
+        let snapshot = self.snapshot(at)?;
+        let window = (at.pid, snapshot.window);
         let query: Query = serde_json::from_value(json!({"role": "document"})).unwrap_or_default();
         let documents = self.desktop.trees.find_all(window, &query).unwrap_or_default();
         let Some(document) = documents.first() else { return Ok(Page::Other) };
         let urls =
             content!(Urls, self.call(window.into(), AppCall::Urls { nodes: vec![document.node] }))?;
+        let title = snapshot.windows.iter().find(|it| it.id == window.1).map(|it| &it.title);
+        let name: String = document.name.chars().take(COMPARED_CHARS).collect();
         Ok(match urls.into_iter().flatten().next().unwrap_or_default().as_str() {
             _ if document.states.contains(&"busy") => Page::Loading,
             "" | "about:blank" if open.starts_with("http") && document.name.is_empty() => {
                 Page::Loading
             }
             url if is_same(url, open) => Page::Wanted,
+            // Until the server answers, a new tab may still have the tree of the one before it.
+            url if !url.is_empty() && !title.is_some_and(|it| it.contains(&name)) => Page::Loading,
             _ => Page::Other,
         })
     }
