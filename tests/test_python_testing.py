@@ -15,6 +15,7 @@ import glovebox
 from apps import Probe, form
 from apps.buggy import GTK4, Project
 from glovebox import expect
+from glovebox._home import run_folder
 from glovebox._testing.tree_match import first_missing
 from support import Cli, wait_until
 from support.helper import is_running
@@ -176,6 +177,7 @@ def test_a_desktop_ends_when_its_program_is_killed(home):
         pid = int(program.stdout.readline())
         os.kill(program.pid, signal.SIGKILL)
     wait_until(lambda: not is_running(pid), "its app to end")
+    wait_until(lambda: not list(Path(run_folder(str(home))).glob("private-*")), "its files to go")
 
 
 @linux

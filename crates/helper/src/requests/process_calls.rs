@@ -88,7 +88,7 @@ impl Call<'_> {
         let output = launch.group.output(0);
         let text = |line: &OutputLine| line.text.clone();
         let lines: Vec<_> = if errors {
-            report::from_first_error(&output).map(text).chain(crash).collect()
+            report::excerpt(report::from_first_error(&output)).into_iter().chain(crash).collect()
         } else {
             let dropped = output.first().filter(|first| first.number > 0);
             let note = dropped.map(|_| "… earlier lines are not kept".to_owned());
