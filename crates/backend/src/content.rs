@@ -61,15 +61,32 @@ impl CallContext<'_> {
             return Ok(rows);
         }
         let is_own = |row: &&Arc<Node>| {
-            row.role.is_item() && (row.role == Role::TreeItem || owner(row.id) == Some(table.id))
+            // A grid of icons has cells and no rows.
+            let is_tile = row.role == Role::Cell && table.children.contains(&row.id);
+            is_tile
+                || row.role.is_item()
+                    && (row.role == Role::TreeItem || owner(row.id) == Some(table.id))
         };
         let items: Vec<_> = tree.shown_from(table.id).filter(is_own).collect();
-        let wanted = (0..).zip(&items).filter(|(position, _)| rows.contains(position));
+        let unread = tree.shown_from(table.id).filter(|it| it.id == table.id || is_body(it));
+        let total_rows = items.len() as u64 + unread.map(|it| it.unread_children).sum::<u64>();
+        let first = items.iter().find_map(|item| item.row).unwrap_or(0);
+        let given = first..first + items.len() as u64;
+        if rows.start < total_rows && !given.contains(&rows.start) {
+            let cause = format!(
+                "That {} gives only the rows in view: {} from row {first} on, of {total_rows}.",
+                table.role,
+                items.len()
+            );
+            return Err(Error::new(
+                ErrorKind::NotReady,
+                cause,
+                "Scroll it, and ask from a row in view.",
+            ));
+        }
+        let wanted = given.zip(&items).filter(|(position, _)| rows.contains(position));
         let rows = wanted.map(|(_, item)| self.cells(&tree, item)).collect::<Result<_>>()?;
-        Ok(TableRows {
-            rows,
-            total_rows: (items.len() as u64).saturating_add(table.unread_children),
-        })
+        Ok(TableRows { rows, total_rows })
     }
 
     fn current(&self, id: NodeId, seen: &Seen) -> Result<(Arc<Tree>, Arc<Node>)> {
@@ -117,9 +134,16 @@ impl CallContext<'_> {
         let start = out.text.len();
         let children: Vec<_> =
             tree.children(node).filter(|child| !child.states.contains(States::HIDDEN)).collect();
-        let flows = children.iter().any(|child| {
-            matches!(child.role, Role::Text | Role::Link) && child.name.trim() != child.name
-        }) || matches!(node.role, Role::Paragraph | Role::Heading | Role::Link);
+        let is_inline = |part: &Node| matches!(part.role, Role::Text | Role::Link);
+        let has_spaces = children.iter().any(|it| is_inline(it) && it.name.trim() != it.name);
+        let is_one_line = matches!(node.role, Role::Paragraph | Role::Heading | Role::Link);
+        // Running text may stand between blocks, and have a control in it.
+        let runs_on = |pair: &[&Arc<Node>]| {
+            is_one_line
+                || has_spaces
+                    && pair.iter().any(|it| is_inline(it))
+                    && !pair.iter().any(|it| is_block(it.role))
+        };
         match &node.value {
             _ if node.role == Role::PasswordField => {}
             Some(value) if node.value_cut > 0 => {
@@ -131,7 +155,10 @@ impl CallContext<'_> {
                 for (position, child) in children.iter().enumerate() {
                     if child.role.is_cell() && position > 0 {
                         out.text.push('\t');
-                    } else if !flows && out.text.len() > start && !out.text.ends_with('\n') {
+                    } else if out.text.len() > start
+                        && !out.text.ends_with('\n')
+                        && !runs_on(&children[position - 1..=position])
+                    {
                         out.text.push('\n');
                     }
                     self.append(tree, child, out)?;
@@ -147,4 +174,9 @@ impl CallContext<'_> {
         }
         Ok(())
     }
+}
+
+fn is_block(role: Role) -> bool {
+    use Role::*;
+    matches!(role, Paragraph | Heading | List | Table | Form | Document | Dialog)
 }

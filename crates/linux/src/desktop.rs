@@ -8,8 +8,8 @@ use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result};
 use crate::app::LinuxApp;
 use crate::apps::{self, LinuxApps};
 use crate::atspi::AccessibilityBus;
-use crate::ocr;
 use crate::windows::{Combined, WindowSystem, wayland, x11};
+use crate::{ocr, toolkits};
 
 /// Connects to the desktop that the environment names, and hands it to `serve`.
 pub fn run(private: bool, serve: impl FnOnce(SharedBackend) + Send + 'static) -> Result<()> {
@@ -84,6 +84,7 @@ impl Backend for Linux {
     fn checks(&self) -> Vec<Check> {
         let mut checks = self.services.display.checks();
         checks.extend([self.services.bus.check(), ocr::check()]);
+        checks.extend(toolkits::checks());
         checks
     }
 

@@ -44,10 +44,11 @@ impl Summary {
     }
 }
 
-const STATE_WORDS: [(States, &str); 17] = [
+const STATE_WORDS: [(States, &str); 18] = [
     (States::FOCUSED, "focused"),
     (States::DISABLED, "disabled"),
     (States::CHECKED, "checked"),
+    (States::CHECKABLE, "unchecked"),
     (States::MIXED, "mixed"),
     (States::SELECTED, "selected"),
     (States::EXPANDED, "expanded"),
@@ -64,7 +65,10 @@ const STATE_WORDS: [(States, &str); 17] = [
     (States::OCR, "ocr"),
 ];
 
-pub(crate) fn state_words(states: States) -> impl Iterator<Item = &'static str> {
+pub(crate) fn state_words(mut states: States) -> impl Iterator<Item = &'static str> {
+    if states.intersects(States::CHECKED | States::MIXED) {
+        states.remove(States::CHECKABLE);
+    }
     STATE_WORDS.into_iter().filter(move |(state, _)| states.contains(*state)).map(|(_, word)| word)
 }
 

@@ -42,6 +42,8 @@ bitflags::bitflags! {
         const OCR = 1 << 18;
         /// The walk ran out of time before it had read all of its children.
         const UNFINISHED = 1 << 19;
+/// On a row, item or cell: it has a check box of its own.
+const CHECKABLE = 1 << 20;
     }
 }
 

@@ -40,7 +40,7 @@ pub fn command(
     }
     add_toolkit_arguments(&mut words, &app.executable);
     let mut command = Command::new(&words[0]);
-    add_toolkit_variables(command.args(&words[1..]));
+    toolkits::set_launch_environment(command.args(&words[1..]), &app.executable);
     let folder = entry.and_then(|entry| entry.source.path()).filter(|path| !path.is_empty());
     if let Some(folder) = folder.map(Into::into).or_else(std::env::home_dir).filter(|f| f.is_dir())
     {
@@ -52,24 +52,16 @@ pub fn command(
 pub fn given_command(line: &CommandLine, inherited: &BTreeMap<String, String>) -> Result<Command> {
     let program = find_program(line, inherited)?;
     let mut line = line.clone();
-    add_toolkit_arguments(&mut line.words, &program.canonicalize().unwrap_or(program));
+    let program = program.canonicalize().unwrap_or(program);
+    add_toolkit_arguments(&mut line.words, &program);
     let mut command = command_of(&line, inherited)?;
-    add_toolkit_variables(&mut command);
+    toolkits::set_launch_environment(&mut command, &program);
     Ok(command)
 }
 
 fn add_toolkit_arguments(words: &mut Vec<String>, executable: &Path) {
     let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
     words.splice(end..end, toolkits::launch_arguments(executable).map(String::from));
-}
-
-fn add_toolkit_variables(command: &mut Command) {
-    for (name, value) in toolkits::launch_environment() {
-        match value {
-            Some(value) => command.env(name, value),
-            None => command.env_remove(name),
-        };
-    }
 }
 
 fn argument(target: &str, takes_urls: bool) -> Result<String> {

@@ -12,7 +12,7 @@ use glovebox_protocol::{Error, ErrorKind, Pid, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 use parking_lot::Mutex;
 
-use super::client::{EMBEDDED, Mapping, Peer, Reader, STANDARD_TRAITS, Toolkits, declined};
+use super::client::{Mapping, Peer, Reader, STANDARD_TRAITS, Toolkits, declined};
 use super::dbus::{AccessibilityBus, Object, all};
 use super::model::{Ancestry, Source};
 use super::read::{MOST_RUNS, Toplevel, pair};
@@ -132,7 +132,7 @@ impl AppTree {
             return Ok(None);
         };
         let geometry = self.windows.geometry(window)?;
-        let frame = peer.read(async |reader| reader.extents(&root).await)?;
+        let frame = peer.read(async |reader| reader.window_extents(&root).await)?;
         Ok(frame.map(|frame| (root, Mapping::new(peer.toolkit.coordinates(), frame, &geometry))))
     }
 
@@ -165,7 +165,7 @@ fn root_id(peer: &Peer, object: &Object) -> NodeId {
 
 impl Elements for AppTree {
     fn traits(&self) -> ToolkitTraits {
-        self.peer.lock().as_ref().map_or(WITHOUT_TREE, |peer| peer.toolkit.traits())
+        self.peer.lock().as_ref().map_or(WITHOUT_TREE, |peer| peer.traits())
     }
 
     fn traits_at(&self, node: NodeId) -> ToolkitTraits {
@@ -301,9 +301,7 @@ impl Elements for AppTree {
     }
 
     fn text(&self, node: NodeId) -> Result<Option<String>> {
-        let text = self
-            .with_reader(async |reader| reader.text(&reader.object(node).await?, i32::MAX).await)?;
-        Ok(text.map(|(text, _)| text).filter(|text| !text.contains(EMBEDDED)))
+        self.with_reader(async |reader| reader.at(node).node_text(node).await)
     }
 
     fn text_runs(&self, nodes: &[NodeId]) -> Result<Vec<Vec<TextRun>>> {

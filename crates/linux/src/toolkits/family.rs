@@ -1,6 +1,6 @@
 //! What must be known of a toolkit before an app that has it is on the bus.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::atspi::client::Toolkit;
 use crate::windows::InputTraits;
@@ -15,11 +15,43 @@ pub struct Family {
     pub loaded: &'static [&'static str],
     /// Libraries and imports that a program with this toolkit names.
     pub linked: &'static [&'static str],
-    /// What it needs at launch to give a tree. `None` for a variable that must not be set.
-    pub environment: &'static [(&'static str, Option<&'static str>)],
+    /// What an executable that may have this toolkit needs at launch, to give a tree.
+    pub environment: fn(&Path) -> Vec<Setting>,
     /// The arguments that an executable needs for that, if it has this toolkit.
     pub arguments: fn(&Path) -> &'static [&'static str],
+    /// Files from other packages without which it gives no tree.
+    pub bridges: &'static [Bridge],
+    /// A file below a library folder that shows that the toolkit is installed.
+    pub host: Option<&'static str>,
     pub input: Option<InputTraits>,
+}
+
+/// A change to one environment variable.
+pub enum Setting {
+    Set(&'static str, &'static str),
+    Unset(&'static str),
+    /// The name, the separator, and what is added to the present value.
+    Append(&'static str, &'static str, String),
+}
+
+pub struct Bridge {
+    /// From a library folder.
+    pub file: &'static str,
+    /// As Debian and Ubuntu name it.
+    pub package: &'static str,
+}
+
+impl Bridge {
+    pub fn find(&self) -> Option<PathBuf> {
+        find_library(self.file)
+    }
+}
+
+pub fn find_library(file: &str) -> Option<PathBuf> {
+    let multiarch = format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH);
+    [&multiarch, "/usr/lib64", "/usr/lib"]
+        .iter()
+        .find_map(|it| Path::new(it).join(file).canonicalize().ok())
 }
 
 impl Family {
@@ -28,8 +60,14 @@ impl Family {
         recognize: |_, _| None,
         loaded: &[],
         linked: &[],
-        environment: &[],
+        environment: |_| Vec::new(),
+        bridges: &[],
+        host: None,
         arguments: |_| &[],
         input: None,
     };
+
+    pub fn missing_packages(&self) -> Vec<&'static str> {
+        self.bridges.iter().filter(|bridge| bridge.find().is_none()).map(|it| it.package).collect()
+    }
 }

@@ -1,4 +1,4 @@
-//! GTK 3, and GTK 2 with its accessibility module.
+//! GTK 3.
 
 use std::time::Duration;
 
@@ -6,28 +6,39 @@ use glovebox_backend::{Delivery, ElementOp, Reporting, Routes, ToolkitTraits};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Role, States};
 
-use super::family::Family;
+use super::family::{Family, Setting};
 use crate::atspi::act::CLICKS;
 use crate::atspi::client::{
     Coordinates, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
 };
+use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};
-use crate::atspi::model::{AtspiRole, State, StateSet};
+use crate::atspi::model::{AtspiRole, Basics, Record, State, StateSet};
 use crate::windows::{InputTraits, WheelNotch};
 
 pub static FAMILY: Family = Family {
     name: "GTK",
-    recognize: |name, version| {
-        (matches!(name, "gtk" | "gail") && matches!(version, [2 | 3, ..])).then_some(&Gtk3)
-    },
+    recognize: |name, version| (name == "gtk" && matches!(version, [3, ..])).then_some(&Gtk3),
     loaded: &["libgtk-"],
-    environment: &[("NO_AT_BRIDGE", None), ("GNOME_ACCESSIBILITY", Some("1"))],
+    environment: |_| vec![Setting::Unset("NO_AT_BRIDGE")],
     input: Some(INPUT),
     ..Family::PLAIN
 };
 
 pub const INPUT: InputTraits =
     InputTraits { wheel_notch: WheelNotch::ByPageSize, reads_clipboard_in_steps: false };
+
+/// For an app of another toolkit, whose file chooser and print dialog are GTK's.
+pub fn native_dialog<'a>(
+    reader: Reader<'a>,
+    object: &'a Object,
+    record: &'a Record,
+) -> Task<'a, Option<&'static dyn Toolkit>> {
+    Box::pin(async move {
+        let attributes = record.parent.is_none().then(|| reader.attributes(object))?.await;
+        (attributes.get("toolkit")? == "gtk").then_some(&Gtk3 as &dyn Toolkit)
+    })
+}
 
 pub struct Gtk3;
 
@@ -50,6 +61,13 @@ impl Toolkit for Gtk3 {
         }
     }
 
+    /// The socket of an embedded web view has no states. A box always has its direction.
+    fn correct_basics(&self, basics: &mut Basics) {
+        if basics.role == AtspiRole::Filler && basics.states == StateSet::default() {
+            basics.states = StateSet::SHOWN;
+        }
+    }
+
     /// Outside a scrolled view, what isn't showing is on a page that is hidden.
     fn visibility<'a>(&self, _: Reader<'a>, subject: Subject<'a>) -> Task<'a, Option<States>> {
         let Subject { basics, record, role, .. } = subject;
@@ -60,6 +78,29 @@ impl Toolkit for Gtk3 {
         let hidden =
             !basics.states.has(State::Showing) && !may_scroll && !record.ancestry.in_menu();
         ready(hidden.then_some(States::HIDDEN))
+    }
+
+    /// A socket gives its plug only when it is asked for that child.
+    fn correct_node<'a>(
+        &self,
+        reader: Reader<'a>,
+        subject: Subject<'a>,
+        _: &'a mut Node,
+        children: &'a mut Vec<Object>,
+    ) -> Task<'a, ()> {
+        let Subject { object, basics, .. } = subject;
+        Box::pin(async move {
+            if (basics.role, basics.states) == (AtspiRole::Filler, StateSet::SHOWN)
+                && children.is_empty()
+            {
+                children
+                    .extend(reader.batch.object(object, ACCESSIBLE, "GetChildAtIndex", 0).await);
+            }
+        })
+    }
+
+    fn may_misname(&self, _: Role) -> bool {
+        false
     }
 
     fn has_flat_tables(&self) -> bool {

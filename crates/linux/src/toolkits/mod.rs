@@ -2,16 +2,21 @@
 
 mod chromium;
 mod family;
+mod firefox;
+mod gtk2;
 mod gtk3;
 mod gtk4;
+mod java;
 mod libreoffice;
 mod output;
 mod qt;
+mod webkit;
 
 use std::path::Path;
+use std::process::Command;
 
-use family::Family;
-use glovebox_protocol::Pid;
+use family::{Family, Setting, find_library};
+use glovebox_protocol::{Check, Pid};
 pub use output::classify;
 
 use crate::atspi::client::{Toolkit, Toolkits};
@@ -19,7 +24,16 @@ use crate::process;
 use crate::windows::InputTraits;
 
 /// A browser loads GTK too, so the first that fits counts.
-static FAMILIES: [&Family; 4] = [&chromium::FAMILY, &qt::FAMILY, &gtk4::FAMILY, &gtk3::FAMILY];
+static FAMILIES: [&Family; 8] = [
+    &chromium::FAMILY,
+    &firefox::FAMILY,
+    &java::FAMILY,
+    &qt::FAMILY,
+    &webkit::FAMILY,
+    &gtk4::FAMILY,
+    &gtk2::FAMILY,
+    &gtk3::FAMILY,
+];
 
 /// Programs name these when they are there to show windows, though they give no tree.
 const OTHER_LIBRARIES: [&str; 9] = [
@@ -55,11 +69,38 @@ impl Toolkits for Known {
     }
 
     fn why_absent(&self, pid: Pid) -> Option<String> {
-        let name = loaded_by(pid)?.name;
-        Some(format!(
-            "It is a {name} app that started with accessibility off, or lost the accessibility bus. Quit it and let gb.getApp() launch it, or run `glovebox setup` and restart it."
-        ))
+        let family = loaded_by(pid)?;
+        let (name, missing) = (family.name, family.missing_packages().join(" and "));
+        Some(if !missing.is_empty() {
+            format!(
+                "It is a {name} app, which gives no tree without {missing}. Install that, then quit the app and let gb.getApp() launch it."
+            )
+        } else if family.bridges.is_empty() {
+            format!(
+                "It is a {name} app that started with accessibility off, or lost the accessibility bus. Quit it and let gb.getApp() launch it, or run `glovebox setup` and restart it."
+            )
+        } else {
+            format!(
+                "It is a {name} app that started without its accessibility bridge. Quit it and let gb.getApp() launch it."
+            )
+        })
     }
+}
+
+/// One for each installed toolkit that needs a bridge.
+pub fn checks() -> impl Iterator<Item = Check> {
+    let installed =
+        FAMILIES.into_iter().filter(|family| family.host.and_then(find_library).is_some());
+    installed.map(|family| {
+        let missing = family.missing_packages().join(" and ");
+        let (detail, fix) = match &*missing {
+            "" => ("installed".into(), None),
+            _ => {
+                (format!("{} apps give no tree", family.name), Some(format!("Install {missing}.")))
+            }
+        };
+        Check { name: format!("{} bridge", family.name), detail, fix, optional: true }
+    })
 }
 
 fn loaded_by(pid: Pid) -> Option<&'static Family> {
@@ -71,10 +112,22 @@ pub fn input_traits(pid: Pid) -> InputTraits {
     loaded_by(pid).and_then(|family| family.input).unwrap_or_default()
 }
 
-/// The variables that turn trees on, whichever toolkit a program turns out to have. `None` for one
-/// that must not be set.
-pub fn launch_environment() -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
-    FAMILIES.into_iter().flat_map(|family| family.environment.iter().copied())
+/// Turns trees on, whichever toolkit the program turns out to have.
+pub fn set_launch_environment(command: &mut Command, executable: &Path) {
+    for setting in FAMILIES.into_iter().flat_map(|family| (family.environment)(executable)) {
+        match setting {
+            Setting::Set(name, value) => command.env(name, value),
+            Setting::Unset(name) => command.env_remove(name),
+            Setting::Append(name, separator, more) => {
+                let given = command.get_envs().find(|(key, _)| *key == name);
+                let given =
+                    given.map_or_else(|| std::env::var_os(name), |(_, it)| it.map(Into::into));
+                let mut value = given.unwrap_or_default();
+                value.push(if value.is_empty() { more } else { format!("{separator}{more}") });
+                command.env(name, value)
+            }
+        };
+    }
 }
 
 /// The arguments that turn this program's tree on.

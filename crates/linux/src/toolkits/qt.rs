@@ -5,7 +5,7 @@ use std::time::Duration;
 use glovebox_backend::{Routes, ToolkitTraits};
 use glovebox_tree::{Node, NodeId, Role, States};
 
-use super::family::Family;
+use super::family::{Family, Setting};
 use crate::atspi::client::{IdSource, Reader, STANDARD_TRAITS, Subject, Task, Toolkit};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Record, State, StateSet};
@@ -16,10 +16,11 @@ pub static FAMILY: Family = Family {
     recognize: |name, _| (name == "qt").then_some(&Qt),
     loaded: &["libQt5Gui", "libQt6Gui"],
     linked: &["libQt5Gui", "libQt6Gui", "libQt5Widgets", "libQt6Widgets", "PyQt", "PySide"],
-    environment: &[
-        ("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", Some("1")),
-        ("QT_ACCESSIBILITY", Some("1")),
-    ],
+    environment: |_| {
+        ["QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "QT_ACCESSIBILITY"]
+            .map(|name| Setting::Set(name, "1"))
+            .into()
+    },
     ..Family::PLAIN
 };
 
@@ -92,6 +93,10 @@ impl Toolkit for Qt {
                 _ => {}
             }
         })
+    }
+
+    fn may_misname(&self, _: Role) -> bool {
+        false
     }
 
     fn description_text(&self, description: String) -> String {

@@ -7,7 +7,7 @@ use glovebox_protocol::Result;
 use glovebox_tree::NodeId;
 use zbus::Variant;
 
-use crate::atspi::client::{Peer, declined};
+use crate::atspi::client::{EMBEDDED, Peer, declined};
 use crate::atspi::dbus::interfaces::{
     ACCESSIBLE, ACTION, COMPONENT, EDITABLE_TEXT, SELECTION, TABLE, TEXT, VALUE,
 };
@@ -20,6 +20,10 @@ pub const CLICKS: [&str; 9] =
 
 impl Peer {
     pub fn perform(&self, id: NodeId, op: &ElementOp) -> Result<Delivery> {
+        let span = self.read(async |reader| reader.span(&reader.record(id)?.source).await)?;
+        if let Some((owner, range, _)) = span {
+            return self.perform_on_span(&owner, range, op);
+        }
         let found = self.read(async |reader| {
             let object = reader.object(id).await?;
             let names: Vec<String> =
@@ -46,6 +50,26 @@ impl Peer {
             ElementOp::SetNumber(number) if has.value => self.set_number(&object, *number),
             ElementOp::SelectRange(range) if has.text => self.select(&object, range, offset),
             ElementOp::Choose => self.choose(id),
+            _ => Ok(declined("it has no accessibility action for that")),
+        }
+    }
+
+    fn perform_on_span(
+        &self,
+        owner: &Object,
+        span: Range<i32>,
+        op: &ElementOp,
+    ) -> Result<Delivery> {
+        match op {
+            ElementOp::ScrollIntoView => {
+                let anywhere = atspi_common::ScrollType::Anywhere as u32;
+                self.invoke(owner, TEXT, "ScrollSubstringTo", (span.start, span.end, anywhere))
+            }
+            ElementOp::SelectRange(range) => self.select_offsets(
+                owner,
+                span.start + range.start as i32,
+                span.start + range.end as i32,
+            ),
             _ => Ok(declined("it has no accessibility action for that")),
         }
     }
@@ -101,8 +125,15 @@ impl Peer {
     ) -> Result<Delivery> {
         let (text, _) =
             self.read(async |reader| reader.text(object, i32::MAX).await)?.unwrap_or_default();
-        let offset = |characters| length(&text.chars().take(characters).collect::<String>());
-        let (start, end) = (offset(range.start), offset(range.end));
+        // The range doesn't count the objects that are anchored in the text.
+        let offset = |characters| {
+            let mut letters = text.char_indices().filter(|(_, letter)| *letter != EMBEDDED);
+            length(&text[..letters.nth(characters).map_or(text.len(), |(at, _)| at)])
+        };
+        self.select_offsets(object, offset(range.start), offset(range.end))
+    }
+
+    fn select_offsets(&self, object: &Object, start: i32, end: i32) -> Result<Delivery> {
         let moved = self.invoke(object, TEXT, "SetCaretOffset", start)?;
         if start == end {
             return Ok(moved);

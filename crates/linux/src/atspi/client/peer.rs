@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use glovebox_backend::{ChangeSink, Delivery};
+use glovebox_backend::{ChangeSink, Delivery, Reporting, ToolkitTraits};
 use glovebox_protocol::{Error, ErrorKind, Pid, Result};
 use glovebox_tree::NodeId;
 use parking_lot::Mutex;
@@ -31,6 +31,8 @@ pub struct Peer {
     pub embedded: Mutex<HashMap<NodeId, &'static dyn Toolkit>>,
     pub objects: Arc<Mutex<Objects>>,
     pid: Pid,
+    /// The names on the bus whose signals count.
+    followed: Mutex<HashSet<Arc<str>>>,
     /// Carries the app's signals, and calls if there is no direct connection.
     bus: BusConnection,
     direct: Option<Direct>,
@@ -51,9 +53,9 @@ impl Peer {
     ) -> Result<Peer> {
         let BusApp { pid, root, address } = listing;
         let objects = Arc::new(Mutex::new(Objects::default()));
-        let followed = Arc::clone(&objects);
+        let shared = Arc::clone(&objects);
         let bus = BusConnection::to_bus(&address, move |signal| {
-            signals::dispatch(signal, &followed, &changes)
+            signals::dispatch(signal, &shared, &changes)
         })
         .map_err(explain)?;
         ask(&bus, async |batch| subscribe(batch, &root).await).map_err(explain)?;
@@ -79,7 +81,18 @@ impl Peer {
                     for_actions: Mutex::default(),
                 })
             });
-        Ok(Peer { root, toolkit, toolkits, embedded: Mutex::default(), objects, pid, bus, direct })
+        let followed = Mutex::new(HashSet::from([Arc::clone(&root.bus)]));
+        Ok(Peer {
+            followed,
+            root,
+            toolkit,
+            toolkits,
+            embedded: Mutex::default(),
+            objects,
+            pid,
+            bus,
+            direct,
+        })
     }
 
     pub fn toolkit_at(&self, id: NodeId) -> &'static dyn Toolkit {
@@ -90,6 +103,31 @@ impl Peer {
         let objects = self.objects.lock();
         let mut path = [id].into_iter().chain(objects.ancestors(id));
         path.find_map(|id| embedded.get(&id).copied()).unwrap_or(self.toolkit)
+    }
+
+    /// Those of its own toolkit, made as cautious as the embedded ones need.
+    pub fn traits(&self) -> ToolkitTraits {
+        let embedded = self.embedded.lock();
+        embedded.values().map(|toolkit| toolkit.traits()).fold(
+            self.toolkit.traits(),
+            |own, other| ToolkitTraits {
+                reporting: if other.reporting == own.reporting {
+                    own.reporting
+                } else {
+                    Reporting::Little
+                },
+                reaction: own.reaction.max(other.reaction),
+                quiet: own.quiet.max(other.quiet),
+                ..own
+            },
+        )
+    }
+
+    /// Takes the signals of the process that serves this object too.
+    pub async fn follow(&self, batch: &Batch, object: &Object) {
+        if self.followed.lock().insert(Arc::clone(&object.bus)) {
+            match_signals(batch, object).await;
+        }
     }
 
     pub fn is_lost(&self) -> bool {
@@ -174,7 +212,7 @@ impl Peer {
 
     fn drop_cache(&self) {
         let mut objects = self.objects.lock();
-        (objects.cache, objects.outdated) = Default::default();
+        (objects.cache, objects.outdated, objects.span_texts) = Default::default();
     }
 
     fn ping(&self) -> Option<Message> {
@@ -203,9 +241,13 @@ impl Peer {
     }
 }
 
-async fn subscribe(batch: &Batch, root: &Object) {
-    let rule = format!("type='signal',sender='{}'", root.bus);
+async fn match_signals(batch: &Batch, sender: &Object) {
+    let rule = format!("type='signal',sender='{}'", sender.bus);
     batch.call::<(), _>(&bus_daemon(), BUS_DAEMON, "AddMatch", rule).await;
+}
+
+async fn subscribe(batch: &Batch, root: &Object) {
+    match_signals(batch, root).await;
     let registry = Object::new(REGISTRY, "/org/a11y/atspi/registry");
     all(signals::SUBSCRIPTIONS
         .map(|event| batch.call::<(), _>(&registry, REGISTRY, "RegisterEvent", event)))

@@ -7,6 +7,7 @@ use crate::atspi::dbus::{Batch, Object, Reference, all};
 use crate::atspi::model::{
     AtspiRole, Basics, Facts, Interfaces, Record, Source, State, StateSet, decode_role,
 };
+use atspi_common::RelationType;
 use glovebox_tree::{NodeId, Rect};
 use std::collections::HashMap;
 
@@ -26,27 +27,34 @@ impl<'a> Reader<'a> {
         Reader { toolkit: self.peer.toolkit_at(id), ..self }
     }
 
-    /// As `at`, for a node that may be new. One that another process serves may have another toolkit.
+    /// As `at`, for a node that may be new, and the top of a subtree with another toolkit.
     pub async fn entering(self, id: NodeId, record: &Record) -> Reader<'a> {
-        let parent = record.parent.filter(|_| record.facts.is_none());
+        let reader = self.at(id);
+        let (Source::Object(object), None) = (&record.source, &record.facts) else { return reader };
         let parent_bus =
-            parent.and_then(|it| Some(self.peer.objects.lock().object(it)?.bus.clone()));
-        if let Source::Object(object) = &record.source
-            && parent_bus.is_some_and(|bus| bus != object.bus)
-            && let Some(toolkit) = self.embedded_toolkit(object).await
-        {
-            self.peer.embedded.lock().insert(id, toolkit);
-        }
-        self.at(id)
+            record.parent.and_then(|it| Some(self.peer.objects.lock().object(it)?.bus.clone()));
+        let toolkit = if parent_bus.is_some_and(|bus| bus != object.bus) {
+            self.peer.follow(self.batch, object).await;
+            self.embedded_toolkit(object).await
+        } else {
+            reader.toolkit.subtree_toolkit(reader, object, record).await
+        };
+        let Some(toolkit) = toolkit else { return reader };
+        self.peer.embedded.lock().insert(id, toolkit);
+        Reader { toolkit, ..self }
     }
 
     async fn embedded_toolkit(self, object: &Object) -> Option<&'static dyn Toolkit> {
         let attributes = self.attributes(object);
-        let app = self.batch.object(object, ACCESSIBLE, "GetApplication", ()).await?;
-        let name = self.batch.get::<String>(&app, APPLICATION, "ToolkitName");
-        let version = self.batch.get::<String>(&app, APPLICATION, "Version").await;
-        let name = attributes.await.remove("toolkit").or(name.await)?;
-        self.peer.toolkits.of_embedded(&name, &version.unwrap_or_default())
+        let own = async {
+            let app = self.batch.object(object, ACCESSIBLE, "GetApplication", ()).await?;
+            let name = self.batch.get::<String>(&app, APPLICATION, "ToolkitName");
+            let version = self.batch.get::<String>(&app, APPLICATION, "Version").await;
+            name.await.zip(version)
+        };
+        let (name, version) = own.await.unwrap_or_default();
+        let name = attributes.await.remove("toolkit").unwrap_or(name);
+        self.peer.toolkits.of_embedded(&name, &version)
     }
 
     pub fn record(self, id: NodeId) -> Option<Record> {
@@ -59,6 +67,14 @@ impl<'a> Reader<'a> {
     ) -> impl Future<Output = HashMap<String, String>> + use<> {
         let attributes = self.batch.call(object, ACCESSIBLE, "GetAttributes", ());
         async move { attributes.await.unwrap_or_default() }
+    }
+
+    /// The first object that it has this relation to.
+    pub async fn related(self, object: &Object, relation: RelationType) -> Option<Object> {
+        let relations: Vec<(u32, Vec<Reference>)> =
+            self.batch.call(object, ACCESSIBLE, "GetRelationSet", ()).await?;
+        let (_, targets) = relations.into_iter().find(|(kind, _)| *kind == relation as u32)?;
+        Object::from_reference(targets.into_iter().next()?)
     }
 
     pub async fn parent(self, object: &Object) -> Option<Object> {
@@ -88,7 +104,7 @@ impl<'a> Reader<'a> {
             }
             basics
         };
-        let basics = match prefetched {
+        let mut basics = match prefetched {
             Some(basics) => basics,
             None => {
                 let states = self.states(object);
@@ -116,7 +132,8 @@ impl<'a> Reader<'a> {
                 }
             }
         };
-        if basics.states.has(State::Defunct) { self.toolkit.revive(&basics) } else { Some(basics) }
+        self.toolkit.correct_basics(&mut basics);
+        (!basics.states.has(State::Defunct)).then_some(basics)
     }
 
     pub fn states(self, object: &Object) -> impl Future<Output = Option<StateSet>> + use<> {

@@ -105,8 +105,14 @@ pub trait Toolkit: Sync {
 
     // What an element is, and whether it is shown.
     inherited! {
-        /// The basics of an object that calls itself defunct and isn't.
-        fn revive(&self, basics: &Basics) -> Option<Basics> { None }
+        /// The toolkit of a new node and all below it, if that isn't this one. A subtree that
+        /// another process serves is asked for its toolkit anyway.
+        fn subtree_toolkit<'a>(&self, reader: Reader<'a>, object: &'a Object, record: &'a Record)
+            -> Task<'a, Option<&'static dyn Toolkit>> { ready(None) }
+
+        /// Mends a wrong role or state before anything else looks at it. It may be given its
+        /// own result.
+        fn correct_basics(&self, basics: &mut Basics) -> () {}
 
         fn role(&self, translated: Role, record: &Record) -> Role { translated }
 
@@ -122,6 +128,9 @@ pub trait Toolkit: Sync {
         /// it is open whenever it is shown.
         fn selects_open_menus(&self) -> bool { true }
 
+        /// Whether a plain box may be a popup, and tell so by its layer.
+        fn marks_popups_by_layer(&self) -> bool { false }
+
         /// The last word on a node and its children.
         fn correct_node<'a>(
             &self, reader: Reader<'a>, subject: Subject<'a>, node: &'a mut Node,
@@ -131,7 +140,7 @@ pub trait Toolkit: Sync {
         /// Called once a node's children have their ids. `changed` if they aren't those of the
         /// last read.
         fn note_children<'a>(
-            &self, reader: Reader<'a>, subject: Subject<'a>, node: &'a Node, changed: bool,
+            &self, reader: Reader<'a>, subject: Subject<'a>, node: &'a mut Node, changed: bool,
         ) -> Task<'a, ()> { ready(()) }
     }
 
@@ -148,14 +157,21 @@ pub trait Toolkit: Sync {
         /// Whether a label's text is already in the name of what it labels.
         fn resolves_labels(&self) -> bool { false }
 
-        /// The object whose label counts for this one.
-        fn labelled_object<'a>(&self, reader: Reader<'a>, subject: Subject<'a>)
-            -> Task<'a, Option<Object>> { ready(None) }
+        /// The label of a control that has no relation to one.
+        fn label<'a>(&self, reader: Reader<'a>, subject: Subject<'a>) -> Task<'a, Option<Object>> {
+            ready(None)
+        }
+
+        /// Whether an element of this role may show a text that its name lacks.
+        fn may_misname(&self, role: Role) -> bool { true }
 
         fn id_source(&self) -> IdSource { IdSource::AccessibleId }
 
         /// Whether each run of text is an object. If not, it is kept in the block around it.
         fn has_text_objects(&self) -> bool { false }
+
+        /// Whether a block is read as one text, with its links and anchored objects below it.
+        fn keeps_objects_out_of_text(&self) -> bool { false }
 
         /// Whether a plain box that takes clicks has a `click` action.
         fn marks_clickable_groups(&self) -> bool { false }
@@ -175,6 +191,10 @@ pub trait Toolkit: Sync {
         /// The field in which one of the table's cells is being edited.
         fn cell_editor<'a>(&self, reader: Reader<'a>, table: &'a Object)
             -> Task<'a, Option<Object>> { ready(None) }
+
+        /// The objects that a cell shows in place of its name.
+        fn cell_content<'a>(&self, reader: Reader<'a>, cell: &'a Object)
+            -> Task<'a, Option<Vec<Object>>> { ready(None) }
 
         /// The text of a cell that has no name, and whether a part of it is checked.
         fn unnamed_cell<'a>(&self, reader: Reader<'a>, cell: &'a Object)

@@ -7,6 +7,7 @@ pub const COMPONENT: &str = "org.a11y.atspi.Component";
 pub const DOCUMENT: &str = "org.a11y.atspi.Document";
 pub const EDITABLE_TEXT: &str = "org.a11y.atspi.EditableText";
 pub const HYPERLINK: &str = "org.a11y.atspi.Hyperlink";
+pub const HYPERTEXT: &str = "org.a11y.atspi.Hypertext";
 pub const SELECTION: &str = "org.a11y.atspi.Selection";
 pub const TABLE: &str = "org.a11y.atspi.Table";
 pub const TEXT: &str = "org.a11y.atspi.Text";

@@ -15,10 +15,32 @@ use crate::atspi::dbus::Object;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     Object(Object),
-    HeaderRow { table: NodeId },
-    Header { table: NodeId, column: i32 },
-    Row { table: NodeId, row: i32 },
-    Cell { table: NodeId, row: i32, column: i32 },
+    HeaderRow {
+        table: NodeId,
+    },
+    Header {
+        table: NodeId,
+        column: i32,
+    },
+    Row {
+        table: NodeId,
+        row: i32,
+    },
+    Cell {
+        table: NodeId,
+        row: i32,
+        column: i32,
+    },
+    /// The stretch of an object's text that follows this many of its children.
+    Span {
+        owner: NodeId,
+        position: usize,
+    },
+    /// A link that is only a range of an object's text.
+    Link {
+        owner: NodeId,
+        index: i32,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +61,7 @@ pub struct Ancestry {
     /// It shares its space with a sibling, so it may be a page that isn't shown.
     pub stacked: bool,
     pub in_item: bool,
+    pub in_document: bool,
 }
 
 impl Ancestry {
@@ -74,6 +97,8 @@ pub struct Facts {
     pub label: Option<Object>,
     pub placeholder: String,
     pub clickable: bool,
+    /// It takes the pointer and keys as a menu does.
+    pub is_popup: bool,
 }
 
 const MOST_DETACHED: usize = 16;
@@ -89,6 +114,8 @@ pub struct Objects {
     /// The web pages that were showing when they were last read.
     pub pages: HashSet<NodeId>,
     pub cache: Cache,
+    /// What the read of a node found of its spans, for their own reads to take.
+    pub span_texts: HashMap<NodeId, String>,
     /// Objects that have changed since the bulk read began.
     pub outdated: Option<HashSet<Object>>,
     /// Objects that said they were shown and hang below no window, as a context menu may.
@@ -194,6 +221,7 @@ impl Objects {
             let Some(record) = self.records.remove(&id) else { continue };
             self.ids.remove(&record.source);
             self.views.remove(&id);
+            self.span_texts.remove(&id);
             self.pages.remove(&id);
             let children = self.children.remove(&id).unwrap_or_default();
             pending.extend(

@@ -58,6 +58,10 @@ pub fn dispatch(signal: &Message, objects: &Mutex<Objects>, changes: &ChangeSink
         // Most likely a new element, or a table's cell. The app is at work either way.
         return changes(Change::Unmirrored);
     };
+    // A date's value is made of its parts.
+    let date =
+        objects.ancestors(id).take(4).find(|&it| objects.role(it) == Some(AtspiRole::DateEditor));
+    date.into_iter().for_each(|date| changes(Change::Node(date)));
     let scrolled = objects.role(id) == Some(AtspiRole::ScrollBar);
     match (member.as_str(), detail) {
         ("TextCaretMoved" | "TextSelectionChanged" | "BoundsChanged", _) => {

@@ -87,7 +87,8 @@ pub fn translate_role(role: AtspiRole, states: StateSet) -> Role {
         Table | TreeTable => Role::Table,
         Terminal => Role::Terminal,
         AcceleratorLabel | Label | Static => Role::Text,
-        DateEditor | Text | Editbar | Entry => text_input,
+        DateEditor => Role::TextField,
+        Text | Editbar | Entry => text_input,
         ToggleButton => Role::ToggleButton,
         ToolBar => Role::Toolbar,
         ToolTip => Role::Tooltip,
@@ -125,6 +126,7 @@ impl StateSet {
         let pressed = has(State::Pressed) && role.is_checkable();
         [
             (States::BUSY, has(State::Busy)),
+            (States::CHECKABLE, has(State::Checkable) && (role.is_item() || role == Role::Cell)),
             (States::CHECKED, has(State::Checked) || pressed),
             (
                 States::MIXED,

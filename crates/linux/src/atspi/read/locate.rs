@@ -73,6 +73,9 @@ impl Reader<'_> {
             Source::Row { .. } | Source::HeaderRow { .. } => {
                 self.peer.objects.lock().children(id).to_vec()
             }
+            Source::Span { .. } | Source::Link { .. } => {
+                return self.span_extents(&record.source).await;
+            }
             _ => vec![id],
         };
         let extents = async |part| self.extents(&self.object(part).await?).await;

@@ -1,5 +1,6 @@
 //! Turning objects into nodes, and finding where they are.
 
+mod dates;
 mod format;
 mod locate;
 mod naming;
@@ -7,6 +8,7 @@ mod node;
 mod sheet;
 mod shortcut;
 mod table;
+mod text;
 mod toplevels;
 mod url;
 mod value;

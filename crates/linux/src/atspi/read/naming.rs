@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use atspi_common::{Layer, RelationType};
 use futures_util::future::OptionFuture;
 use glovebox_tree::Role;
 
-use super::value::LONGEST_VALUE;
-use crate::atspi::client::{EMBEDDED, IdSource, Reader, Subject};
-use crate::atspi::dbus::interfaces::{ACCESSIBLE, ACTION};
-use crate::atspi::dbus::{Object, Reference, maybe};
+use crate::atspi::client::{IdSource, Reader, Subject};
+use crate::atspi::dbus::interfaces::{ACCESSIBLE, ACTION, COMPONENT};
+use crate::atspi::dbus::{Object, maybe};
 use crate::atspi::model::Facts;
+
+/// A longer list is a field's key bindings.
+const MOST_ACTIONS: usize = 40;
 
 impl Reader<'_> {
     pub async fn name(self, subject: Subject<'_>, facts: &Facts) -> String {
@@ -17,29 +20,11 @@ impl Reader<'_> {
         if !name.is_empty() {
             return name.into();
         }
-        if !is_control(role) {
-            let prose = matches!(
-                role,
-                Role::Text
-                    | Role::Paragraph
-                    | Role::Heading
-                    | Role::Cell
-                    | Role::ListItem
-                    | Role::Group
-            );
-            let has_text = basics.interfaces.text && !basics.interfaces.editable_text;
-            if !prose || !has_text || self.toolkit.has_text_objects() {
-                return String::new();
-            }
-            return self
-                .text(object, LONGEST_VALUE)
-                .await
-                .unwrap_or_default()
-                .0
-                .replace(EMBEDDED, "");
+        if !is_labelled(role) {
+            return String::new();
         }
         if let Some(label) = &facts.label {
-            let name = self.own_name(label).await;
+            let name = self.label_name(label).await;
             let name = self.toolkit.label_text(&name);
             if !name.is_empty() {
                 return name.into();
@@ -55,41 +40,56 @@ impl Reader<'_> {
         self.toolkit.description_text(description)
     }
 
+    /// A label that is kept out of the tree may have a text and no name.
+    pub async fn label_name(self, label: &Object) -> String {
+        const LONGEST: i32 = 1000;
+        match self.own_name(label).await {
+            name if name.is_empty() => self.text(label, LONGEST).await.unwrap_or_default().0,
+            name => name,
+        }
+    }
+
     /// Asks the app only if they aren't known.
     pub async fn facts(self, subject: Subject<'_>) -> Arc<Facts> {
-        const LABELLED_BY: u32 = atspi_common::RelationType::LabelledBy as u32;
         let Subject { id, object, record, basics, role, name } = subject;
         if let Some(known) = record.facts.as_ref().filter(|facts| facts.role == basics.role) {
             return Arc::clone(known);
         }
         let (batch, toolkit) = (self.batch, self.toolkit);
-        let unnamed = is_control(role) && (name.is_empty() || role == Role::ComboBox);
+        let unnamed = is_labelled(role) && (name.is_empty() || role == Role::ComboBox);
         let id_source = if is_control(role) { toolkit.id_source() } else { IdSource::Nowhere };
         let identifier = (id_source == IdSource::AccessibleId)
             .then(|| batch.get::<String>(object, ACCESSIBLE, "AccessibleId"));
         let attributes = ((id_source == IdSource::Attribute && role != Role::Link)
             || (unnamed && role.takes_text()))
         .then(|| self.attributes(object));
-        let relations = (unnamed && !toolkit.resolves_labels()).then_some(async {
-            let labelled = toolkit.labelled_object(self, subject).await;
-            let labelled = labelled.as_ref().unwrap_or(object);
-            batch
-                .call::<Vec<(u32, Vec<Reference>)>, _>(labelled, ACCESSIBLE, "GetRelationSet", ())
-                .await
+        let label = (unnamed && !toolkit.resolves_labels()).then_some(async {
+            match toolkit.label(self, subject).await {
+                None => self.related(object, RelationType::LabelledBy).await,
+                label => label,
+            }
         });
+        let layer =
+            (role == Role::Group && record.parent.is_some() && toolkit.marks_popups_by_layer())
+                .then(|| batch.call::<u32, _>(object, COMPONENT, "GetLayer", ()));
         // A bare element with a click handler would be folded away unless it is known to take clicks.
         let bare = toolkit.marks_clickable_groups()
+            && record.ancestry.in_document
             && role == Role::Group
             && basics.children.as_ref().is_none_or(Vec::is_empty);
         let default_action = bare.then(|| batch.call::<String, _>(object, ACTION, "GetName", 0));
         let has_extras = basics.interfaces.action
             && matches!(role, Role::TextField | Role::SpinButton | Role::Slider);
-        let actions = if has_extras { self.action_names(object).await } else { Vec::new() };
+        let mut actions = if has_extras { self.action_names(object).await } else { Vec::new() };
+        if actions.len() > MOST_ACTIONS {
+            actions.clear();
+        }
 
+        let clickable = maybe(default_action).await.is_some_and(|name| name == "click");
+        // An icon that takes clicks may have nothing but its id to go by.
+        let attributes = attributes.or_else(|| clickable.then(|| self.attributes(object)));
         let mut attributes = OptionFuture::from(attributes).await.unwrap_or_default();
         let mut attribute = |name| attributes.remove(name);
-        let labels =
-            maybe(relations).await.into_iter().flatten().find(|(kind, _)| *kind == LABELLED_BY);
         let facts = Arc::new(Facts {
             role: basics.role,
             interfaces: basics.interfaces,
@@ -101,12 +101,12 @@ impl Reader<'_> {
                 .map(|name| name.to_lowercase())
                 .filter(|name| is_worth_listing(name))
                 .collect(),
-            label: labels
-                .and_then(|(_, labels)| Object::from_reference(labels.into_iter().next()?)),
+            label: maybe(label).await,
             placeholder: attribute("placeholder-text")
                 .or_else(|| attribute("placeholder"))
                 .unwrap_or_default(),
-            clickable: maybe(default_action).await.is_some_and(|name| name == "click"),
+            clickable,
+            is_popup: maybe(layer).await == Some(Layer::Popup as u32),
         });
         self.peer
             .objects
@@ -118,7 +118,12 @@ impl Reader<'_> {
     }
 }
 
-fn is_control(role: Role) -> bool {
+/// With no name of its own, it goes by its label, placeholder or description.
+fn is_labelled(role: Role) -> bool {
+    is_control(role) || role == Role::MenuItem
+}
+
+pub fn is_control(role: Role) -> bool {
     role.takes_text()
         || role.is_checkable()
         || matches!(role, Role::Button | Role::ComboBox | Role::Slider | Role::Link)
@@ -126,6 +131,15 @@ fn is_control(role: Role) -> bool {
 
 /// Leaves out what another call does, and a widget's dotted internals. Those can still be performed.
 fn is_worth_listing(action: &str) -> bool {
-    let ordinary = ["", "activate", "click", "press", "setfocus", "dodefault", "showcontextmenu"];
+    let ordinary = [
+        "",
+        "activate",
+        "click",
+        "press",
+        "setfocus",
+        "dodefault",
+        "showcontextmenu",
+        "clickancestor",
+    ];
     !ordinary.contains(&action) && !action.contains('.') && !action.starts_with("scroll")
 }

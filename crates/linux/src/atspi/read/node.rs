@@ -18,6 +18,7 @@ impl Reader<'_> {
             Source::Object(ref object) => reader.object_node(id, object, &record).await,
             Source::HeaderRow { table } => reader.header_row(id, table),
             Source::Header { .. } => reader.object_node(id, &self.object(id).await?, &record).await,
+            Source::Span { .. } | Source::Link { .. } => reader.span_node(id, &record.source).await,
             Source::Row { table, row } => reader.row(id, table, row).await,
             Source::Cell { table, row, column } => reader.cell(id, table, row, column).await,
         }
@@ -59,12 +60,19 @@ impl Reader<'_> {
         }
 
         node.unread_children = unread;
+        if facts.is_popup {
+            node.role = Role::Menu;
+        }
+        if basics.role == AtspiRole::DateEditor && !basics.states.has(State::ReadOnly) {
+            node.states = (node.states - States::READ_ONLY) | States::EDITABLE;
+        }
         self.mark_open_menu(subject, &mut node);
         if role == Role::ComboBox {
             self.fill_choice(subject, &mut node, &facts, &children).await;
         }
         toolkit.correct_node(self, subject, &mut node, &mut children).await;
-        if role == Role::Text && node.name.is_empty() && !children.is_empty() {
+        let content = self.content(subject, &mut node, children).await;
+        if node.role == Role::Text && node.name.is_empty() && !content.is_empty() {
             node.role = Role::Group;
         }
         let ancestry = Ancestry {
@@ -74,11 +82,18 @@ impl Reader<'_> {
                 || (record.ancestry.scrolls && basics.role != AtspiRole::PageTab),
             stacked: false,
             in_item: role.is_item() || record.ancestry.in_item,
+            in_document: role == Role::Document || record.ancestry.in_document,
         };
-        let former = self.peer.objects.lock().children(id).to_vec();
-        let sources = children.into_iter().map(Source::Object);
-        node.children = self.peer.objects.lock().adopt(id, sources, ancestry);
-        toolkit.note_children(self, subject, &node, node.children != former).await;
+        let (sources, texts): (Vec<_>, Vec<_>) = content.into_iter().unzip();
+        let changed = {
+            let mut objects = self.peer.objects.lock();
+            let former = objects.children(id).to_vec();
+            node.children = objects.adopt(id, sources, ancestry);
+            let spans = node.children.iter().zip(texts).filter_map(|(&id, text)| Some((id, text?)));
+            objects.span_texts.extend(spans);
+            node.children != former
+        };
+        toolkit.note_children(self, subject, &mut node, changed).await;
         Some(node)
     }
 

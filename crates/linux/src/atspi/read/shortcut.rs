@@ -30,6 +30,10 @@ fn as_shown(binding: &str) -> String {
     else {
         return shortcut.into();
     };
+    // What activates any focused item, as `<Space>`, is no shortcut.
+    if key.is_empty() {
+        return String::new();
+    }
     let modifiers = modifiers.replace("Primary", "Ctrl").replace("Control", "Ctrl");
     let key = if key.len() == 1 { &key.to_uppercase() } else { key };
     format!("{}+{key}", modifiers.replace("><", "+"))
@@ -37,6 +41,7 @@ fn as_shown(binding: &str) -> String {
 
 #[test]
 fn a_binding_gives_its_shortcut_and_not_its_mnemonic() {
-    let bindings = ["s;<Alt>f:s;<Primary><Shift>s", "o;<Alt>f:o;", "o;", ";;F5", "Ctrl+;", ""];
+    let bindings =
+        ["s;<Alt>f:s;<Primary><Shift>s", "o;<Alt>f:o;", "o;", ";;F5", "Ctrl+;", "<Space>"];
     assert_eq!(bindings.map(as_shown), ["Ctrl+Shift+S", "", "", "F5", "Ctrl+;", ""]);
 }

@@ -7,10 +7,10 @@ use glovebox_protocol::TableRows;
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use super::sheet::{MOST_COLUMNS, cell_name, parse_cell_name};
-use crate::atspi::client::Reader;
+use crate::atspi::client::{EMBEDDED, Reader};
 use crate::atspi::dbus::interfaces::{ACCESSIBLE, COMPONENT, TABLE};
 use crate::atspi::dbus::{Object, all, maybe};
-use crate::atspi::model::{Ancestry, Basics, Source, State, StateSet, TableView};
+use crate::atspi::model::{Ancestry, AtspiRole, Basics, Source, State, StateSet, TableView};
 
 /// A table of up to this many cells is read whole, so that a query finds rows that are out of view.
 const SMALL_TABLE: i64 = 400;
@@ -129,6 +129,17 @@ impl Reader<'_> {
             node.name = cell_name(row, column);
             let text = self.sheet_text(&cell).await.filter(|_| view.emptied != Some((row, column)));
             node.value = Some(text.unwrap_or_default());
+        } else if let Some(content) = self.toolkit.cell_content(self, &cell).await {
+            let ancestry = Ancestry {
+                parent_role: Some(AtspiRole::TableCell),
+                scrolls: true,
+                ..Ancestry::default()
+            };
+            node.children = self.peer.objects.lock().adopt(
+                id,
+                content.into_iter().map(Source::Object),
+                ancestry,
+            );
         } else {
             let checked;
             (node.name, checked) = self.cell_text(&cell).await;
@@ -137,6 +148,10 @@ impl Reader<'_> {
         let states = states.await?;
         node.states |= cell_states(states);
         node.states |= if view.near.contains(&row) { States::empty() } else { States::OFFSCREEN };
+        if !node.children.is_empty() {
+            // Its blocks are what can be edited.
+            node.states.remove(States::EDITABLE);
+        }
         node.row = view.item.map(|_| row as u64);
         self.toolkit.correct_cell(&mut node, states);
         Some(node)
@@ -150,7 +165,14 @@ impl Reader<'_> {
         let pinned = if rows.len() <= MOST_PINNED { rows.clone() } else { 0..0 };
         self.peer.objects.lock().views.get_mut(&id)?.pinned = pinned;
         let text = async |row, column| match self.cell_object(table, row, column).await {
-            Some(cell) => self.cell_text(&cell).await.0,
+            Some(cell) => match self.toolkit.cell_content(self, &cell).await {
+                Some(blocks) => {
+                    let texts = all(blocks.iter().map(|block| self.text(block, i32::MAX))).await;
+                    let texts: Vec<_> = texts.into_iter().flatten().map(|(text, _)| text).collect();
+                    texts.join("\n").replace(EMBEDDED, "")
+                }
+                None => self.cell_text(&cell).await.0,
+            },
             None => String::new(),
         };
         let (text, columns) = (&text, 0..size.columns.min(MOST_COLUMNS));
@@ -162,10 +184,12 @@ impl Reader<'_> {
         Some(TableRows { rows: texts, total_rows: size.rows.max(0) as u64 })
     }
 
-    /// The object that a node stands for now. A row's is its first cell.
+    /// The object that a node stands for now. A row's is its first cell, and a span's the object whose text it is.
     pub async fn object(self, id: NodeId) -> Option<Object> {
         match self.record(id)?.source {
             Source::Object(object) => Some(object),
+            Source::Span { owner, .. } => self.peer.objects.lock().object(owner).cloned(),
+            ref link @ Source::Link { .. } => self.inline_link(link).await,
             Source::Header { table, column } => {
                 self.batch.object(&self.table(table)?.0, TABLE, "GetColumnHeader", column).await
             }

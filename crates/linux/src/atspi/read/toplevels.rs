@@ -31,10 +31,18 @@ impl Reader<'_> {
         self.showing(detached).await.into_iter().filter(|other| other.role == Role::Menu).collect()
     }
 
+    /// A window that gives no box has that of its content.
+    pub async fn window_extents(self, window: &Object) -> Option<Rect> {
+        match self.extents(window).await {
+            None => self.extents(self.child_objects(window).await.first()?).await,
+            own => own,
+        }
+    }
+
     async fn showing(self, objects: Vec<Object>) -> Vec<Toplevel> {
         let toplevels = all(objects.into_iter().map(async |object| {
             let (states, role) = (self.states(&object), self.role(&object));
-            let (title, frame) = (self.own_name(&object), self.extents(&object));
+            let (title, frame) = (self.own_name(&object), self.window_extents(&object));
             let states = states.await.filter(|&states| self.toolkit.is_window_shown(states))?;
             let role = translate_role(role.await?, states);
             Some(Toplevel {

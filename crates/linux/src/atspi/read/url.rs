@@ -9,7 +9,8 @@ use crate::atspi::model::AtspiRole;
 
 impl Reader<'_> {
     pub async fn url(self, object: &Object) -> Option<String> {
-        let url = if self.role(object).await? == AtspiRole::Link {
+        // A link inside a text is no element, and has no role.
+        let url = if self.role(object).await.is_none_or(|role| role == AtspiRole::Link) {
             self.batch.call(object, HYPERLINK, "GetURI", 0).await?
         } else {
             let mut attributes: HashMap<String, String> =

@@ -5,7 +5,7 @@ use glovebox_tree::{Node, Role};
 use crate::atspi::client::{EMBEDDED, Reader, Subject};
 use crate::atspi::dbus::interfaces::{SELECTION, VALUE};
 use crate::atspi::dbus::{Object, maybe};
-use crate::atspi::model::{Facts, State};
+use crate::atspi::model::{AtspiRole, Facts, State};
 
 /// Characters of a value that the mirror holds. `getText` gives the rest.
 pub const LONGEST_VALUE: i32 = glovebox_tree::MAX_VALUE_CHARS as i32;
@@ -13,15 +13,23 @@ pub const LONGEST_VALUE: i32 = glovebox_tree::MAX_VALUE_CHARS as i32;
 impl Reader<'_> {
     pub async fn value(self, subject: Subject<'_>) -> Option<(String, u64)> {
         let Subject { object, basics, role, .. } = subject;
-        let editable_paragraph = role == Role::Paragraph && basics.interfaces.editable_text;
+        if basics.role == AtspiRole::DateEditor {
+            return Some((self.date_text(object).await, 0));
+        }
+        let editable_paragraph = matches!(role, Role::Paragraph | Role::Heading)
+            && basics.interfaces.editable_text
+            && basics.states.has(State::Editable);
         let editable_choice = role == Role::ComboBox && basics.states.has(State::Editable);
         let holds_text =
             matches!(role, Role::TextField | Role::TextArea | Role::SpinButton | Role::Terminal);
 
         if basics.interfaces.text && (holds_text || editable_paragraph || editable_choice) {
+            let (text, cut) = self.text(object, LONGEST_VALUE).await?;
+            if text.is_empty() && role == Role::SpinButton && !basics.states.has(State::Editable) {
+                return Some((self.value_text(object).await, 0));
+            }
             // A rich text is shown by its children.
-            let text = self.text(object, LONGEST_VALUE).await;
-            return text.filter(|(text, _)| !text.contains(EMBEDDED));
+            return Some((self.whole_text(text)?, cut));
         }
         if basics.interfaces.value
             && matches!(role, Role::Slider | Role::SpinButton | Role::ProgressBar)
@@ -29,6 +37,14 @@ impl Reader<'_> {
             return Some((number_text(self.batch.get(object, VALUE, "CurrentValue").await?), 0));
         }
         None
+    }
+
+    /// `None` if the objects inside it are a part of it.
+    pub fn whole_text(self, text: String) -> Option<String> {
+        if !text.contains(EMBEDDED) {
+            return Some(text);
+        }
+        self.toolkit.keeps_objects_out_of_text().then(|| text.replace(EMBEDDED, ""))
     }
 
     /// Gives a combo box its label as name, and its chosen item as value.

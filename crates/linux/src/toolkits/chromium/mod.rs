@@ -10,7 +10,7 @@ use glovebox_backend::{Change, Delivery, ElementOp, Reporting, ToolkitTraits};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 
-use super::family::Family;
+use super::family::{Family, Setting};
 use crate::atspi::act::CLICKS;
 use crate::atspi::client::{
     IdSource, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined,
@@ -26,7 +26,11 @@ pub static FAMILY: Family = Family {
     recognize: |name, _| (name == "chromium").then_some(&Chromium),
     loaded: &["v8_context_snapshot"],
     // The logging is for a page's console.
-    environment: &[("ACCESSIBILITY_ENABLED", Some("1")), ("ELECTRON_ENABLE_LOGGING", Some("1"))],
+    environment: |_| {
+        ["ACCESSIBILITY_ENABLED", "ELECTRON_ENABLE_LOGGING"]
+            .map(|name| Setting::Set(name, "1"))
+            .into()
+    },
     arguments: |executable| {
         if is_built_on_chromium(executable) {
             &["--force-renderer-accessibility", "--enable-logging=stderr"]

@@ -1,6 +1,6 @@
 //! Names that are no names.
 
-/// GTK 4 names an unlabelled widget after its class, and says a button's label twice.
+/// Early versions name an unlabelled widget after its class.
 pub fn clean_name(name: &str, is_plain_widget: bool) -> &str {
     let one_word =
         name.chars().all(|letter| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '+'));
@@ -11,7 +11,11 @@ pub fn clean_name(name: &str, is_plain_widget: bool) -> &str {
     if one_word && (library_class || (is_plain_widget && has_humps)) {
         return "";
     }
-    // The first of the two may have the underscore of a mnemonic.
+    without_echo(name)
+}
+
+/// A button may say its label twice, the first time with the underscore of a mnemonic.
+pub fn without_echo(name: &str) -> &str {
     match name.split_at_checked(name.len() / 2).map(|(first, rest)| (first, rest.strip_prefix(' ')))
     {
         Some((first, Some(echo))) if first == echo || first.replacen('_', "", 1) == echo => echo,

@@ -1,11 +1,11 @@
-//! A popover is reported as if it lay on the widget that opened it.
+//! A popover may be reported as if it lay on the widget that opened it.
 
 use std::collections::{HashMap, HashSet};
 
 use glovebox_protocol::Result;
 use glovebox_tree::{NodeId, Rect};
 
-use crate::atspi::client::{Mapping, Peer};
+use crate::atspi::client::Peer;
 
 /// The most by which a popover is smaller than its window.
 const MARGIN: i32 = 32;
@@ -14,11 +14,13 @@ const MARGIN: i32 = 32;
 pub fn frames(
     peer: &Peer,
     nodes: &[NodeId],
-    mapping: Mapping,
     popups: &[Rect],
+    mut read: impl FnMut(&[NodeId]) -> Result<Vec<Option<Rect>>>,
 ) -> Result<Vec<Option<Rect>>> {
-    let read = |nodes: &[NodeId]| peer.reported_frames(nodes, |_| mapping);
     let mut frames = read(nodes)?;
+    if popups.is_empty() {
+        return Ok(frames);
+    }
     let path = |id| [id].into_iter().chain(peer.objects.lock().ancestors(id)).collect::<Vec<_>>();
     let mut holders = Vec::from_iter(nodes.iter().flat_map(|&id| path(id)).collect::<HashSet<_>>());
     // A menu and its submenu may be of one size, and then only their order tells them apart.

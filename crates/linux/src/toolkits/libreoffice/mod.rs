@@ -1,17 +1,19 @@
 //! LibreOffice: its own widgets and documents, inside the windows of another toolkit.
 
+mod documents;
+mod drop_downs;
 mod formula_bar;
 mod positions;
 
 use glovebox_backend::{CellKeys, Delivery, ElementOp, ToolkitTraits};
 use glovebox_protocol::{Key, NamedKey, Result};
-use glovebox_tree::{NodeId, Point, Rect, Role, States};
+use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 
 use super::gtk3::Gtk3;
 use super::qt::Qt;
 use crate::atspi::client::{Mapping, Peer, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
-use crate::atspi::model::{AtspiRole, Basics, State, StateSet, translate_role};
+use crate::atspi::model::{AtspiRole, Basics, State, StateSet};
 use crate::atspi::read::hidden_if;
 
 /// It gives the name of the toolkit that draws its windows, so only its files tell it apart.
@@ -36,9 +38,13 @@ impl Toolkit for LibreOffice {
     }
 
     /// The living formula bar says that it is defunct, and nothing else.
-    fn revive(&self, basics: &Basics) -> Option<Basics> {
-        (basics.role == AtspiRole::Panel && !basics.name.is_empty())
-            .then(|| Basics { states: StateSet::SHOWN, ..basics.clone() })
+    fn correct_basics(&self, basics: &mut Basics) {
+        if basics.role == AtspiRole::Panel
+            && !basics.name.is_empty()
+            && basics.states.has(State::Defunct)
+        {
+            basics.states = StateSet::SHOWN;
+        }
     }
 
     /// It keeps a second menu bar, of no height.
@@ -52,22 +58,52 @@ impl Toolkit for LibreOffice {
         }
     }
 
-    /// A combo box is drawn as a field and a button, and a hidden one between them has the label.
-    fn labelled_object<'a>(
+    fn correct_node<'a>(
         &self,
         reader: Reader<'a>,
         subject: Subject<'a>,
-    ) -> Task<'a, Option<Object>> {
+        node: &'a mut Node,
+        children: &'a mut Vec<Object>,
+    ) -> Task<'a, ()> {
+        let base = self.0;
         Box::pin(async move {
-            let is_part = matches!(subject.role, Role::ToggleButton | Role::TextField);
-            let parent = subject.record.parent.filter(|_| is_part)?;
-            let [_, middle, _] = *reader.peer.objects.lock().children(parent) else { return None };
-            let middle = reader.object(middle).await?;
-            let (role, states) = (reader.role(&middle), reader.states(&middle).await?);
-            let is_hidden_box = translate_role(role.await?, states) == Role::ComboBox
-                && !states.has(State::Visible);
-            is_hidden_box.then_some(middle)
+            match subject.role {
+                Role::ToggleButton if drop_downs::is_whole_box(reader, subject).await => {
+                    node.role = Role::ComboBox;
+                    node.states.set(States::EXPANDED, node.states.contains(States::CHECKED));
+                    node.states.remove(States::CHECKED);
+                }
+                // A heading is found by its text, and a cell is named after its one paragraph.
+                Role::Heading | Role::Paragraph if node.name.is_empty() => {
+                    let in_cell = subject.record.ancestry.parent_role == Some(AtspiRole::TableCell);
+                    if in_cell || subject.role == Role::Heading {
+                        node.name = node.value.clone().unwrap_or_default();
+                    }
+                }
+                _ => base.correct_node(reader, subject, node, children).await,
+            }
         })
+    }
+
+    fn label<'a>(&self, reader: Reader<'a>, subject: Subject<'a>) -> Task<'a, Option<Object>> {
+        Box::pin(drop_downs::label(reader, subject))
+    }
+
+    /// A label may be named after its purpose, as a comment's "Author" is.
+    fn may_misname(&self, role: Role) -> bool {
+        role == Role::Text
+    }
+
+    fn keeps_objects_out_of_text(&self) -> bool {
+        true
+    }
+
+    fn cell_content<'a>(
+        &self,
+        reader: Reader<'a>,
+        cell: &'a Object,
+    ) -> Task<'a, Option<Vec<Object>>> {
+        Box::pin(documents::cell_content(reader, cell))
     }
 
     fn emptied_cell<'a>(

@@ -1,0 +1,125 @@
+//! Gecko: Firefox, Thunderbird and their relatives.
+
+use std::time::Duration;
+
+use glovebox_backend::{Delivery, ElementOp, ToolkitTraits};
+use glovebox_protocol::Result;
+use glovebox_tree::{Node, NodeId, Role, States};
+
+use super::family::{Family, Setting};
+use super::gtk3;
+use crate::atspi::client::{
+    IdSource, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
+};
+use crate::atspi::dbus::Object;
+use crate::atspi::model::{AtspiRole, Basics, Record, State};
+use crate::atspi::read::{hidden_if, set_open};
+
+pub static FAMILY: Family = Family {
+    name: "Gecko",
+    recognize: |name, _| (name == "gecko").then_some(&Firefox),
+    loaded: &["libxul.so"],
+    environment: |_| vec![Setting::Set("GNOME_ACCESSIBILITY", "1")],
+    ..Family::PLAIN
+};
+
+pub struct Firefox;
+
+impl Toolkit for Firefox {
+    fn traits(&self) -> ToolkitTraits {
+        // A page's process sends its changes with its next frame, and the browser passes them on.
+        ToolkitTraits { quiet: Duration::from_millis(50), ..STANDARD_TRAITS }
+    }
+
+    /// The browser's timers say nothing about its pages.
+    fn acts_on_own_timers(&self) -> bool {
+        false
+    }
+
+    fn subtree_toolkit<'a>(
+        &self,
+        reader: Reader<'a>,
+        object: &'a Object,
+        record: &'a Record,
+    ) -> Task<'a, Option<&'static dyn Toolkit>> {
+        gtk3::native_dialog(reader, object, record)
+    }
+
+    fn correct_basics(&self, basics: &mut Basics) {
+        // A time input has no role of its own.
+        if basics.role == AtspiRole::Panel
+            && basics.states.has(State::Editable)
+            && basics.states.has(State::MultiLine)
+        {
+            basics.role = AtspiRole::DateEditor;
+        }
+    }
+
+    fn visibility<'a>(&self, reader: Reader<'a>, subject: Subject<'a>) -> Task<'a, Option<States>> {
+        let Subject { basics, record, role, .. } = subject;
+        let (ancestry, showing) = (record.ancestry, basics.states.has(State::Showing));
+        let may_scroll =
+            ancestry.in_document || ancestry.in_menu() || role.is_item() || role == Role::Tab;
+        if role == Role::Toolbar && showing && !ancestry.in_document {
+            // One with nothing in it has no height.
+            return Box::pin(async move {
+                Some(hidden_if(reader.extents(subject.object).await.is_none()))
+            });
+        }
+        ready(match role {
+            // A select's own list is never drawn. The browser shows a copy of it.
+            Role::Menu
+                if ancestry.in_document && ancestry.parent_role == Some(AtspiRole::ComboBox) =>
+            {
+                Some(States::HIDDEN)
+            }
+            _ if showing => Some(States::empty()),
+            // A tab in the background, or the menu bar before Alt is pressed.
+            _ if !may_scroll => Some(States::HIDDEN),
+            _ => None,
+        })
+    }
+
+    fn selects_open_menus(&self) -> bool {
+        false
+    }
+
+    /// A menu's title is a menu too, and is expanded while its list is open.
+    fn correct_node<'a>(
+        &self,
+        _: Reader<'a>,
+        subject: Subject<'a>,
+        node: &'a mut Node,
+        _: &'a mut Vec<Object>,
+    ) -> Task<'a, ()> {
+        let ancestry = subject.record.ancestry;
+        let is_title = ancestry.parent_role == Some(AtspiRole::MenuBar)
+            || (ancestry.in_menu() && subject.basics.states.has(State::HasPopup));
+        if node.role == Role::Menu && is_title && !ancestry.in_document {
+            set_open(node, subject.basics.states.has(State::Expanded));
+        }
+        ready(())
+    }
+
+    fn resolves_labels(&self) -> bool {
+        true
+    }
+
+    fn id_source(&self) -> IdSource {
+        IdSource::Attribute
+    }
+
+    fn marks_clickable_groups(&self) -> bool {
+        true
+    }
+
+    fn perform(
+        &self,
+        peer: &Peer,
+        _: NodeId,
+        object: &Object,
+        op: &ElementOp,
+    ) -> Option<Result<Delivery>> {
+        (*op == ElementOp::Choose).then(|| peer.do_action(object, &["select", "click"]))
+    }
+}
