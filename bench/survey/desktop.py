@@ -44,6 +44,8 @@ def fresh_desktop() -> Iterator[Desktop]:
         samples.write_files(home)
         env = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
         env |= FIREFOX_ENV | {"HOME": str(home), "LANG": "C.UTF-8"}
+        # Apps written in Python need the system's.
+        env["PATH"] = "/usr/local/bin:/usr/bin:/bin:/usr/games"
         # Java takes the home folder from the user's account.
         env["_JAVA_OPTIONS"] = f"-Duser.home={home}"
         held = PrivateDesktop(home_folder(), "survey", env)

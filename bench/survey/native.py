@@ -8,10 +8,12 @@ import glovebox
 from bench.survey import pixels
 from bench.survey.apps import App, keys
 from bench.survey.desktop import Desktop, fresh_desktop
+from bench.survey.score import score_visits
 from bench.survey.visit import ScriptError, Visit, run
 
 STILL_SECONDS = 1
 PATIENCE_SECONDS = 10
+MOST_SCROLLED_TO = 40
 READ = """[
     await app.getAXState({disableDiffing: true, emit: false}),
     await app.findAll({role: /./}),
@@ -22,19 +24,34 @@ def survey_app(app: App) -> list[Visit]:
     with fresh_desktop() as desktop:
         session = desktop.session
         visits = [visit(session, "main", lambda: _start(desktop, app))]
-        if app.menu and visits[0].png:
+        if not visits[0].png:
+            return visits
+        _find_scrolled(session, visits)
+        if app.menu:
+            before = _screenshot(session)
             visits.append(visit(session, "menu", lambda: run(session, app.menu or "")))
             session.run(keys("Escape"))
             # In a menu bar, the first Escape may only close the menu and leave its title chosen.
-            if not pixels.look_alike(_screenshot(session), visits[0].png):
+            if not pixels.look_alike(
+                _screenshot(session) or visits[0].png, before or visits[0].png
+            ):
                 session.run(keys("Escape"))
-        if app.dialog and visits[0].png:
+        if app.dialog:
             time.sleep(STILL_SECONDS)
             visits.append(visit(session, "dialog", lambda: run(session, app.dialog or "")))
-    # Once the app has ended, so that the two don't compete.
-    for it in visits:
-        it.words = pixels.read_words(it.png) if it.png else []
+            _find_scrolled(session, visits)
     return visits
+
+
+def _find_scrolled(session: glovebox.Session, visits: list[Visit]) -> None:
+    """Tells what is only scrolled out of view from what is hidden, by scrolling to it."""
+    frames = {it["index"]: it["frame"] for it in visits[-1].elements}
+    for index in score_visits(visits)[-1].doubted[:MOST_SCROLLED_TO]:
+        with suppress(ScriptError):
+            frame = run(session, f"await app.hover({index}); (await app.find({index})).frame").value
+            png = _screenshot(session)
+            if png and frame and frame != frames[index] and pixels.shows_something(png, frame):
+                visits[-1].scrolled.append(index)
 
 
 def visit(session: glovebox.Session, name: str, step: Callable[[], object]) -> Visit:
@@ -62,7 +79,7 @@ def visit(session: glovebox.Session, name: str, step: Callable[[], object]) -> V
                 break
         if not is_new:
             return Visit(name, failure=result.failure or "Nothing opened.")
-        result.png = png
+        result.png, result.words = png, pixels.read_words(png)
     except ScriptError as error:
         result.failure = str(error)
     return result

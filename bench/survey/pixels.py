@@ -58,3 +58,9 @@ def is_blank(image: Image.Image, box: Box) -> bool:
     x, y, width, height = box
     darkest, lightest = ImageStat.Stat(image.crop((x, y, x + width, y + height))).extrema[0]
     return lightest - darkest < 8
+
+
+def shows_something(png: bytes, frame: dict[str, int]) -> bool:
+    image, box = gray(png), (frame["x"], frame["y"], frame["width"], frame["height"])
+    is_inside = 0 <= box[0] <= image.width - box[2] and 0 <= box[1] <= image.height - box[3]
+    return is_inside and not is_blank(image, box)

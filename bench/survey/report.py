@@ -46,6 +46,7 @@ class Row:
                     term for term in score.missing_from_tree if term not in score.missing
                 ),
                 "lists what isn't shown": "; ".join(score.not_shown),
+                "doesn't mark as offscreen": " ".join(map(str, visit.scrolled)),
                 "has no name for": ", ".join(score.unnamed),
             }
             lines += [f"{visit.name} {kind}: {text}\n" for kind, text in kinds.items() if text]

@@ -68,6 +68,9 @@ _LIBREOFFICE = {
 # Each is added to the end of its file, under XDG_CONFIG_HOME.
 _SETTINGS = {
     "glib-2.0/settings/keyfile": "[org/gnome/calculator]\nrefresh-interval=0\n",
+    # With no icon theme, their toolbars are blank.
+    "pcmanfm-qt/default/settings.conf": "[System]\nFallbackIconThemeName=breeze\n",
+    "lximage-qt/settings.conf": "[General]\nfallbackIconTheme=breeze\n",
     "GIMP/2.10/gimprc": "(check-updates no)\n",
     "libreoffice/4/user/registrymodifications.xcu": (
         '<oor:items xmlns:oor="http://openoffice.org/2001/registry">'

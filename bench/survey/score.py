@@ -32,6 +32,8 @@ class Score:
     missing_from_tree: list[str] = field(default_factory=list)
     """As `missing`, with the lines that glovebox read by OCR left out."""
     not_shown: list[str] = field(default_factory=list)
+    doubted: list[int] = field(default_factory=list)
+    """The indices of the elements in `not_shown`."""
     unnamed: list[str] = field(default_factory=list)
 
 
@@ -60,12 +62,15 @@ def _score(visit: Visit, elements: list[Element]) -> Score:
         it for it in elements if it["index"] in listed - by_ocr and "offscreen" not in it["states"]
     ]
     not_shown = sorted(set(terms(" ".join(visit.hidden))) & _quoted_terms(from_tree[1:]))
+    doubted = []
     if visit.png and any(word.box for word in visit.words):
         image = pixels.gray(visit.png)
-        faults = ((it, _why_not_shown(it, visit, image)) for it in shown)
-        not_shown += [f"{_label(it)}: {why}" for it, why in faults if why]
+        for it in shown:
+            if it["index"] not in visit.scrolled and (why := _why_not_shown(it, visit, image)):
+                not_shown.append(f"{_label(it)}: {why}")
+                doubted.append(it["index"])
     unnamed = [_label(it) for it in shown if it["role"] in CONTROLS and not it["name"]]
-    return Score(len(wanted), missing(lines), missing(from_tree), not_shown, unnamed)
+    return Score(len(wanted), missing(lines), missing(from_tree), not_shown, doubted, unnamed)
 
 
 def terms(text: str) -> list[str]:
@@ -98,7 +103,7 @@ def _holds(read: set[str], term: str, is_ocr: bool) -> bool:
 
 
 def _as_it_looks(term: str) -> str:
-    return term.translate(str.maketrans("1i0", "llo")).replace("rn", "m")
+    return term.translate(str.maketrans("1i0q", "lloo")).replace("rn", "m")
 
 
 def _differ_in_one_letter(one: str, other: str) -> bool:

@@ -31,6 +31,8 @@ class Visit:
     """On screen, by the witness."""
     hidden: list[str] = field(default_factory=list)
     """Words that a page has only where it doesn't render them."""
+    scrolled: list[int] = field(default_factory=list)
+    """Elements that weren't where the read had them, and that scrolling then brought into view."""
     failure: str | None = None
     """Why the screen wasn't reached, or wasn't read."""
     png: bytes = b""

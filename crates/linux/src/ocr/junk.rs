@@ -9,6 +9,8 @@ const IN_SURE_PHRASE: f32 = 15.0;
 const SHORT_IN_SURE_PHRASE: f32 = 60.0;
 /// In any other phrase a word is this sure itself, or looks like one.
 const SURE_WORD: f32 = 75.0;
+/// A letter or two on their own are more often an icon than a word.
+const LONE_LETTERS: f32 = 85.0;
 
 /// The words of one phrase, each with its confidence.
 pub(super) fn without_junk(phrase: Vec<(Word, f32)>) -> Vec<Word> {
@@ -16,6 +18,7 @@ pub(super) fn without_junk(phrase: Vec<(Word, f32)>) -> Vec<Word> {
     let total: f32 = phrase.iter().map(|(word, _)| length(word)).sum();
     let mean = phrase.iter().map(|(word, sure)| length(word) * sure).sum::<f32>() / total;
     let needed = |word: &Word| match mean >= SURE_PHRASE {
+        _ if total <= 2.0 && word.text.contains(char::is_alphabetic) => LONE_LETTERS,
         _ if is_plausible(&word.text) => 0.0,
         true if length(word) <= 2.0 => SHORT_IN_SURE_PHRASE,
         true => IN_SURE_PHRASE,
@@ -46,6 +49,7 @@ fn icons_are_dropped_and_unusual_words_are_kept() {
     };
     assert_eq!(kept(&[("(4", 58.0), ("Edit", 94.0), ("Mode", 96.0)]), "Edit Mode");
     assert_eq!(kept(&[("ferries.html", 8.0)]), "ferries.html");
+    assert_eq!([kept(&[("OK", 95.0)]), kept(&[("ee", 79.0)])], ["OK", ""]);
     assert_eq!(kept(&[("7", 79.0)]), "7");
     assert_eq!(kept(&[("B-OibS", 41.0), ("o-8", 51.0), ("tee", 51.0)]), "");
 }
