@@ -25,11 +25,11 @@ debian_test_all=(
   default-jre libatk-wrapper-java-jni gir1.2-webkit2-4.1 libxcb-cursor0 default-jdk-headless locales xdg-dbus-proxy
 )
 debian_survey=(
-  gpicview pcmanfm lxappearance gtk2.0-examples
+  gpicview pcmanfm gtk2.0-examples
   geany gedit evince eog file-roller meld mate-calc gnumeric abiword
   gnome-chess gnome-characters gnome-font-viewer baobab libadwaita-1-examples
-  speedcrunch qpdfview pcmanfm-qt lximage-qt qt6ct designer-qt6 linguist-qt6
-  kcalc kwrite okular dolphin ark kcharselect
+  speedcrunch qpdfview pcmanfm-qt lximage-qt designer-qt6 linguist-qt6
+  kcalc kwrite okular dolphin ark kcharselect breeze-icon-theme libqt5svg5
   wxhexeditor treesheets wxglade yelp yelp-xsl devhelp jedit logisim openjdk-17-demo
 )
 # Version 2 needs Node 22.

@@ -13,7 +13,7 @@ use crate::{Image, Window};
 const MIN_SIDE: i32 = 48;
 const MIN_PIXELS: i32 = 20_000;
 /// Unless it is a canvas, it also takes up this share of its window.
-const MIN_PERCENT: i64 = 4;
+const MIN_PERCENT: i64 = 2;
 /// An area's border, which doesn't count as something drawn in it.
 const BORDER: i32 = 4;
 /// An area with no word of this many letters or digits is a picture.
@@ -65,7 +65,7 @@ impl CallContext<'_> {
         let Some((areas, image)) = self.drawn_areas(window, tree)? else {
             return Ok(Arc::clone(tree));
         };
-        let is_small = |id| tree.get(id).is_some_and(|node| shows_one_line(node.role));
+        let is_small = |id| tree.get(id).is_some_and(|node| is_there_for_text(node.role));
         // Only a menu covers those, and each box that is asked for takes time.
         let only_menus = areas.iter().all(|area| is_small(area.node));
         let is_cover = |node: &&Arc<Node>| {
@@ -82,7 +82,9 @@ impl CallContext<'_> {
             .collect();
         let with_text: Vec<_> =
             hung.iter().filter(|(_, phrase)| has_word(&phrase.name)).map(|it| it.0).collect();
-        hung.retain(|(area, _)| with_text.contains(area) || is_small(*area));
+        hung.retain(|(area, _)| {
+            with_text.contains(area) || tree.get(*area).is_some_and(|it| it.role == Role::ComboBox)
+        });
         if hung.is_empty() {
             return Ok(Arc::clone(tree));
         }
@@ -104,7 +106,7 @@ impl CallContext<'_> {
                 // Its arrow would be read as a letter.
                 area.frame.width -= area.frame.height * 3 / 4;
             }
-            if role.is_some_and(shows_one_line) {
+            if role.is_some_and(is_there_for_text) {
                 return area.frame.width.min(area.frame.height) > 3 * BORDER;
             }
             area.frame.width.min(area.frame.height) >= MIN_SIDE
@@ -139,8 +141,8 @@ fn in_view(tree: &Tree) -> impl Iterator<Item = &Arc<Node>> {
 }
 
 /// It shows text, so if its tree has none, it is read whatever its size.
-fn shows_one_line(role: Role) -> bool {
-    matches!(role, Role::ComboBox | Role::StatusBar)
+fn is_there_for_text(role: Role) -> bool {
+    matches!(role, Role::ComboBox | Role::StatusBar | Role::ListItem | Role::TreeItem)
 }
 
 fn has_text(node: &Node) -> bool {
@@ -149,9 +151,9 @@ fn has_text(node: &Node) -> bool {
 
 fn is_empty(tree: &Tree, node: &Node) -> bool {
     use Role::*;
-    if shows_one_line(node.role) {
+    if is_there_for_text(node.role) {
         let mut parts = tree.shown_from(node.id).skip(1);
-        // A combo box is named after its label, and a status bar after its text.
+        // A combo box is named after its label, and the others after their text.
         return node.value.is_none()
             && (node.role == ComboBox || node.name.is_empty())
             && !parts.any(|part| has_text(part));
