@@ -17,6 +17,9 @@ wide = pytest.mark.wide
 CAUSES = {
     "gtk4": "NameError: name 'totl' is not defined",
     "pyside6": "NameError: name 'totl' is not defined",
+    "swing": "NullPointerException",
+    "webkit": "ReferenceError: Can't find variable: totl",
+    "firefox": "ReferenceError: totl is not defined",
     "chromium": "ReferenceError: totl is not defined",
 }
 

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from support.browser import FIREFOX_ENV, firefox_command
+
 HERE = Path(__file__).parent
 SYSTEM_PYTHON = "/usr/bin/python3"
 GTK4 = [SYSTEM_PYTHON, "gtk4.py"]
@@ -56,6 +58,9 @@ class Project:
                 server.shutdown()
 
     def command(self, toolkit, url):
+        if toolkit == "firefox":
+            variables = [f"{name}={value}" for name, value in FIREFOX_ENV.items()]
+            return ["env", *variables, *firefox_command(url, self.folder / "profile")]
         return {
             "pyside6": [HERE.parents[2] / ".tools/pyside/bin/python", "qt.py"],
             "gtk4": GTK4,

@@ -1,14 +1,14 @@
 //! Starting an app: its command line, with no shell.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use glovebox_backend::{Identity, command_of, find_program};
 use glovebox_protocol::{CommandLine, Error, ErrorKind, Result};
 
 use super::catalog::InstalledApp;
-use super::{exec, program};
+use super::{exec, packages, program};
 use crate::toolkits;
 
 /// Only a desktop entry can say that a program takes a file, and where.
@@ -50,9 +50,8 @@ pub fn command(
 }
 
 pub fn given_command(line: &CommandLine, inherited: &BTreeMap<String, String>) -> Result<Command> {
-    let program = find_program(line, inherited)?;
+    let program = packages::executable_of(find_program(line, inherited)?);
     let mut line = line.clone();
-    let program = program.canonicalize().unwrap_or(program);
     add_toolkit_arguments(&mut line.words, &program);
     let mut command = command_of(&line, inherited)?;
     toolkits::set_launch_environment(&mut command, &program);
@@ -61,7 +60,9 @@ pub fn given_command(line: &CommandLine, inherited: &BTreeMap<String, String>) -
 
 fn add_toolkit_arguments(words: &mut Vec<String>, executable: &Path) {
     let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
-    words.splice(end..end, toolkits::launch_arguments(executable).map(String::from));
+    let needed = |path: PathBuf| toolkits::launch_arguments(&path).map(String::from).collect();
+    let mut candidates = packages::program_paths(executable).into_iter().map(needed);
+    words.splice(end..end, candidates.find(|it: &Vec<_>| !it.is_empty()).unwrap_or_default());
 }
 
 fn argument(target: &str, takes_urls: bool) -> Result<String> {

@@ -19,7 +19,10 @@ pub static FAMILY: Family = Family {
     name: "Gecko",
     recognize: |name, _| (name == "gecko").then_some(&Firefox),
     loaded: &["libxul.so"],
-    environment: |_| vec![Setting::Set("GNOME_ACCESSIBILITY", "1")],
+    environment: |_| {
+        let console = Setting::Append("MOZ_LOG", ",", "console:5,PageMessages:5".into());
+        vec![Setting::Set("GNOME_ACCESSIBILITY", "1"), console]
+    },
     ..Family::PLAIN
 };
 

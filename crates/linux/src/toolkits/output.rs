@@ -50,13 +50,19 @@ const NOISE: &[&str] = &[
     "DevTools listening on",
     "Created TensorFlow Lite",
     "[GFX1-]",
+    "[Parent ",
+    "[Child ",
+    "chrome://",
+    "resource://",
+    "moz-src://",
 ];
 
 pub fn classify(stream: LineKind, line: &str) -> (LineKind, String) {
     if let Some(message) = console_message(line) {
         let is_local =
             ["//localhost", "//127.0.0.1", "//[::1]"].iter().any(|it| message.contains(it));
-        let is_uncaught = message.contains("\"Uncaught") || message.contains("JS ERROR");
+        let is_uncaught =
+            ["\"Uncaught", "JS ERROR", "[JavaScript Error"].iter().any(|it| message.contains(it));
         let kind = if is_local && is_uncaught { LineKind::PageError } else { LineKind::Stderr };
         return (kind, format!("console: {message}"));
     }
@@ -69,6 +75,13 @@ pub fn classify(stream: LineKind, line: &str) -> (LineKind, String) {
 }
 
 fn console_message(line: &str) -> Option<String> {
+    // Firefox: `[Child PID: Main Thread]: LEVEL/MODULE message`. Its own scripts log there too.
+    if let Some((_, entry)) = line.strip_prefix("[Child ").and_then(|it| it.split_once("]: ")) {
+        let (module, message) = entry.get(2..)?.split_once(' ')?;
+        let is_own = ["chrome://", "resource://", "moz-src://"].iter().any(|it| line.contains(it));
+        let is_wanted = module == "console" || entry.starts_with("E/PageMessages");
+        return (is_wanted && !is_own).then(|| message.to_owned());
+    }
     match chromium_prefix(line) {
         Some((prefix, message)) => prefix.contains(":CONSOLE").then(|| message.to_owned()),
         // WebKit, on standard output: `URL:LINE:COLUMN: CONSOLE JS ERROR message`.
