@@ -99,7 +99,9 @@ install_newer_toolkits() {
     if [ -x ".tools/${entry%:*}/bin/gtk4-demo" ]; then continue; fi
     has micromamba || fail "This needs micromamba, to install GTK from conda-forge."
     micromamba create --quiet --yes --prefix "$PWD/.tools/${entry%:*}" \
-      --override-channels --channel conda-forge "${entry#*:}" pygobject
+      --override-channels --channel conda-forge "${entry#*:}" pygobject librsvg
+    # The packages leave the SVG loader out of the list, and GTK's demos abort without it.
+    ".tools/${entry%:*}/bin/gdk-pixbuf-query-loaders" --update-cache
   done
   if [ ! -x .tools/pyside/bin/pyside6-designer ]; then
     .venv/bin/python -m venv .tools/pyside
