@@ -40,6 +40,11 @@ def pytest_configure():
     for name in list(os.environ):
         if name in _OUTER_DESKTOP or name.startswith("GLOVEBOX_"):
             del os.environ[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_by_default():
+    """Not before xdist starts its workers: an MCP server reads what its ancestors began with."""
     os.environ["GLOVEBOX_DESKTOP"] = "private"
 
 
