@@ -98,6 +98,11 @@ pub trait ProcessGroup: Send + Sync {
     /// Sends each process SIGTERM or, with `force`, SIGKILL.
     fn terminate(&self, _force: bool) {}
 
+    /// What to do about the `failure`, if it is a known one.
+    fn advice(&self) -> Option<&'static str> {
+        None
+    }
+
     /// How the leader has failed, with its last words.
     fn failure(&self) -> Option<String> {
         const LAST_BYTES: usize = 400;

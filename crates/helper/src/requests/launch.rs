@@ -62,7 +62,7 @@ impl Call<'_> {
                 return Err(Error::new(
                     ErrorKind::Failed,
                     cause,
-                    "Fix that, or ask the person to start it.",
+                    group.advice().unwrap_or("Fix that, or ask the person to start it."),
                 ));
             }
             let is_old = |pid| before.iter().any(|(other, _)| other.pid == pid);

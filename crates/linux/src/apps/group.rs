@@ -9,7 +9,7 @@ use glovebox_backend::{Classifier, OutputLine, ProcessGroup, Spawned};
 use glovebox_protocol::Pid;
 use rustix::process::{Signal, kill_process};
 
-use crate::process;
+use crate::{process, toolkits};
 
 /// A wrapper may start the app in a session of its own. The app inherits this variable even so.
 const MARK: &str = "GLOVEBOX_LAUNCH";
@@ -59,6 +59,10 @@ impl ProcessGroup for MarkedGroup {
 
     fn output(&self, from: u64) -> Vec<OutputLine> {
         self.spawned.output(from)
+    }
+
+    fn advice(&self) -> Option<&'static str> {
+        self.output(0).iter().find_map(|line| toolkits::launch_advice(&line.text))
     }
 
     fn terminate(&self, force: bool) {

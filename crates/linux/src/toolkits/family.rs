@@ -23,6 +23,8 @@ pub struct Family {
     pub bridges: &'static [Bridge],
     /// A file below a library folder that shows that the toolkit is installed.
     pub host: Option<&'static str>,
+    /// Words with which it refuses to start, and what to do about each.
+    pub refusals: &'static [(&'static str, &'static str)],
     pub input: Option<InputTraits>,
 }
 
@@ -64,6 +66,7 @@ impl Family {
         bridges: &[],
         host: None,
         arguments: |_| &[],
+        refusals: &[],
         input: None,
     };
 

@@ -135,6 +135,12 @@ pub fn launch_arguments(executable: &Path) -> impl Iterator<Item = &'static str>
     FAMILIES.into_iter().flat_map(move |family| (family.arguments)(executable).iter().copied())
 }
 
+/// What to do about an app that quit with these words as it started.
+pub fn launch_advice(words: &str) -> Option<&'static str> {
+    let mut refusals = FAMILIES.into_iter().flat_map(|family| family.refusals);
+    refusals.find_map(|&(refusal, advice)| words.contains(refusal).then_some(advice))
+}
+
 /// Whether a program's own bytes name a toolkit, as a library or an import.
 pub fn is_named_in(program: &str) -> bool {
     let names = FAMILIES.into_iter().flat_map(|family| family.linked);

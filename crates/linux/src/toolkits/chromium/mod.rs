@@ -38,6 +38,10 @@ pub static FAMILY: Family = Family {
             &[]
         }
     },
+    refusals: &[(
+        "Running as root without --no-sandbox",
+        "Run glovebox as another user than root. Or, for pages that you trust, start it from a shell with `glovebox launch --name NAME -- PROGRAM --no-sandbox`, then call gb.getApp(NAME).",
+    )],
     // It reads the text once to vet it, and again when the page gets to the paste.
     input: Some(InputTraits {
         wheel_notch: WheelNotch::Pixels(120),
