@@ -11,6 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import glovebox
 from apps import Probe
@@ -41,6 +42,19 @@ def test_the_dialog_of_a_child_process_is_part_of_the_app(glovebox_desktop, tmp_
     app.click("Export")
     wait_until(lambda: project.read("response.txt") == "7", "the dialog's answer")
     app.wait_for({"name": "Total: 0"})
+
+
+def test_gimps_jpeg_options_are_a_window_of_gimp(glovebox_desktop, tmp_path):
+    Image.new("RGB", (80, 60), "red").save(tmp_path / "red.png")
+    gimp = glovebox_desktop.get_app("gimp", open=tmp_path / "red.png")
+    wait_until(lambda: "80x60" in gimp.windows()[0].title, "the image to open", 120)
+    gimp.press_key("ctrl+shift+e")
+    gimp.set_value({"role": "text field", "name": "Name"}, str(tmp_path / "red.jpg"), timeout=60)
+    gimp.press_key("Return")
+    gimp.wait_for({"name": "Save Exif data"}, timeout=60)
+    gimp.click({"role": "button", "name": "Export"})
+    wait_until(lambda: b"".join(map(Path.read_bytes, tmp_path.glob("*.jpg"))).endswith(b"\xff\xd9"))
+    assert Image.open(tmp_path / "red.jpg").size == (80, 60)
 
 
 def test_a_childs_main_window_is_another_app(glovebox_desktop, tmp_path):

@@ -13,12 +13,12 @@ from PIL import Image
 
 import glovebox
 from apps import Probe, form
-from apps.buggy import GTK4, Project
+from apps.buggy import CHROMIUM_FLAGS, GTK4, Project
 from glovebox import expect
 from glovebox._home import run_folder
 from glovebox._testing.tree_match import first_missing
 from support import Cli, wait_until
-from support.helper import is_running
+from support.helper import install, is_running
 
 wide = pytest.mark.wide
 linux = pytest.mark.linux
@@ -159,7 +159,7 @@ def test_a_desktop_has_the_size_scale_and_locale_that_were_asked_for(home, tmp_p
 @linux
 @wide
 def test_an_app_has_time_to_save_into_its_profile(home, tmp_path):
-    save = 'trap \'sleep 0.3; xprop -root > "$XDG_CONFIG_HOME/saved"; exit\' TERM; "$@" & wait'
+    save = 'trap \'sleep 0.3; xprop -root > "$XDG_CONFIG_HOME/saved"; exit\' INT TERM; "$@" & wait'
     project = Project(tmp_path)
     with glovebox.Desktop(profile=tmp_path / "profile") as desktop:
         desktop.launch(["sh", "-c", save, "sh", *GTK4], cwd=project.folder)
@@ -207,3 +207,22 @@ def test_add(glovebox_desktop, total):
         "data:image/png",
     ]:
         assert part in page
+
+
+@linux
+@wide
+@pytest.mark.parametrize("way", ["launch", "get_app"])
+def test_a_profile_keeps_a_browsers_login(home, tmp_path, way):
+    project = Project(tmp_path)
+    script = "document.write(`Was ${document.cookie}.`); document.cookie = 'user=ada; max-age=999'"
+    (project.folder / "page.html").write_text(f"<title>Login</title><p><script>{script}</script>")
+    command = ["chromium", *CHROMIUM_FLAGS, "--password-store=basic"]
+    with project.served() as url:
+        for cookie in ["", "user=ada"]:
+            with glovebox.Desktop(profile="shop") as desktop:
+                if way == "launch":
+                    app = desktop.launch([*command, url])
+                else:
+                    install(desktop.env, "chromium", " ".join(f'"{it}"' for it in command) + " %U")
+                    app = desktop.get_app("chromium", open=url)
+                expect(app, timeout=30).to_show(f"Was {cookie}.", exact=True)

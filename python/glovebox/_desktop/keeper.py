@@ -61,7 +61,7 @@ class Keeper:
             if options.profile:
                 # An app that loses its display has no time to save its settings.
                 parts = [part.pid for part in self._parts.processes.values()]
-                process_tree.end_descendants(spare=parts)
+                process_tree.end_gently(spare=parts)
             elif options.ends_with_holder and not self._holders:
                 # Its name is never used again, so its lock and its log would pile up.
                 for file in self.paths.keeper.parent.glob(f"{self.paths.keeper.stem}.*"):

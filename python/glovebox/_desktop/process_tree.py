@@ -39,7 +39,7 @@ def supervise(clean_up: Callable[[], None], work: Callable[[], None]) -> NoRetur
     finally:
         for number in _ENDING_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
-        end_descendants()
+        _end(lambda: descendants(os.getpid()), reap)
         clean_up()
 
 
@@ -79,9 +79,24 @@ def end_recorded(path: Path) -> None:
     _end(left, lambda: None)
 
 
-def end_descendants(spare: Iterable[int] = ()) -> None:
-    """All but those in `spare`, and theirs."""
+def end_gently(spare: Iterable[int]) -> None:
+    """Ends the descendants but those in `spare` and theirs, in a way that lets them save.
+
+    A browser saves its cookies on SIGINT and not on SIGTERM, and only while its helper processes
+    live. So each program gets SIGINT first, and its copies of itself get nothing.
+    """
     spared = {pid for top in spare for pid in [top, *descendants(top)]}
+    interrupted = []
+    for pid in set(descendants(os.getpid())) - spared:
+        with suppress(OSError, IndexError):
+            if os.readlink(f"/proc/{pid}/exe") != os.readlink(f"/proc/{parent_of(pid)}/exe"):
+                interrupted.append(pid)
+    for pid in interrupted:
+        with suppress(OSError):
+            os.kill(pid, signal.SIGINT)
+    deadline = time.monotonic() + 2 * _GRACE_SECONDS
+    while any(map(_identity, interrupted)) and time.monotonic() < deadline:
+        time.sleep(0.02)
     _end(lambda: set(descendants(os.getpid())) - spared, reap)
 
 

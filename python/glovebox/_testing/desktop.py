@@ -61,6 +61,7 @@ class Desktop:
         else:
             raise UsageError("A shared desktop takes no size, scale, locale or profile.")
         self._session = Session._on(self._desktop, f"python-{secrets.token_hex(3)}")
+        self._is_shared = desktop is not None
         self._apps: list[App] = []
         self._launched: list[App] = []
         self._trace: tempfile.TemporaryDirectory[str] | None = None
@@ -129,7 +130,7 @@ class Desktop:
 
     def close(self) -> None:
         """Ends what `launch` started and, unless it is shared, the desktop with all its apps."""
-        while self._launched:
+        while self._is_shared and self._launched:
             with suppress(AppError, UsageError):
                 self._launched.pop()._end()
         self._session.close()

@@ -154,10 +154,14 @@ class Expectation:
     def _tree(self) -> str:
         return self._app.get_ax_state(emit=False, max_tokens=_WHOLE_TREE_TOKENS)
 
+    def _log(self) -> list[str]:
+        errors = self._app.logs(errors=True)
+        return errors.splitlines() or self._app.logs().splitlines()[-_LOG_LINES:]
+
     def _evidence(self, subject: object) -> str:
         parts: dict[str, Callable[[], list[str]]] = {
             "The tree": lambda: _around(self._tree().splitlines(), subject),
-            "The end of its log": lambda: self._app.logs().splitlines()[-_LOG_LINES:],
+            "The log": self._log,
         }
         text = ""
         for title, read in parts.items():
