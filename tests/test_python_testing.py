@@ -23,6 +23,9 @@ from support.helper import install, is_running
 wide = pytest.mark.wide
 linux = pytest.mark.linux
 
+BROWSER = ["chromium", *CHROMIUM_FLAGS, "--password-store=basic"]
+LOGIN_PAGE = """<title>Login</title><p><script>
+document.write(`Was ${document.cookie}.`); document.cookie = "user=ada; max-age=999"</script>"""
 TREE = """Shop — window 0 "Shop" — image 100x100
 1 group "Cart"
 \t2 text field "Name" value="Ada Lovelace" focused
@@ -214,15 +217,25 @@ def test_add(glovebox_desktop, total):
 @pytest.mark.parametrize("way", ["launch", "get_app"])
 def test_a_profile_keeps_a_browsers_login(home, tmp_path, way):
     project = Project(tmp_path)
-    script = "document.write(`Was ${document.cookie}.`); document.cookie = 'user=ada; max-age=999'"
-    (project.folder / "page.html").write_text(f"<title>Login</title><p><script>{script}</script>")
-    command = ["chromium", *CHROMIUM_FLAGS, "--password-store=basic"]
+    (project.folder / "page.html").write_text(LOGIN_PAGE)
     with project.served() as url:
         for cookie in ["", "user=ada"]:
             with glovebox.Desktop(profile="shop") as desktop:
                 if way == "launch":
-                    app = desktop.launch([*command, url])
+                    app = desktop.launch([*BROWSER, url])
                 else:
-                    install(desktop.env, "chromium", " ".join(f'"{it}"' for it in command) + " %U")
+                    install(desktop.env, "chromium", " ".join(f'"{it}"' for it in BROWSER) + " %U")
                     app = desktop.get_app("chromium", open=url)
                 expect(app, timeout=30).to_show(f"Was {cookie}.", exact=True)
+
+
+@linux
+@wide
+def test_a_restart_keeps_a_browsers_login(glovebox_desktop, tmp_path):
+    project = Project(tmp_path)
+    (project.folder / "page.html").write_text(LOGIN_PAGE)
+    with project.served() as url:
+        app = glovebox_desktop.launch([*BROWSER, url])
+        expect(app, timeout=30).to_show("Was .", exact=True)
+        app.restart()
+        expect(app, timeout=30).to_show("Was user=ada.", exact=True)

@@ -148,6 +148,11 @@ pub trait Apps: Send + Sync {
         Ok(Program { identity, is_app: false })
     }
 
+    /// Whether SIGINT lets the app save what SIGTERM would lose, such as a browser's latest cookies.
+    fn saves_on_interrupt(&self, _pid: Pid) -> bool {
+        false
+    }
+
     /// The processes below this one that have a window. It is asked on every call.
     fn children_with_windows(&self, _pid: Pid) -> Vec<RunningApp> {
         Vec::new()

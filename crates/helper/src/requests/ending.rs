@@ -21,17 +21,25 @@ impl Call<'_> {
     /// Ends every process of the launch.
     pub fn end_launch(&self, launch: &Launch) -> Result<()> {
         launch.is_ending.store(true, Ordering::SeqCst);
+        if let Some(app) = self.service.launches.app_of(launch) {
+            self.let_save(&app)?;
+        }
         self.end(|force| launch.group.terminate(force), || launch.group.is_over())
     }
 
     /// Ends one process. What an installed app has started may be the person's own work.
     pub fn end_process(&self, app: &RunningApp) -> Result<()> {
-        let terminate = |force| {
-            let pid = rustix::process::Pid::from_raw(app.pid.0 as i32);
-            let signal = if force { Signal::KILL } else { Signal::TERM };
-            pid.map(|pid| kill_process(pid, signal));
-        };
+        self.let_save(app)?;
+        let terminate = |force| send(app.pid, if force { Signal::KILL } else { Signal::TERM });
         self.end(terminate, || !self.is_running(app))
+    }
+
+    fn let_save(&self, app: &RunningApp) -> Result<()> {
+        if self.is_running(app) && self.apps().saves_on_interrupt(app.pid) {
+            send(app.pid, Signal::INT);
+            self.wait_until(GRACE_TIME, || !self.is_running(app))?;
+        }
+        Ok(())
     }
 
     fn end(&self, terminate: impl Fn(bool), is_over: impl Fn() -> bool) -> Result<()> {
@@ -96,4 +104,8 @@ impl Call<'_> {
         self.session.apps.insert(pid, app.clone());
         Ok(app)
     }
+}
+
+fn send(pid: Pid, signal: Signal) {
+    let _ = rustix::process::Pid::from_raw(pid.0 as i32).map(|pid| kill_process(pid, signal));
 }

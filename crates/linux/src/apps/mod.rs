@@ -125,6 +125,10 @@ impl Apps for LinuxApps {
         Ok(Program { identity, is_app })
     }
 
+    fn saves_on_interrupt(&self, pid: Pid) -> bool {
+        toolkits::saves_on_interrupt(pid)
+    }
+
     fn children_with_windows(&self, pid: Pid) -> Vec<RunningApp> {
         let owners = has_children(pid).then(|| self.desktop.window_pids().ok()).flatten();
         let is_below = |&owner: &Pid| owner != pid && ancestors(owner).any(|it| it == pid);

@@ -26,6 +26,8 @@ pub struct Family {
     /// Words with which it refuses to start, and what to do about each.
     pub refusals: &'static [(&'static str, &'static str)],
     pub input: Option<InputTraits>,
+    /// It saves its state on SIGINT, and loses some on SIGTERM.
+    pub saves_on_interrupt: bool,
 }
 
 /// A change to one environment variable.
@@ -68,6 +70,7 @@ impl Family {
         arguments: |_| &[],
         refusals: &[],
         input: None,
+        saves_on_interrupt: false,
     };
 
     pub fn missing_packages(&self) -> Vec<&'static str> {

@@ -108,6 +108,10 @@ fn loaded_by(pid: Pid) -> Option<&'static Family> {
     FAMILIES.into_iter().find(|family| family.loaded.iter().any(|file| files.contains(file)))
 }
 
+pub fn saves_on_interrupt(pid: Pid) -> bool {
+    loaded_by(pid).is_some_and(|family| family.saves_on_interrupt)
+}
+
 pub fn input_traits(pid: Pid) -> InputTraits {
     loaded_by(pid).and_then(|family| family.input).unwrap_or_default()
 }

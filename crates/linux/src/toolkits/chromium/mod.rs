@@ -24,7 +24,7 @@ use crate::windows::{InputTraits, WheelNotch};
 pub static FAMILY: Family = Family {
     name: "Chromium",
     recognize: |name, _| (name == "chromium").then_some(&Chromium),
-    loaded: &["v8_context_snapshot"],
+    loaded: &["v8_context_snapshot", "chrome_100_percent.pak"],
     // The logging is for a page's console.
     environment: |_| {
         ["ACCESSIBILITY_ENABLED", "ELECTRON_ENABLE_LOGGING"]
@@ -47,6 +47,7 @@ pub static FAMILY: Family = Family {
         wheel_notch: WheelNotch::Pixels(120),
         reads_clipboard_in_steps: true,
     }),
+    saves_on_interrupt: true,
     ..Family::PLAIN
 };
 
