@@ -68,8 +68,8 @@ def _swing_demo(name: str) -> Command:
 def _newer_gtk(folder: str, toolkit: str) -> list[App]:
     programs = {
         "widget-factory": (F10, keys("F1")),
-        "demo": (F10, keys("F1")),
-        "print-editor": (F10, OPEN),
+        "demo": (_DEMO_MENU, keys("F1")),
+        "print-editor": (F10, choose("File", "Page Setup")),
     }
     tools = ROOT / ".tools" / folder / "bin"
     return [
@@ -80,13 +80,14 @@ def _newer_gtk(folder: str, toolkit: str) -> list[App]:
 
 F10, FILE, EDIT = keys("F10"), keys("alt+f"), keys("alt+e")
 OPEN, PREFERENCES, CONFIGURE = keys("ctrl+o"), keys("ctrl+comma"), keys("ctrl+shift+comma")
+_DEMO_MENU = click([644, 27])
 _PYSIDE = ROOT / ".tools/pyside/bin"
 _QT6 = Path("/usr/lib/qt6/bin")
 _CONFIRM_IMPORT = "await app.waitFor({name: 'OK'}, {timeout: 90000});" + keys("Return")
 
 APPS = [
     App("gimp", "GTK 2", FILE, keys("ctrl+n"), "picture.png"),
-    App("pcmanfm", "GTK 2", EDIT, keys("alt+Return"), "."),
+    App("pcmanfm", "GTK 2", EDIT, keys("ctrl+shift+n"), "."),
     App("gpicview", "GTK 2", click([200, 150], "right"), keys("p"), "picture.png"),
     App("gtk-demo", "GTK 2", None, None, command=command("gtk-demo")),
     App("mousepad", "GTK 3", FILE, choose("Edit", "Preferences"), "notes.txt"),
@@ -109,7 +110,7 @@ APPS = [
     App("abiword", "GTK 3", FILE, keys("ctrl+d"), "notes.txt"),
     App("gtk3-widget-factory", "GTK 3", F10, keys("F1")),
     App("gtk4-widget-factory", "GTK 4.8", F10, keys("F1")),
-    App("gtk4-demo", "GTK 4.8", F10, keys("F1")),
+    App("gtk4-demo", "GTK 4.8", _DEMO_MENU, keys("F1")),
     App("gnome-chess", "libadwaita", F10, PREFERENCES),
     App(
         "gnome-calculator",
@@ -169,12 +170,18 @@ APPS = [
     App("kcharselect", "KDE", bar("Edit"), choose("Help", "About KCharSelect")),
     App("treesheets", "wxWidgets", FILE, keys("ctrl+n")),
     App("wxglade", "wxWidgets", FILE, keys("alt+e", "Up", "Return")),
-    App("logisim", "Swing", F10, OPEN),
+    App("logisim", "Swing", F10, OPEN, command=command("java", "-jar", "/usr/bin/logisim")),
     App("swingset", "Swing", F10, None, command=_swing_demo("SwingSet2")),
     App("stylepad", "Swing", F10, None, command=_swing_demo("Stylepad")),
     App("metalworks", "Swing", F10, None, command=_swing_demo("Metalworks")),
-    App("yelp", "WebKitGTK", F10, keys("ctrl+p"), command=command("yelp", "help:gedit")),
-    App("devhelp", "WebKitGTK", F10, PREFERENCES),
+    App(
+        "yelp",
+        "WebKitGTK",
+        click([30, 300], "right"),
+        keys("ctrl+p"),
+        command=command("yelp", "help:gedit"),
+    ),
+    App("devhelp", "WebKitGTK", F10, keys("ctrl+question")),
     App("libreoffice-writer", "LibreOffice", EDIT, keys("ctrl+h"), "letter.fodt"),
     App(
         "libreoffice-calc", "LibreOffice", EDIT, keys("ctrl+1"), "sales.csv", None, _CONFIRM_IMPORT

@@ -159,7 +159,8 @@ fn is_empty(tree: &Tree, node: &Node) -> bool {
             && !parts.any(|part| has_text(part));
     }
     let is_content = |child: &Arc<Node>| {
-        !child.states.contains(States::HIDDEN) && !matches!(child.role, ScrollBar | Separator)
+        !child.states.contains(States::HIDDEN)
+            && !matches!(child.role, ScrollBar | Separator | ColumnHeader)
     };
     matches!(node.role, Canvas | Image | Group | ScrollArea | Document | Table | List | Tree)
         && node.value.as_ref().is_none_or(String::is_empty)
