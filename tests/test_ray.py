@@ -188,6 +188,25 @@ def test_the_item_of_a_killed_node_runs_again_only_if_allowed(kill_node, tmp_pat
             check_nothing_is_left(home)
 
 
+def end_once_the_other_runs(desktop, path):
+    if path.name == "held":
+        return hold_until_released(desktop, path)
+    wait_until(lambda: attempts(path.with_name("held")), "the other item", 120)
+
+
+def test_an_interrupted_map_ends_its_desktops_and_the_pool_goes_on(tmp_path):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with DesktopPool(2) as pool:
+        with pytest.raises(KeyboardInterrupt):
+            items = [tmp_path / "held", tmp_path / "quick"]
+            pool.map(end_once_the_other_runs, items, progress=interrupt)
+        ((home, _),) = attempts(tmp_path / "held")
+        check_nothing_is_left(home)
+        assert [result.value for result in pool.map(misbehave, [1, 2, 3])] == [1, 2, 3]
+
+
 def test_the_task_benchmark_runs_on_a_pool():
     command = [sys.executable, "-m", "bench.tasks", "--pool", "2"]
     tasks = ["--task", "save_as", "--task", "preferences"]
