@@ -135,6 +135,18 @@ def open_probe(private_desktop, tmp_path, js):
 
 
 @pytest.fixture
+def fails(session):
+    """`fails(code)` runs a script in `session`, checks that it failed, and gives its text."""
+
+    def fails(code, **options):
+        result = session.run(code, **options)
+        assert result.error is not None, result.text
+        return result.text
+
+    return fails
+
+
+@pytest.fixture
 def person(desktop):
     return Person(desktop)
 

@@ -51,6 +51,8 @@ def sets_three_controls(probe, result):
     return all(probe.wait(widget, "change", value=value) for widget, value in values.items())
 
 
+# The others run on the GTK 3 probe.
+PROBES = {"app.setTable": "qt6", "app.chooseFile": "office-gtk3"}
 EFFECTS = {
     "sleep": lambda _, result: result.value >= 100,
     "help": prints("app.click(target"),
@@ -79,6 +81,8 @@ EFFECTS = {
     "app.scroll": logs("shelf", "scroll"),
     "app.drag": drags_across_the_pad,
     "app.setValue": sets_three_controls,
+    "app.setTable": logs("table", "edit", value="41"),
+    "app.chooseFile": logs("Open", "file", value="/etc/os-release"),
     "app.focus": logs("entry", "change", value="Grace"),
     "app.selectText": logs("text", "change", value="one cat, two dogs"),
     "app.performSecondaryAction": logs("dialog", "close", value=""),
@@ -106,8 +110,8 @@ def desktop_env(tmp_path_factory):
 
 @pytest.mark.parametrize("heading", EXAMPLES)
 def test_example(heading, desktop_env, tmp_path):
-    (example,) = EXAMPLES[heading]
-    with Probe("gtk3", tmp_path, desktop_env) as probe, glovebox.Session() as session:
+    (example,), toolkit = EXAMPLES[heading], PROBES.get(heading, "gtk3")
+    with Probe(toolkit, tmp_path, desktop_env) as probe, glovebox.Session() as session:
         probe.env = desktop_env
         page = session.run(f"help({heading.split()[-1]!r})")
         assert example in page.text

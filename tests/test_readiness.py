@@ -9,14 +9,8 @@ INDEX = "const index = async (name) => (await app.find({name, nth: 0})).index"
 
 
 @pytest.fixture
-def fails(session, js):
+def fails(fails, js):
     js(INDEX)
-
-    def fails(code):
-        result = session.run(code)
-        assert result.error is not None, result.text
-        return result.text
-
     return fails
 
 

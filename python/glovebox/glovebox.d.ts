@@ -32,26 +32,30 @@ interface App {
   findAll(query: Query): Promise<Element[]>;
   /** Finds text in the window's pixels by local OCR, for a canvas or a remote desktop. Like `getAXState({ocr: true})`, it leaves OCR on. Throws if the text is nowhere, or in several places with no `nth`. */
   findText(text: string | RegExp, options?: Timeout & { nth?: number }): Promise<Element>;
-  /** Clicks. `modifiers` are held meanwhile, and `durationMs` keeps the button down. */
+  /** Clicks with real pointer events. `modifiers` are held meanwhile, and `durationMs` keeps the button down. */
   click(target: Target, options?: ClickOptions): Promise<void>;
   /** Clicks twice. */
   doubleClick(target: Target, options?: ClickOptions): Promise<void>;
   /** Clicks the right button. A menu that opens becomes part of the tree. */
   rightClick(target: Target, options?: ClickOptions): Promise<void>;
   /** Moves the agent's pointer there. */
-  hover(target: Target, options?: Timeout): Promise<void>;
+  hover(target: Target, options?: ActionOptions): Promise<void>;
   /** Scrolls at the target, by one page unless told otherwise. */
   scroll(target: Target, direction: "up" | "down" | "left" | "right", pages?: number | { pixels: number }): Promise<void>;
   /** Presses, moves through real points on the way, and releases, all in one window. */
-  drag(from: Target, to: Target, options?: Timeout & { via?: Target[] }): Promise<void>;
-  /** Sets a text field, slider, spin button, check box, combo box or cell. Reads the value back, and throws if it didn't take. A field takes the app's focus, so keys that follow go to it. */
-  setValue(target: Target, value: string | number | boolean, options?: Timeout): Promise<void>;
+  drag(from: Target, to: Target, options?: ActionOptions & { via?: Target[] }): Promise<void>;
+  /** Sets a text field, rich-text editor, slider, spin button, check box, checkable row, combo box or cell. Reads the value back, and throws if it didn't take. A field takes the app's focus, so keys that follow go to it. A date or time is ISO 8601 text, such as `"2027-03-09"` or `"14:30"`, and a number is a number, whatever the app's locale. */
+  setValue(target: Target, value: string | number | boolean, options?: ActionOptions): Promise<void>;
+  /** Sets a block of cells, and reads it back. `at` is its first cell: a name such as `"B2"`, or a row and column from 0, as in `getTable`. Rows must be equally long; `""` and null empty a cell. In a spreadsheet, a string goes in as if typed, so `"=A1*2"` is a formula. If a cell refuses its value, the error names it, and the others stay set. */
+  setTable(target: Target, rows: (string | number | boolean | null)[][], options?: ActionOptions & { at?: string | [row: number, column: number] }): Promise<void>;
+  /** Answers the app's Open or Save dialog with a full path, and waits for it to close. It waits `timeout` (10,000 ms) for the dialog. A question about replacing the file is left for the script to answer, and the output says so. */
+  chooseFile(path: string, options?: Timeout): Promise<void>;
   /** Moves keyboard focus inside the app. The person's focus stays. */
   focus(target: Target, options?: Timeout): Promise<void>;
-  /** Selects that text inside an element. `prefix` and `suffix` are what stands around it, if it occurs more than once. */
-  selectText(target: Target, text: string, options?: Timeout & { prefix?: string; suffix?: string }): Promise<void>;
+  /** Selects that text inside an element, which takes the focus. `prefix` and `suffix` are what stands around it, if it occurs more than once. */
+  selectText(target: Target, text: string, options?: ActionOptions & { prefix?: string; suffix?: string }): Promise<void>;
   /** Runs one of the `actions=` that the tree lists for the element. */
-  performSecondaryAction(target: Target, action: string, options?: Timeout): Promise<void>;
+  performSecondaryAction(target: Target, action: string, options?: ActionOptions): Promise<void>;
   /** Presses a key or chord. It takes xdotool's names in any letter case, and `Enter`, `Esc`, `ArrowDown` and the like. `super` and `cmd` are Cmd on macOS. `mod` is Cmd on macOS and Ctrl elsewhere. */
   pressKey(key: string, options?: { count?: number; durationMs?: number }): Promise<void>;
   /** Types any Unicode where the app has its focus, whatever the keyboard layout. `\n` is Return and `\t` is Tab. */
@@ -101,8 +105,13 @@ interface Frame { x: number; y: number; width: number; height: number }
 /** In milliseconds. */
 interface Timeout { timeout?: number }
 
-interface ClickOptions extends Timeout {
+interface ActionOptions extends Timeout {
   exact?: boolean;
+  /** Skips the check that nothing covers the target. */
+  force?: boolean;
+}
+
+interface ClickOptions extends ActionOptions {
   button?: "left" | "right" | "middle";
   count?: number;
   modifiers?: string | string[];

@@ -25,6 +25,7 @@ TOOLS = Path(__file__).parents[2] / ".tools"
 SCRIPTS = {"gtk3": "gtk_probe", "gtk4": "gtk_probe", "qt6": "qt_probe", "tk": "tk_probe"}
 SCRIPTS |= {"canvas": "canvas_form", "docks": "hidden_parts", "revealer": "hidden_parts"}
 SCRIPTS |= dict.fromkeys(["chart", "gtk3_styles", "qt6_styles"], "rich_parts")
+SCRIPTS |= {"office-gtk3": "office_gtk", "office-gtk4": "office_gtk", "office-qt6": "office_qt"}
 
 
 class Probe:

@@ -1,7 +1,7 @@
 //! One attached app, shared by every session.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use glovebox_protocol::{
@@ -24,6 +24,25 @@ pub struct Driver {
     windows: Mutex<Vec<WindowId>>,
     /// Held for a whole action, so that those of two sessions never interleave.
     input: Mutex<()>,
+    turns: Mutex<Turns>,
+}
+
+/// Which session the app's keyboard focus is owed to.
+#[derive(Default)]
+pub(crate) struct Turns {
+    /// The `left_focus` of the session that acted last.
+    pub last_actor: Weak<Mutex<Option<KeyboardFocus>>>,
+    /// How many actions may have moved the focus.
+    pub focus_moves: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct KeyboardFocus {
+    pub window: Option<WindowId>,
+    pub node: Option<NodeId>,
+    pub label: Option<String>,
+    /// `Turns::focus_moves` at that time, for an app that doesn't tell where its focus is.
+    pub moves: u64,
 }
 
 /// What one connection has been sent of one app.
@@ -32,6 +51,8 @@ pub struct Seen {
     filter: Arc<TitleFilter>,
     pub(crate) views: HashMap<WindowId, View>,
     pub(crate) windows: Vec<WindowInfo>,
+    /// Where its last action left the focus, once another session has acted since.
+    pub(crate) left_focus: Arc<Mutex<Option<KeyboardFocus>>>,
 }
 
 #[derive(Clone)]
@@ -81,8 +102,8 @@ impl Driver {
         let changes = Arc::new(ChangeLog::new());
         let listener = Arc::clone(&changes);
         let app = backend.attach(process.pid, Arc::new(move |change| listener.note(change)))?;
-        let (mirrors, windows, input) = Default::default();
-        Ok(Driver { backend, process, app, changes, mirrors, windows, input })
+        let (mirrors, windows, input, turns) = Default::default();
+        Ok(Driver { backend, process, app, changes, mirrors, windows, input, turns })
     }
 
     pub fn copied(&self) -> Result<Option<Copied>> {
@@ -126,7 +147,7 @@ impl Driver {
             AppCall::Table { node, from, count } => {
                 Reply::Table(context.table(*node, *from..from.saturating_add(*count), seen)?)
             }
-            AppCall::Menu { path } => context.menu(path)?,
+            AppCall::Menu { path } => context.in_turn(None, seen, || context.menu(path))?,
             AppCall::Settle { timeout_ms } => {
                 Reply::Flag(context.settle_within(timeout(*timeout_ms))?)
             }
@@ -141,6 +162,10 @@ impl Driver {
 impl CallContext<'_> {
     pub fn mirrors(&self) -> Result<MutexGuard<'_, Mirrors>> {
         self.stop.lock(&self.driver.mirrors)
+    }
+
+    pub fn turns(&self) -> MutexGuard<'_, Turns> {
+        self.driver.turns.lock()
     }
 
     /// The one that an app handle follows comes first.

@@ -10,7 +10,7 @@ use crate::mirror::Tree;
 use crate::{Reporting, Seen, Window};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Check {
+pub enum Requirement {
     /// It is still in its window, and still shows the same item.
     Attached,
     Visible,
@@ -18,21 +18,22 @@ pub enum Check {
     Reachable,
     Enabled,
     Editable,
-    /// For the pointer: it has stopped moving, and nothing covers it.
+    /// It is in view, has stopped moving, and nothing covers it.
     Exposed,
 }
 
-use Check::*;
+use Requirement::*;
 
-pub const READINESS: [(&str, &[Check]); 8] = [
+pub const READINESS: [(&str, &[Requirement]); 9] = [
     ("click", &[Attached, Visible, Reachable, Enabled, Exposed]),
     ("drag", &[Attached, Visible, Reachable, Enabled, Exposed]),
     ("hover", &[Attached, Visible, Reachable, Exposed]),
     ("scroll", &[Attached, Visible, Reachable, Exposed]),
-    ("setValue", &[Attached, Visible, Reachable, Enabled, Editable]),
+    ("setValue", &[Attached, Visible, Reachable, Enabled, Editable, Exposed]),
+    ("setTable", &[Attached, Visible, Reachable, Enabled, Exposed]),
     ("focus", &[Attached, Visible, Reachable, Enabled]),
-    ("selectText", &[Attached, Visible, Reachable, Enabled]),
-    ("performSecondaryAction", &[Attached, Visible, Reachable, Enabled]),
+    ("selectText", &[Attached, Visible, Reachable, Enabled, Exposed]),
+    ("performSecondaryAction", &[Attached, Visible, Reachable, Enabled, Exposed]),
 ];
 
 /// How many nodes of a row are read to tell which item it shows.
@@ -46,12 +47,14 @@ pub struct LiveElement {
     pub tree: Arc<Tree>,
     pub node: Arc<Node>,
     pub label: String,
+    /// The Exposed check is skipped.
+    pub force: bool,
 }
 
 impl LiveElement {
     /// Another node of the same tree.
     pub fn sibling(&self, node: &Arc<Node>) -> LiveElement {
-        LiveElement::new(&self.window, &self.tree, node)
+        LiveElement { force: self.force, ..LiveElement::new(&self.window, &self.tree, node) }
     }
 
     pub fn new(window: &Window, tree: &Arc<Tree>, node: &Arc<Node>) -> LiveElement {
@@ -60,7 +63,12 @@ impl LiveElement {
             tree: Arc::clone(tree),
             node: Arc::clone(node),
             label: describe(node),
+            force: false,
         }
+    }
+
+    pub fn is_in_document(&self) -> bool {
+        self.tree.ancestors(self.node.id).any(|above| above.role == Role::Document)
     }
 
     pub fn error(&self, kind: ErrorKind, clause: &str, hint: &str) -> Error {
@@ -89,10 +97,11 @@ fn behind(label: &str, dialog: &str) -> Error {
 }
 
 impl CallContext<'_> {
-    /// Makes the action's checks, but for `Exposed`, which comes with placing the pointer.
+    /// Makes the action's checks, but for `Exposed`, which comes with choosing a route.
     pub fn ready(&self, action: &str, element: &ElementRef, seen: &Seen) -> Result<LiveElement> {
         let open = self.open_windows()?;
         let live = self.attached(element, &open, seen)?;
+        check_same_name(action, &live, element)?;
         check(action, &live, &open)?;
         Ok(live)
     }
@@ -122,8 +131,11 @@ impl CallContext<'_> {
             None => self.refresh(window)?,
         };
         let node = tree.get(id).ok_or_else(gone)?;
-        let live =
-            LiveElement { label: element.label.clone(), ..LiveElement::new(window, &tree, node) };
+        let live = LiveElement {
+            label: element.label.clone(),
+            force: element.force,
+            ..LiveElement::new(window, &tree, node)
+        };
         match item_key(&tree, id) {
             Some(now) if item_key(&known, id).is_some_and(|was| was.name != now.name) => Err(live
                 .error(
@@ -165,13 +177,44 @@ impl CallContext<'_> {
             // A popup hangs below the root only in the mirror.
             let linked = !(1..path.len() - 1).contains(&position)
                 || now.children.contains(&path[position - 1]);
-            linked && (&was.name, &was.value, was.states) == (&now.name, &now.value, now.states)
+            // A new child may cover the element.
+            let grew = was.unread_children == 0
+                && position > 0
+                && position < path.len()
+                && now.children.iter().any(|&child| !tree.holds(child));
+            linked
+                && !grew
+                && (&was.name, &was.value, was.states) == (&now.name, &now.value, now.states)
         });
         if !agrees {
             self.changes.invalidate(&ids);
         }
         Ok(agrees.then_some(tree))
     }
+}
+
+/// An element that the app has renamed may do something else now. A count in a name may change,
+/// unless that is what tells it from the others.
+fn check_same_name(action: &str, live: &LiveElement, element: &ElementRef) -> Result<()> {
+    use Role::*;
+    let LiveElement { tree, node, .. } = live;
+    let goes_by_name = node.role.is_checkable()
+        || matches!(node.role, Button | Link | MenuItem | Text | Image | Group);
+    let Some(was) = element.name.as_ref().filter(|was| goes_by_name && **was != node.name) else {
+        return Ok(());
+    };
+    let words = |name: &str| name.replace(|letter: char| !letter.is_alphabetic(), "");
+    let now = words(&node.name);
+    let is_lookalike = |other: &Arc<Node>| {
+        other.id != node.id && other.role == node.role && words(&other.name) == now
+    };
+    if matches!(action, "hover" | "scroll")
+        || (words(was) == now && !tree.shown().any(is_lookalike))
+    {
+        return Ok(());
+    }
+    let clause = format!("has been renamed {}", quote(&node.name));
+    Err(live.error(ErrorKind::Stale, &clause, "Read the app again."))
 }
 
 fn item_around(tree: &Tree, id: NodeId) -> Option<NodeId> {
@@ -197,7 +240,7 @@ pub fn check(action: &str, live: &LiveElement, open: &[Window]) -> Result<()> {
     checks.try_for_each(|&check| verify(check, live, open))
 }
 
-fn verify(check: Check, live: &LiveElement, open: &[Window]) -> Result<()> {
+fn verify(check: Requirement, live: &LiveElement, open: &[Window]) -> Result<()> {
     let LiveElement { tree, node, .. } = live;
     let path =
         || [node].into_iter().chain(tree.ancestors(node.id)).filter(|above| above.id != tree.root);
@@ -214,7 +257,11 @@ fn verify(check: Check, live: &LiveElement, open: &[Window]) -> Result<()> {
             "is disabled",
             "Do what enables it first; a query as the target waits for that.",
         ),
-        Editable if node.states.contains(States::READ_ONLY) => {
+        // A date field is edited through its parts.
+        Editable
+            if node.states.contains(States::READ_ONLY)
+                && !tree.shown_from(node.id).any(|it| it.role == Role::SpinButton) =>
+        {
             unready("is read-only", "Find the control that changes it.")
         }
         _ => Ok(()),

@@ -8,6 +8,7 @@ pub const OPEN_CHARS: usize = 100_000;
 pub const TYPED_CHARS: usize = 100_000;
 pub const TEXT_BYTES: usize = 10_000_000;
 pub const HOLD_MS: usize = 60_000;
+pub const TABLE_CELLS: usize = 10_000;
 pub const DRAG_POINTS: usize = 1_000;
 
 pub fn within(amount: usize, limit: usize, unit: &str, hint: &str) -> Result<()> {
@@ -31,6 +32,21 @@ pub fn check(call: &AppCall) -> Result<()> {
         }
         Action::Click { hold_ms, .. } | Action::PressKey { hold_ms, .. } => {
             within(*hold_ms as usize, HOLD_MS, "ms of holding", "Hold it for less.")
+        }
+        Action::SetTable { rows, .. } => {
+            let length = |value: &Value| {
+                if let Value::Text(text) = value { text.chars().count() } else { 0 }
+            };
+            within(rows.iter().flatten().count(), TABLE_CELLS, "cells", "Set them in parts.")?;
+            within(
+                rows.iter().flatten().map(length).sum(),
+                TYPED_CHARS,
+                "characters",
+                "Set them in parts.",
+            )
+        }
+        Action::ChooseFile { path, .. } => {
+            within(path.chars().count(), OPEN_CHARS, "characters of a path", "")
         }
         Action::Drag { path } => {
             within(path.len(), DRAG_POINTS, "points in one drag", "Use fewer points.")

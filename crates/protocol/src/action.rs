@@ -3,7 +3,7 @@
 use glovebox_tree::{NodeId, Point};
 use serde::{Deserialize, Serialize};
 
-use crate::{Chord, Modifier};
+use crate::{CellAddress, Chord, Modifier};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -31,6 +31,16 @@ pub enum Action {
     SetValue {
         element: ElementRef,
         value: Value,
+    },
+    SetTable {
+        element: ElementRef,
+        rows: Vec<Vec<Value>>,
+        at: CellAddress,
+    },
+    /// Waits up to `timeout_ms` for an Open or Save dialog.
+    ChooseFile {
+        path: String,
+        timeout_ms: u64,
     },
     Focus {
         element: ElementRef,
@@ -61,11 +71,15 @@ pub enum Action {
 }
 
 /// A node as of the last snapshot sent on this connection. The helper checks it against the live app.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ElementRef {
     pub node: NodeId,
     /// How errors and the log name it, such as `12 button "Save"`. Already escaped.
     pub label: String,
+    /// Its name when the script last met it, if another name would make it another target.
+    pub name: Option<String>,
+    /// Skips the Exposed check, and takes the accessibility action first.
+    pub force: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

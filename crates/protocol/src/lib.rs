@@ -4,6 +4,7 @@
 //! It knows no platform and holds no state.
 
 mod action;
+mod cell_address;
 mod error;
 mod frame;
 mod key;
@@ -14,6 +15,7 @@ mod reply;
 mod request;
 
 pub use action::{Action, Button, Direction, ElementRef, ScrollAmount, Selection, Target, Value};
+pub use cell_address::CellAddress;
 pub use error::{Error, ErrorKind, Result};
 pub use frame::{MAX_FRAME_BYTES, read_frame, write_frame};
 pub use key::{Chord, Key, Modifier, NamedKey};

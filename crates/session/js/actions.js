@@ -1,30 +1,39 @@
 // The methods that act on an app.
 import { Array, Number } from "./builtins.js";
 import {
-  amount, integer, invalid, isRecord, milliseconds, options, text, word, wrong,
+  amount, flag, integer, invalid, isRecord, milliseconds, options, text, word, wrong,
 } from "./checks.js";
 import { call, timedTarget } from "./handle.js";
 import { shown } from "./host.js";
 import { TARGET, target } from "./targets.js";
 
-const act = (handle, action) => call(handle, { act: action });
+const act = (handle, action, force = false) => call(handle, { act: [action, force] });
+
+/** The options of an action that checks whether its target is exposed. */
+const EXPOSED = { ...TARGET, force: flag };
+
+/** An action with no options of its own. `make` is given the target. */
+function actOn(handle, what, value, given, make = (aim) => aim) {
+  const chosen = options(given, what, EXPOSED);
+  act(handle, { [what]: make(target(value, `${what}'s target`, chosen)) }, chosen.force);
+}
 
 const modifiers = (value, what) => [value].flat().flatMap((names) => text(names, what).split("+"));
 
 function click(handle, what, defaults, [value, given, more]) {
   if (typeof value === "number" && typeof given === "number") [value, given, more] = [[value, given], more];
   if (more !== undefined) throw invalid(`${what} takes a target and options.`, `See help("${what}").`);
-  const { timeout, exact, ...chosen } = options(
+  const { timeout, exact, force, ...chosen } = options(
     given,
     what,
     {
       button: word("left", "right", "middle"), count: integer(1, 10), modifiers,
-      durationMs: milliseconds, ...TARGET,
+      durationMs: milliseconds, ...EXPOSED,
     },
     { mouseButton: "button", clickCount: "count", key: "modifiers", modifier: "modifiers" },
   );
   const settings = { button: "left", count: 1, modifiers: [], durationMs: 0, ...defaults, ...chosen };
-  act(handle, { click: { target: target(value, `${what}'s target`, { timeout, exact }), ...settings } });
+  act(handle, { click: { target: target(value, `${what}'s target`, { timeout, exact }), ...settings } }, force);
 }
 
 /** `typeText(target, text)` can only mean: focus it first. */
@@ -41,6 +50,18 @@ function pasteFormat(value, what) {
   throw invalid("paste delivers plain text, so HTML would arrive as its source.", "Leave out format if that is meant.");
 }
 
+function settable(value, what) {
+  if (typeof value === "string") return text(value, what);
+  if (typeof value !== "boolean" && !Number.isFinite(value)) throw wrong(what, "a string, number or boolean", value);
+  return value;
+}
+
+function cellAddress(value, what) {
+  if (typeof value === "string") return { name: text(value, what) };
+  if (!Array.isArray(value) || value.length !== 2) throw wrong(what, 'a name such as "B2", or [row, column]', value);
+  return { place: value.map((number) => integer(0, 1e9)(number, what)) };
+}
+
 export const actions = {
   async click(...values) {
     click(this, "click", {}, values);
@@ -53,14 +74,14 @@ export const actions = {
   },
   async hover(value, given) {
     if (typeof value === "number" && typeof given === "number") [value, given] = [[value, given]];
-    act(this, { hover: timedTarget(value, given, "hover") });
+    actOn(this, "hover", value, given);
   },
   async scroll(value, direction, distance) {
     const whole = typeof value === "string" && typeof direction !== "string" && /^(up|down|left|right)$/i.test(value);
     if (whole) [direction, distance] = [value, direction];
     if (!isRecord(distance)) distance = { pages: distance };
-    const checks = { pages: amount, pixels: amount, ...TARGET };
-    const { pages, pixels, timeout, exact } = options(distance, "scroll", checks);
+    const checks = { pages: amount, pixels: amount, ...EXPOSED };
+    const { pages, pixels, timeout, exact, force } = options(distance, "scroll", checks);
     if (pages !== undefined && pixels !== undefined) throw invalid("scroll got pages and pixels.", "Pass one.");
     act(this, {
       scroll: {
@@ -68,7 +89,7 @@ export const actions = {
         direction: word("up", "down", "left", "right")(direction, "scroll's direction"),
         amount: pixels === undefined ? { pages: pages ?? 1 } : { pixels },
       },
-    });
+    }, force);
   },
   async drag(from, to, given) {
     const stops = (value, what) => {
@@ -76,34 +97,42 @@ export const actions = {
       // Two numbers are a point everywhere else.
       return value.length === 2 && value.every(Number.isFinite) ? [value] : value;
     };
-    const { via = [], ...chosen } = options(given, "drag", { via: stops, ...TARGET });
-    act(this, { drag: [from, ...via, to].map((stop) => target(stop, "Each end and stop of a drag", chosen)) });
+    const { via = [], ...chosen } = options(given, "drag", { via: stops, ...EXPOSED });
+    const path = [from, ...via, to].map((stop) => target(stop, "Each end and stop of a drag", chosen));
+    act(this, { drag: path }, chosen.force);
   },
   async setValue(value, content, given) {
-    const what = "setValue's value";
-    if (typeof content === "string") text(content, what);
-    else if (typeof content !== "boolean" && !Number.isFinite(content)) {
-      throw wrong(what, "a string, number or boolean", content);
-    }
-    act(this, { setValue: [timedTarget(value, given, "setValue"), content] });
+    settable(content, "setValue's value");
+    actOn(this, "setValue", value, given, (aim) => [aim, content]);
+  },
+  async setTable(value, rows, given) {
+    if (Array.isArray(value) && Array.isArray(value[0])) [value, rows, given] = [{ role: "table" }, value, rows];
+    if (!Array.isArray(rows) || !rows.every(Array.isArray)) throw wrong("setTable's rows", "a list of lists", rows);
+    const { at = { place: [0, 0] }, ...chosen } = options(given, "setTable", { at: cellAddress, ...EXPOSED });
+    const cells = rows.map((row) => Array.from(row, (cell) => settable(cell ?? "", "Each cell of setTable")));
+    act(this, { setTable: [target(value, "setTable's target", chosen), cells, at] }, chosen.force);
+  },
+  async chooseFile(path, given) {
+    const { timeout } = options(given, "chooseFile", { timeout: milliseconds });
+    act(this, { chooseFile: [text(path, "chooseFile's path"), timeout ?? null] });
   },
   async focus(value, given) {
     act(this, { focus: timedTarget(value, given, "focus") });
   },
   async selectText(value, content, given) {
-    const { timeout, exact, ...chosen } = options(given, "selectText", {
-      prefix: text, suffix: text, selectionType: word("text", "cursor_before", "cursor_after"), ...TARGET,
+    const { timeout, exact, force, ...chosen } = options(given, "selectText", {
+      prefix: text, suffix: text, selectionType: word("text", "cursor_before", "cursor_after"), ...EXPOSED,
     });
     act(this, {
       selectText: {
         target: target(value, "selectText's target", { timeout, exact }), text: text(content, "selectText's text"),
         prefix: "", suffix: "", selectionType: "text", ...chosen,
       },
-    });
+    }, force);
   },
   async performSecondaryAction(value, action, given) {
     const what = "performSecondaryAction";
-    act(this, { [what]: [timedTarget(value, given, what), text(action, `${what}'s action`)] });
+    actOn(this, what, value, given, (aim) => [aim, text(action, `${what}'s action`)]);
   },
   async pressKey(key, given) {
     if (Array.isArray(key) || typeof given === "string") {

@@ -11,6 +11,7 @@ pub const IMAGES: usize = 50;
 pub const TARGET_WAIT_MS: u64 = 5_000;
 /// How long a button whose name only begins with a target's waits for one that has just that name.
 pub const EXACT_NAME_WAIT: Duration = Duration::from_millis(1500);
+pub const FILE_DIALOG_WAIT_MS: u64 = 10_000;
 /// What `getTable` gives when it has no `count`.
 pub const TABLE_ROWS: u64 = 1_000;
 /// The pictures that one call keeps for a trace.

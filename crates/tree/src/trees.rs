@@ -149,6 +149,17 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         Ok(self.with_indexed_view(window, |indexed, _| indexed.element(pos)))
     }
 
+    /// The element's label and its node's name, as the script last met them. `None` if it has acted
+    /// on the element since.
+    pub fn last_met(&self, index: Index) -> Option<(String, String)> {
+        let record = self.index_table.record(index).ok()?;
+        Some((format!("{index} {}", record.description), record.met.as_ref()?.name.clone()))
+    }
+
+    pub fn note_acted_on(&mut self, index: Index) {
+        self.index_table.note_acted_on(index);
+    }
+
     /// Whether only the text around it tells it from other controls, so that it takes a read to
     /// know what it stands for now.
     pub fn has_namesakes(&self, element: &Element<K>) -> bool {

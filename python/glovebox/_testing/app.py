@@ -177,22 +177,22 @@ class App(Handle):
         """
 
     @script_call("click")
-    def click(self, target: Target, *, timeout: float | None = None, exact: bool | None = None, button: Literal["left", "right", "middle"] | None = None, count: float | None = None, modifiers: str | Sequence[str] | None = None, duration_ms: float | None = None) -> None:
-        """Clicks. `modifiers` are held meanwhile, and `durationMs` keeps the button down.
+    def click(self, target: Target, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, button: Literal["left", "right", "middle"] | None = None, count: float | None = None, modifiers: str | Sequence[str] | None = None, duration_ms: float | None = None) -> None:
+        """Clicks with real pointer events. `modifiers` are held meanwhile, and `durationMs` keeps the button down.
         """
 
     @script_call("doubleClick")
-    def double_click(self, target: Target, *, timeout: float | None = None, exact: bool | None = None, button: Literal["left", "right", "middle"] | None = None, count: float | None = None, modifiers: str | Sequence[str] | None = None, duration_ms: float | None = None) -> None:
+    def double_click(self, target: Target, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, button: Literal["left", "right", "middle"] | None = None, count: float | None = None, modifiers: str | Sequence[str] | None = None, duration_ms: float | None = None) -> None:
         """Clicks twice.
         """
 
     @script_call("rightClick")
-    def right_click(self, target: Target, *, timeout: float | None = None, exact: bool | None = None, button: Literal["left", "right", "middle"] | None = None, count: float | None = None, modifiers: str | Sequence[str] | None = None, duration_ms: float | None = None) -> None:
+    def right_click(self, target: Target, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, button: Literal["left", "right", "middle"] | None = None, count: float | None = None, modifiers: str | Sequence[str] | None = None, duration_ms: float | None = None) -> None:
         """Clicks the right button. A menu that opens becomes part of the tree.
         """
 
     @script_call("hover")
-    def hover(self, target: Target, *, timeout: float | None = None) -> None:
+    def hover(self, target: Target, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None) -> None:
         """Moves the agent's pointer there.
         """
 
@@ -202,14 +202,28 @@ class App(Handle):
         """
 
     @script_call("drag")
-    def drag(self, from_: Target, to: Target, *, timeout: float | None = None, via: Sequence[Target] | None = None) -> None:
+    def drag(self, from_: Target, to: Target, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, via: Sequence[Target] | None = None) -> None:
         """Presses, moves through real points on the way, and releases, all in one window.
         """
 
     @script_call("setValue")
-    def set_value(self, target: Target, value: str | float | bool, *, timeout: float | None = None) -> None:
-        """Sets a text field, slider, spin button, check box, combo box or cell. Reads the value back, and throws if it
-        didn't take. A field takes the app's focus, so keys that follow go to it.
+    def set_value(self, target: Target, value: str | float | bool, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None) -> None:
+        """Sets a text field, rich-text editor, slider, spin button, check box, checkable row, combo box or cell. Reads the
+        value back, and throws if it didn't take. A field takes the app's focus, so keys that follow go to it. A date or time
+        is ISO 8601 text, such as `"2027-03-09"` or `"14:30"`, and a number is a number, whatever the app's locale.
+        """
+
+    @script_call("setTable")
+    def set_table(self, target: Target, rows: Sequence[Sequence[str | float | bool | None]], *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, at: str | Sequence[float] | None = None) -> None:
+        """Sets a block of cells, and reads it back. `at` is its first cell: a name such as `"B2"`, or a row and column from 0,
+        as in `getTable`. Rows must be equally long; `""` and null empty a cell. In a spreadsheet, a string goes in as if
+        typed, so `"=A1*2"` is a formula. If a cell refuses its value, the error names it, and the others stay set.
+        """
+
+    @script_call("chooseFile")
+    def choose_file(self, path: str, *, timeout: float | None = None) -> None:
+        """Answers the app's Open or Save dialog with a full path, and waits for it to close. It waits `timeout` (10,000 ms)
+        for the dialog. A question about replacing the file is left for the script to answer, and the output says so.
         """
 
     @script_call("focus")
@@ -218,12 +232,12 @@ class App(Handle):
         """
 
     @script_call("selectText")
-    def select_text(self, target: Target, text: str, *, timeout: float | None = None, prefix: str | None = None, suffix: str | None = None) -> None:
-        """Selects that text inside an element. `prefix` and `suffix` are what stands around it, if it occurs more than once.
+    def select_text(self, target: Target, text: str, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, prefix: str | None = None, suffix: str | None = None) -> None:
+        """Selects that text inside an element, which takes the focus. `prefix` and `suffix` are what stands around it, if it occurs more than once.
         """
 
     @script_call("performSecondaryAction")
-    def perform_secondary_action(self, target: Target, action: str, *, timeout: float | None = None) -> None:
+    def perform_secondary_action(self, target: Target, action: str, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None) -> None:
         """Runs one of the `actions=` that the tree lists for the element.
         """
 

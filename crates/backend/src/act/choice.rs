@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use glovebox_protocol::{Acted, Result, Route};
+use glovebox_protocol::{Acted, NamedKey, Result, Route};
 use glovebox_tree::{Node, Role, States, loosen};
 
 use super::entries::{pick, title};
-use super::route::{acted, both};
+use super::placement::Placement;
+use super::route::{acted, both, named};
 use super::value::did_not_take;
 use crate::ElementOp;
 use crate::driver::CallContext;
@@ -17,9 +18,37 @@ fn is_option(node: &Node) -> bool {
     matches!(node.role, Role::MenuItem | Role::ListItem | Role::Cell | Role::TreeItem)
 }
 
+fn holds_options(node: &Node) -> bool {
+    matches!(node.role, Role::Menu | Role::List | Role::Table | Role::Tree)
+}
+
 impl CallContext<'_> {
+    /// A click on an option of a closed combo box means choosing it. `None` for any other element.
+    pub(super) fn choose_if_closed(
+        &self,
+        option: &LiveElement,
+        place: Option<Placement>,
+    ) -> Result<Option<Acted>> {
+        let LiveElement { tree, node, window, .. } = option;
+        // A page's own drop-down may have its list inside it, and not say that it is open.
+        let is_listed =
+            is_option(node) && (node.role == Role::MenuItem || !option.is_in_document());
+        let combo = tree.ancestors(node.id).find(|above| above.role == Role::ComboBox);
+        let Some(combo) = combo.filter(|it| is_listed && !it.states.contains(States::EXPANDED))
+        else {
+            return Ok(None);
+        };
+        let shown_at = place.and_then(Placement::visible).map(|frame| frame.center());
+        if shown_at.is_some_and(|at| self.windows.on_popup(window.id, at))
+            || tree.open_menus().next().is_some()
+        {
+            return Ok(None);
+        }
+        self.choose(&option.sibling(combo), title(tree, node)).map(Some)
+    }
+
     pub(super) fn choose(&self, live: &LiveElement, wanted: &str) -> Result<Acted> {
-        if live.node.value.as_deref() == Some(wanted) {
+        if self.shown_choice(live, wanted)?.as_deref() == Some(wanted) {
             return Ok(acted(Route::Accessibility));
         }
         let below = Arc::new(self.read_subtrees(&[live.node.id], |_| true)?);
@@ -32,39 +61,50 @@ impl CallContext<'_> {
         {
             return self.set_text(&LiveElement { node: Arc::clone(field), ..live.clone() }, wanted);
         }
-        let direct = match chosen {
-            Ok(option) => self
-                .perform(&LiveElement::new(&live.window, &below, option), &ElementOp::Choose)?
-                .ok(),
-            Err(missing)
-                if options.len() > 1
-                    && !live.node.states.contains(States::BUSY)
-                    && options.iter().all(|it| it.role != Role::Cell)
-                    && below.nodes().all(|it| it.unread_children == 0) =>
-            {
-                return Err(missing);
-            }
-            Err(_) => None,
+        let is_whole_list = options.len() > 1
+            && !live.node.states.contains(States::BUSY)
+            && options.iter().all(|it| it.role != Role::Cell)
+            && below.nodes().all(|it| it.unread_children == 0);
+        let option = match chosen {
+            Err(missing) if is_whole_list => return Err(missing),
+            chosen => chosen.ok().map(|option| LiveElement::new(&live.window, &below, option)),
         };
-        let unopened = direct.is_some();
-        let mut done = direct.map_or_else(|| self.choose_by_opening(live, wanted), Ok)?;
         let took =
             |now: &Option<String>| now.as_deref().is_some_and(|now| loosen(now) == loosen(wanted));
-        let shown = || {
-            let tree = self.read_subtrees(&[live.node.id], shows_children)?;
-            let texts = tree.shown().flat_map(|part| {
-                [part.value.clone(), Some(part.name.clone()).filter(|_| !is_option(part))]
-            });
-            let texts: Vec<_> = texts.flatten().filter(|text| !text.is_empty()).map(Some).collect();
-            Ok(texts.iter().find(|text| took(text)).or(texts.first()).cloned().flatten())
-        };
-        let mut now = self.read_back(shown, took)?;
-        // A box may tell which option is chosen only once it has opened, as after a form's reset.
-        if unopened && !took(&now) && self.reread(live)?.is_some_and(|node| node.value.is_none()) {
-            done = both(done, self.choose_by_opening(live, wanted)?);
-            now = self.read_back(shown, took)?;
+        let shown = || self.shown_choice(live, wanted);
+        self.check_exposed(live)?;
+        if let Some(option) = option
+            && let Ok(done) = self.perform(&option, &ElementOp::Choose)?
+            && took(&self.read_back_once_settled(shown, took)?)
+        {
+            return Ok(done);
         }
+        let done = self.choose_by_opening(live, wanted)?;
+        let tells_nothing = below.get(live.node.id).is_some_and(|it| it.value.is_none())
+            && below.shown().skip(1).all(|part| part.name.is_empty());
+        let now = match self.read_back_once_settled(shown, took)? {
+            now if !took(&now) && tells_nothing => self.choice_when_open(live)?,
+            _ => self.read_back(shown, took)?,
+        };
         if took(&now) { Ok(done) } else { Err(did_not_take(live, now.as_deref())) }
+    }
+
+    /// Of the texts that the closed box shows, the wanted one or else the first.
+    fn shown_choice(&self, live: &LiveElement, wanted: &str) -> Result<Option<String>> {
+        let tree =
+            self.read_subtrees(&[live.node.id], |it| shows_children(it) && !holds_options(it))?;
+        let Some(combo) = tree.get(live.node.id) else { return Ok(None) };
+        if combo.value.as_deref().is_some_and(|value| !value.is_empty()) {
+            return Ok(combo.value.clone());
+        }
+        let parts = tree.shown().filter(|part| !is_option(part) && !holds_options(part));
+        let texts = parts.flat_map(|part| part.value.iter().chain([&part.name]));
+        let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
+        Ok(texts
+            .iter()
+            .find(|text| loosen(text) == loosen(wanted))
+            .or(texts.first())
+            .map(|it| (*it).clone()))
     }
 
     fn choose_by_opening(&self, live: &LiveElement, wanted: &str) -> Result<Acted> {
@@ -72,11 +112,66 @@ impl CallContext<'_> {
         let opened = self.click_on(live)?;
         let (tree, options) = self.newly_shown(&live.window, &before, is_option)?;
         let options: Vec<_> = options.iter().collect();
-        let clicked = pick(&tree, &options, wanted, &live.label)
-            .and_then(|option| self.click_on(&LiveElement::new(&live.window, &tree, option)));
-        if clicked.is_err() {
-            self.dismiss(&live.window, options.first().map(|option| option.id))?;
+        let clicked = pick(&tree, &options, wanted, &live.label).and_then(|option| {
+            let option = LiveElement::new(&live.window, &tree, option);
+            self.page_to(&option, &options)?;
+            self.click_on(&option)
+        });
+        // A list that stayed open would swallow the next click.
+        if clicked.is_ok() {
+            self.close_list(live)?
+        } else {
+            self.dismiss(&live.window, options.first().map(|option| option.id))?
         }
         Ok(both(opened, clicked?))
+    }
+
+    /// A long list in a popup may have no scroll bar that can be set, so keys page through it.
+    fn page_to(&self, option: &LiveElement, all: &[&Arc<Node>]) -> Result<()> {
+        let (window, ids) = (option.window.id, Vec::from_iter(all.iter().map(|it| it.id)));
+        let wanted = ids.iter().position(|&id| id == option.node.id).unwrap_or_default();
+        let mut before = None;
+        for _ in 0..ids.len() {
+            let frames = self.elements.frames(window, &ids)?;
+            let is_shown = |at: &usize| {
+                frames[*at].is_some_and(|it| self.windows.on_popup(window, it.center()))
+            };
+            let Some(first) = (0..ids.len()).find(is_shown).filter(|_| !is_shown(&wanted)) else {
+                return Ok(());
+            };
+            // The first key may move only the highlight.
+            let stalls = before.filter(|&(at, _)| at == first).map_or(0, |(_, stalls)| stalls + 1);
+            if stalls > 1 {
+                return Ok(());
+            }
+            before = Some((first, stalls));
+            let page = if wanted < first { NamedKey::PageUp } else { NamedKey::PageDown };
+            self.send(&option.window, &named(page))?;
+            self.settle()?;
+        }
+        Ok(())
+    }
+
+    /// For a box that tells what is chosen only in its open list.
+    fn choice_when_open(&self, live: &LiveElement) -> Result<Option<String>> {
+        let before = self.settled_tree(&live.window)?;
+        self.click_on(live)?;
+        let (tree, options) = self.newly_shown(&live.window, &before, is_option)?;
+        let chosen =
+            options.iter().find(|it| it.states.intersects(States::SELECTED | States::CHECKED));
+        self.dismiss(&live.window, chosen.or(options.first()).map(|option| option.id))?;
+        Ok(chosen.map(|option| title(&tree, option).to_owned()))
+    }
+
+    fn close_list(&self, live: &LiveElement) -> Result<()> {
+        let is_open = || {
+            let tree = self.shown_since(&live.window, &live.tree, is_option)?.0;
+            Ok(tree.open_menus().any(|menu| tree.is_within(menu.id, live.node.id)))
+        };
+        if self.read_back(is_open, |&is_open| !is_open)? {
+            self.dismiss(&live.window, None)
+        } else {
+            Ok(())
+        }
     }
 }

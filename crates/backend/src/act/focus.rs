@@ -42,6 +42,28 @@ impl CallContext<'_> {
         if self.read_back(|| self.has_focus(live), |&has| has)? { Ok(done) } else { Err(refused()) }
     }
 
+    /// Focuses a text, or else the editor or document that it is in.
+    pub(super) fn focus_around(&self, live: &LiveElement) -> Result<Acted> {
+        if live.node.role.takes_text() {
+            return self.focus(live);
+        }
+        let mut path = [&live.node].into_iter().chain(live.tree.ancestors(live.node.id));
+        let holder =
+            path.find(|it| it.states.contains(States::FOCUSABLE) || it.role == Role::Document);
+        let Some(holder) = holder.map(|holder| live.sibling(holder)) else {
+            return Ok(acted(Route::Accessibility));
+        };
+        // A field in the document would keep the keys.
+        let focused = || self.any_focused(&[holder.node.id]);
+        if focused()? {
+            return Ok(acted(Route::Accessibility));
+        }
+        match self.perform(&holder, &ElementOp::Focus)? {
+            Ok(done) => self.read_back_once_settled(focused, |&has| has).map(|_| done),
+            Err(_) => self.focus(&holder),
+        }
+    }
+
     /// So that keys which follow a `setValue` go to its field. The value is set even if it declines.
     pub(super) fn offer_focus(&self, live: &LiveElement) -> Result<Acted> {
         let unmoved = acted(Route::Accessibility);
@@ -52,7 +74,7 @@ impl CallContext<'_> {
         if live.node.role == Role::SpinButton {
             return Ok(unmoved);
         }
-        let clicked = match self.exposed_point(live, self.reveal(live)?, is_control) {
+        let clicked = match self.exposed_point(live, is_control) {
             Ok(at) => self.send_in_background(&live.window, &plain_click(&live.node, at))?,
             Err(error) if error.kind == ErrorKind::NotReady => return Ok(unmoved),
             Err(error) => return Err(error),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use glovebox_protocol::{Acted, Chord, ErrorKind, Key, Modifier, Result};
+use glovebox_protocol::{Acted, Chord, ErrorKind, Key, Modifier, NamedKey, Result};
 use glovebox_tree::{Role, States};
 
 use super::route::{Attempt, both};
@@ -18,7 +18,12 @@ impl CallContext<'_> {
         let types = matches!(chord.key, Key::Char(_) | Key::Keypad(_))
             && chord.modifiers.iter().all(|held| matches!(held, Modifier::Shift | Modifier::Alt));
         let secret = types && self.may_take_secrets(&*self.refresh(&window)?, "");
-        Ok(Acted { secret, ..self.send(&window, &Gesture::Key { chord: chord.clone(), hold })? })
+        let sent = self.send(&window, &Gesture::Key { chord: chord.clone(), hold })?;
+        use NamedKey::{End, Home, PageDown, PageUp};
+        if matches!(chord.key, Key::Named(PageUp | PageDown | Home | End)) {
+            self.wait_for_scrolling()?;
+        }
+        Ok(Acted { secret, ..sent })
     }
 
     pub(super) fn enter_text(&self, text: &str, at_once: bool) -> Result<Acted> {
@@ -57,10 +62,8 @@ impl CallContext<'_> {
             _ => self.send_in_background(&window, &gesture)?,
         };
         let acted = sent.or_else(|reason| {
-            let field = focused.filter(|live| {
-                live.node.states.contains(States::EDITABLE)
-                    && (at_once || !text.contains(['\t', '\n']))
-            });
+            let field =
+                focused.filter(|live| live.node.states.contains(States::EDITABLE) && at_once);
             match field
                 .map(|field| self.perform(&field, &ElementOp::InsertText(text.into())))
                 .transpose()?

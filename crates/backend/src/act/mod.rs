@@ -1,8 +1,13 @@
 //! Actions. Each checks its target against the live app, and then takes the first route that works.
 
 mod choice;
+mod dates;
 mod entries;
+mod exposure;
+mod file_dialog;
 mod focus;
+mod hit_test;
+mod iso_date;
 mod keys;
 mod menu;
 mod placement;
@@ -11,6 +16,9 @@ mod popups;
 mod route;
 mod secrecy;
 mod select;
+mod shared_focus;
+mod sheet;
+mod table;
 mod text_value;
 mod value;
 
@@ -33,6 +41,29 @@ impl CallContext<'_> {
     pub fn act(&self, action: &Action, seen: &Seen) -> Result<Acted> {
         // The last action may yet open a dialog, or move this one's target.
         self.settle()?;
+        self.in_turn(Some(action), seen, || self.dispatch(action, seen))
+    }
+
+    /// Keeps track of whose focus the app has. `action` is `None` for a menu.
+    pub fn in_turn<T>(
+        &self,
+        action: Option<&Action>,
+        seen: &Seen,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        self.take_turn(action, seen)?;
+        let outcome = work();
+        let sent_nothing = |error: &Error| {
+            !matches!(error.kind, ErrorKind::Failed | ErrorKind::Timeout | ErrorKind::Stopped)
+        };
+        if !outcome.as_ref().is_err_and(sent_nothing) {
+            self.end_turn(action, seen);
+        }
+        outcome
+    }
+
+    fn dispatch(&self, action: &Action, seen: &Seen) -> Result<Acted> {
+        self.wait_for_new_dialog(action)?;
         let ready = |element| self.ready(action.into(), element, seen);
         let pointed = |target| self.pointer_target(action.into(), target, seen);
         match action {
@@ -49,6 +80,10 @@ impl CallContext<'_> {
             }
             Action::Drag { path } => self.drag(&self.pointer_targets(action.into(), path, seen)?),
             Action::SetValue { element, value } => self.set_value(&ready(element)?, value),
+            Action::SetTable { element, rows, at } => self.set_table(&ready(element)?, rows, *at),
+            Action::ChooseFile { path, timeout_ms } => {
+                self.choose_file(path, Duration::from_millis(*timeout_ms))
+            }
             Action::Focus { element } => self.focus(&ready(element)?),
             Action::SelectText { element, text, prefix, suffix, selection } => {
                 self.select_text(&ready(element)?, [prefix, text, suffix], *selection)
@@ -71,6 +106,7 @@ impl CallContext<'_> {
     }
 
     fn secondary(&self, live: &LiveElement, action: &str) -> Result<Acted> {
+        self.check_exposed(live)?;
         let listed = &live.node.actions;
         let name = listed
             .iter()
@@ -139,6 +175,21 @@ impl CallContext<'_> {
             self.changes.wait(activity, Instant::now() + RECHECK);
             self.stop.check()?;
         }
+    }
+
+    /// For a write that the app may have ignored, and that another route can repeat with no harm.
+    fn read_back_once_settled<T>(
+        &self,
+        ask: impl Fn() -> Result<T>,
+        is_wanted: impl Fn(&T) -> bool,
+    ) -> Result<T> {
+        self.windows.drain(self.stop)?;
+        let answer = ask()?;
+        if is_wanted(&answer) {
+            return Ok(answer);
+        }
+        self.settle()?;
+        ask()
     }
 
     /// `None` if it is gone.

@@ -1,22 +1,19 @@
-//! Finding the point at which the pointer reaches an element, and nothing else.
+//! Where a target is in its window, and scrolling it into view.
 
 use std::time::{Duration, Instant};
 
 use glovebox_protocol::{Error, ErrorKind, Result, Target};
-use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
+use glovebox_tree::{Point, Rect, Role, States};
 
 use super::TAKES_EFFECT;
 use crate::driver::CallContext;
-use crate::readiness::{LiveElement, check_unblocked, describe};
+use crate::readiness::{LiveElement, check_unblocked};
 use crate::{ElementOp, Seen, Window};
 
 /// Two looks this far apart see two frames of an animation.
 const FRAME: Duration = Duration::from_millis(20);
 /// How long an animation that moves elements may last.
 const ANIMATION: Duration = Duration::from_millis(400);
-
-/// Where in a box the pointer is tried, in eighths.
-const TRIED_POINTS: [(i32, i32); 7] = [(4, 4), (2, 4), (6, 4), (1, 1), (7, 7), (7, 1), (1, 7)];
 
 pub enum PointerTarget {
     Element(LiveElement),
@@ -135,7 +132,14 @@ impl CallContext<'_> {
 
     /// Scrolls it into view if it isn't, and waits until it has stopped moving.
     pub(super) fn reveal(&self, live: &LiveElement) -> Result<Option<Placement>> {
-        let mut place = self.placement(live)?;
+        self.reveal_from(live, self.placement(live)?)
+    }
+
+    pub(super) fn reveal_from(
+        &self,
+        live: &LiveElement,
+        mut place: Option<Placement>,
+    ) -> Result<Option<Placement>> {
         let off = live.node.states.contains(States::OFFSCREEN);
         let scrolled = (off || !place.is_some_and(Placement::is_well_in_view))
             && self.perform(live, &ElementOp::ScrollIntoView)?.is_ok();
@@ -167,80 +171,4 @@ impl CallContext<'_> {
         }
         Ok(place)
     }
-
-    /// A point in the element's visible part that nothing covers. Parts of it for which `avoid`
-    /// holds are used only if it has no others.
-    pub(super) fn exposed_point(
-        &self,
-        live: &LiveElement,
-        place: Option<Placement>,
-        avoid: fn(&Node) -> bool,
-    ) -> Result<Point> {
-        let LiveElement { tree, node, .. } = live;
-        let Some(seen) = place.and_then(Placement::visible) else {
-            return Err(live.error(
-                ErrorKind::NotReady,
-                "can't be brought into view",
-                "Scroll to it, or enlarge what holds it.",
-            ));
-        };
-        let in_menu = |id: NodeId| {
-            tree.get(id)
-                .into_iter()
-                .chain(tree.ancestors(id))
-                .any(|it| matches!(it.role, Role::Menu | Role::MenuBar | Role::ComboBox))
-        };
-        if !in_menu(node.id) && tree.open_menus().next().is_some() {
-            return Err(live.error(
-                ErrorKind::NotReady,
-                "is behind an open menu",
-                r#"pressKey("Escape") closes it."#,
-            ));
-        }
-        let points = TRIED_POINTS.map(|(x, y)| Point {
-            x: seen.x + seen.width * x / 8,
-            y: seen.y + seen.height * y / 8,
-        });
-        if node.states.contains(States::OCR) {
-            return Ok(points[0]);
-        }
-        let avoided: Vec<_> = tree
-            .shown_from(node.id)
-            .skip(1)
-            .filter(|part| avoid(part) && !part.states.contains(States::OFFSCREEN))
-            .map(|part| part.id)
-            .take(200)
-            .collect();
-        let avoided = if avoided.is_empty() {
-            Vec::new()
-        } else {
-            self.elements.frames(live.window.id, &avoided)?
-        };
-        let (free, taken): (Vec<_>, Vec<_>) = points
-            .into_iter()
-            .partition(|&at| !avoided.iter().flatten().any(|part| part.contains(at)));
-        let mut cover = None;
-        for at in free.into_iter().chain(taken) {
-            let hit = self.elements.node_at(live.window.id, at)?.and_then(|hit| tree.get(hit));
-            match hit.filter(|hit| covers(live, hit)) {
-                Some(hit) => cover = cover.or(Some(hit)),
-                None => return Ok(at),
-            }
-        }
-        let cover = cover.map(|cover| describe(cover)).unwrap_or_default();
-        Err(live.error(
-            ErrorKind::NotReady,
-            &format!("is covered by {cover}"),
-            "Close or scroll away what covers it.",
-        ))
-    }
-}
-
-fn covers(live: &LiveElement, hit: &Node) -> bool {
-    let LiveElement { tree, node, .. } = live;
-    let is_hidden = [hit]
-        .into_iter()
-        .chain(tree.ancestors(hit.id).map(|above| &**above))
-        .any(|it| it.states.intersects(States::HIDDEN | States::OFFSCREEN));
-    !is_hidden && !tree.is_within(hit.id, node.id) && !tree.is_within(node.id, hit.id)
 }

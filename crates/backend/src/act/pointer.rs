@@ -7,7 +7,7 @@ use glovebox_protocol::{
 };
 use glovebox_tree::{Node, Point, Role, States};
 
-use super::placement::{Placement, PointerTarget, image};
+use super::placement::{PointerTarget, image};
 use crate::driver::CallContext;
 use crate::readiness::LiveElement;
 use crate::{ElementOp, Gesture, Routes};
@@ -40,6 +40,19 @@ pub fn plain_click(node: &Node, at: Point) -> Gesture {
     }
 }
 
+/// With short last steps. A drop target must see the pointer enter it, and then move in it.
+fn slowing_down(mut path: Vec<Point>) -> Vec<Point> {
+    const PIXELS_LEFT: [i32; 3] = [6, 3, 1];
+    let [.., from, to] = path[..] else { return path };
+    let (dx, dy) = (to.x - from.x, to.y - from.y);
+    let length = dx.abs().max(dy.abs());
+    let steps = PIXELS_LEFT.into_iter().filter(|&left| left < length);
+    let steps =
+        steps.map(|left| Point { x: to.x - dx * left / length, y: to.y - dy * left / length });
+    path.splice(path.len() - 1.., steps.chain([to]));
+    path
+}
+
 impl CallContext<'_> {
     pub(super) fn click(
         &self,
@@ -63,41 +76,44 @@ impl CallContext<'_> {
 
     /// A plain click, which has the most routes.
     pub(super) fn press(&self, live: &LiveElement) -> Result<Acted> {
-        let place = self.reveal(live)?;
-        let seen = place.and_then(Placement::visible);
-        let press = || {
-            let point = seen.map(|seen| seen.center());
-            point.into_iter().for_each(|at| self.windows.show_cursor(live.window.id, at));
-            Ok::<_, Error>(
-                self.perform(live, &ElementOp::Press)?.map(|acted| Acted { point, ..acted }),
-            )
+        let place = self.placement(live)?;
+        if let Some(done) = self.choose_if_closed(live, place)? {
+            return Ok(done);
+        }
+        let needs_no_pointer = match place {
+            _ if live.force => true,
+            Some(place) => self.is_drawn_by_page(live, place)?,
+            None => !live.node.states.contains(States::OFFSCREEN),
         };
+        if needs_no_pointer && let Ok(acted) = self.perform(live, &ElementOp::Press)? {
+            return Ok(acted);
+        }
+        let at = self.exposed_point_from(live, self.reveal_from(live, place)?, is_control)?;
         let routes = self.elements.traits_at(live.node.id).routes;
         let is_expander = live.node.role == Role::ToggleButton
             && live.node.states.intersects(States::EXPANDED | States::COLLAPSED);
         let routes = match () {
-            // With no place on screen, there is nowhere to put the pointer.
-            () if seen.is_none() => Routes::ACTION_FIRST,
             () if is_expander => routes.expand,
             () if is_pressable(&live.node) => routes.press,
             () => Routes::POINTER_FIRST,
         };
-        let click = || {
-            Ok::<_, Error>(plain_click(&live.node, self.exposed_point(live, place, is_control)?))
-        };
-        let mut pointer_declined = String::new();
+        let (click, mut pointer_declined) = (plain_click(&live.node, at), String::new());
         for route in routes {
             let attempt = match route {
-                Route::Accessibility => press()?,
+                Route::Accessibility => {
+                    self.windows.show_cursor(live.window.id, at);
+                    let pressed = self.perform(live, &ElementOp::Press)?;
+                    pressed.map(|acted| Acted { point: Some(at), ..acted })
+                }
                 _ => self
-                    .send_in_background(&live.window, &click()?)?
+                    .send_in_background(&live.window, &click)?
                     .inspect_err(|reason| pointer_declined.clone_from(reason)),
             };
             if let Ok(acted) = attempt {
                 return Ok(acted);
             }
         }
-        self.send_in_foreground(&live.window, &click()?, &pointer_declined)
+        self.send_in_foreground(&live.window, &click, &pointer_declined)
     }
 
     pub(super) fn hover(&self, pointed: &PointerTarget) -> Result<Acted> {
@@ -118,7 +134,7 @@ impl CallContext<'_> {
                     None => self.reveal(live)?,
                     place => place,
                 };
-                let at = self.exposed_point(live, place, takes_wheel)?;
+                let at = self.exposed_point_from(live, place, takes_wheel)?;
                 let scrolls = !live.node.children.is_empty() && !live.node.role.is_item()
                     || live.node.states.contains(States::MULTILINE);
                 (
@@ -139,9 +155,9 @@ impl CallContext<'_> {
         let distance = (distance.round() as i32).max(1)
             * if matches!(direction, Direction::Up | Direction::Left) { -1 } else { 1 };
         let (dx, dy) = if vertical { (0, distance) } else { (distance, 0) };
-        let scrolled = self.send(pointed.window(), &Gesture::Scroll { at, dx, dy });
-        self.changes.note_layout_change();
-        scrolled
+        let scrolled = self.send(pointed.window(), &Gesture::Scroll { at, dx, dy })?;
+        self.wait_for_scrolling()?;
+        Ok(scrolled)
     }
 
     pub(super) fn drag(&self, path: &[PointerTarget]) -> Result<Acted> {
@@ -169,28 +185,30 @@ impl CallContext<'_> {
                                 "Scroll until the whole drag is in view.",
                             ));
                         }
-                        place => self.exposed_point(live, place, is_control)?,
+                        Some(_) => self.exposed_point_now(live)?,
                     }
                 }
             });
         }
-        self.send(from.window(), &Gesture::Drag { path: points })
+        self.send(from.window(), &Gesture::Drag { path: slowing_down(points) })
+    }
+
+    /// A click while the view glides lands on another element, or only stops it.
+    pub(super) fn wait_for_scrolling(&self) -> Result<()> {
+        self.stop.sleep(self.elements.traits().scroll_animation)?;
+        self.changes.note_layout_change();
+        Ok(())
     }
 
     fn point(&self, pointed: &PointerTarget) -> Result<Point> {
         match pointed {
             PointerTarget::Point(_, at) => Ok(*at),
-            PointerTarget::Element(live) => {
-                self.exposed_point(live, self.reveal(live)?, is_control)
-            }
+            PointerTarget::Element(live) => self.exposed_point(live, is_control),
         }
     }
 
     /// With the pointer, whatever its role.
     pub(super) fn click_on(&self, live: &LiveElement) -> Result<Acted> {
-        self.send(
-            &live.window,
-            &plain_click(&live.node, self.exposed_point(live, self.reveal(live)?, is_control)?),
-        )
+        self.send(&live.window, &plain_click(&live.node, self.exposed_point(live, is_control)?))
     }
 }

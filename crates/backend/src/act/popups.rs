@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use glovebox_protocol::{Key, NamedKey, Result};
-use glovebox_tree::{Node, NodeId, States};
+use glovebox_protocol::{Action, Key, NamedKey, Result, Target};
+use glovebox_tree::{Node, NodeId, Role, States};
 
 use super::route::key;
 use crate::Window;
@@ -14,6 +14,26 @@ use crate::mirror::Tree;
 const MOST_ESCAPES: usize = 8;
 
 impl CallContext<'_> {
+    /// A browser's own dialogs ignore input at first, so that no page can trick a person into a click.
+    pub(super) fn wait_for_new_dialog(&self, action: &Action) -> Result<()> {
+        let target = match action {
+            Action::Click { target: Target::Element(element), .. } => Some(element.node),
+            Action::Click { .. } | Action::PressKey { .. } | Action::TypeText { .. } => None,
+            _ => return Ok(()),
+        };
+        let age = self.changes.last_activity().changed.elapsed();
+        let Some(left) = self.elements.traits().dialog_input_delay.checked_sub(age) else {
+            return Ok(());
+        };
+        let Ok(window) = self.window() else { return Ok(()) };
+        let tree = self.refresh(&window)?;
+        let node = target.or_else(|| Some(tree.focused()?.id)).unwrap_or(tree.root);
+        let roles: Vec<_> =
+            tree.get(node).into_iter().chain(tree.ancestors(node)).map(|it| it.role).collect();
+        let in_dialog = roles.iter().any(|role| matches!(role, Role::Dialog | Role::Alert));
+        if in_dialog && !roles.contains(&Role::Document) { self.stop.sleep(left) } else { Ok(()) }
+    }
+
     /// Waits for the nodes of a popup that was just opened.
     pub(super) fn newly_shown(
         &self,

@@ -1,6 +1,6 @@
 //! The routes. Once one may have delivered, no other is tried, so nothing happens twice.
 
-use glovebox_protocol::{Acted, Chord, Error, ErrorKind, Key, Modifier, Result, Route};
+use glovebox_protocol::{Acted, Chord, Error, ErrorKind, Key, Modifier, NamedKey, Result, Route};
 use glovebox_tree::Point;
 
 use crate::driver::CallContext;
@@ -26,6 +26,10 @@ pub fn both(first: Acted, second: Acted) -> Acted {
 
 pub fn key(modifiers: &[Modifier], key: Key) -> Gesture {
     Gesture::Key { chord: Chord { modifiers: modifiers.to_vec(), key }, hold: Default::default() }
+}
+
+pub fn named(name: NamedKey) -> Gesture {
+    key(&[], Key::Named(name))
 }
 
 impl CallContext<'_> {

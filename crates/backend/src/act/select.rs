@@ -1,9 +1,11 @@
 //! Selecting text inside an element.
 
-use glovebox_protocol::{Acted, ErrorKind, Result, Route, Selection};
-use glovebox_tree::{Role, States, quote};
+use std::ops::Range;
 
-use super::route::{acted, both};
+use glovebox_protocol::{Acted, ErrorKind, Result, Selection};
+use glovebox_tree::{Role, quote};
+
+use super::route::both;
 use crate::ElementOp;
 use crate::driver::CallContext;
 use crate::readiness::LiveElement;
@@ -74,13 +76,19 @@ impl CallContext<'_> {
             Selection::CursorBefore => *start..*start,
             Selection::CursorAfter => end..end,
         };
+        self.check_exposed(live)?;
+        self.select_range(live, holder, range)
+    }
+
+    /// Selects in `holder`, a part of `live`, and leaves the keys to go to that selection.
+    pub(super) fn select_range(
+        &self,
+        live: &LiveElement,
+        holder: &LiveElement,
+        range: Range<usize>,
+    ) -> Result<Acted> {
         // First, since taking the focus may select everything.
-        let focused = if live.node.states.contains(States::EDITABLE) || live.node.role.takes_text()
-        {
-            self.focus(live)?
-        } else {
-            acted(Route::Accessibility)
-        };
+        let focused = self.focus_around(live)?;
         let selected = self.perform(holder, &ElementOp::SelectRange(range))?;
         let selected = selected.map_err(|reason| {
             live.error(

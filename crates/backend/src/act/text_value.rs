@@ -3,7 +3,8 @@
 use glovebox_protocol::{Acted, ErrorKind, Key, Modifier, NamedKey, Result, Value};
 use glovebox_tree::{Node, Role, States};
 
-use super::route::{both, key};
+use super::route::{both, key, named};
+use super::sheet::{Block, cell_keystrokes};
 use super::value::{as_text, did_not_take, is_close, number_in};
 use crate::driver::CallContext;
 use crate::readiness::LiveElement;
@@ -12,18 +13,21 @@ use crate::{ElementOp, Gesture};
 /// A longer text is pasted.
 const MOST_TYPED: usize = 200;
 
-fn named(name: NamedKey) -> Gesture {
-    key(&[], Key::Named(name))
-}
-
 /// Whether a cell that reads `now` holds `text`.
-fn shows(now: &str, text: &str) -> bool {
+pub fn shows(now: &str, text: &str) -> bool {
     match text.trim().parse() {
         Ok(wanted) => {
             number_in(now).is_some_and(|now| is_close(now, wanted)) || now.replace(',', "") == text
         }
-        Err(_) => now == text || text.starts_with('='),
+        Err(_) => now == text,
     }
+}
+
+/// A rich-text editor has its own way with empty lines between paragraphs.
+fn comparable(text: &str, is_rich: bool) -> Vec<String> {
+    let text = text.replace('\u{a0}', " ");
+    let lines = text.trim_end_matches(['\r', '\n']).lines();
+    lines.filter(|line| !is_rich || !line.is_empty()).map(String::from).collect()
 }
 
 impl CallContext<'_> {
@@ -36,27 +40,38 @@ impl CallContext<'_> {
                 r#"Leave out the "\n", and use pressKey("Return") after."#,
             ));
         }
+        self.check_exposed(live)?;
         let focused = self.offer_focus(live)?;
+        let is_rich = !live.node.children.is_empty();
+        let holds_text = |now: &Option<String>| match now {
+            // A password reads as one dot for each character.
+            Some(now) if is_password => {
+                [text.chars().count(), text.encode_utf16().count()].contains(&now.chars().count())
+            }
+            now => now
+                .as_deref()
+                .is_some_and(|now| comparable(now, is_rich) == comparable(text, is_rich)),
+        };
+        let took = |now: &Option<String>| {
+            holds_text(now) || (is_password && now.as_deref().is_none_or(str::is_empty))
+        };
+        let shown = || self.shown_text(live);
+        let before = shown()?;
         let done = match self.perform(live, &ElementOp::SetText(text.into()))? {
-            Ok(done) => {
+            Ok(done)
+                if {
+                    let now = self.read_back_once_settled(shown, holds_text)?;
+                    holds_text(&now) || now != before
+                } =>
+            {
                 // The caret goes where typing would have left it.
                 let end = text.chars().count();
                 self.perform(live, &ElementOp::SelectRange(end..end))?.ok();
                 both(focused, done)
             }
-            Err(_) => both(self.focus(live)?, self.replace_all(live, text)?),
+            _ => self.type_over(live, before.as_deref().unwrap_or_default(), text)?,
         };
-        // A password reads as one dot for each character, if it reads at all.
-        let took = |now: &Option<String>| match now {
-            Some(now) if is_password => [text.chars().count(), text.encode_utf16().count(), 0]
-                .contains(&now.chars().count()),
-            Some(now) => {
-                now.replace("\r\n", "\n").replace('\u{a0}', " ").trim_end_matches('\n')
-                    == text.replace('\u{a0}', " ").trim_end_matches('\n')
-            }
-            None => is_password,
-        };
-        let now = self.read_back(|| self.shown_text(live), took)?;
+        let now = self.read_back(shown, took)?;
         let secret = self.holds_secret(live)?;
         if took(&now) {
             Ok(Acted { secret, ..done })
@@ -82,9 +97,26 @@ impl CallContext<'_> {
         }
     }
 
+    fn type_over(&self, live: &LiveElement, old: &str, text: &str) -> Result<Acted> {
+        if !matches!(live.node.role, Role::Paragraph | Role::Heading | Role::Text) {
+            return Ok(both(self.focus(live)?, self.replace_all(live, text)?));
+        }
+        // Selecting all would take in the rest of its document.
+        let selected = self.select_range(live, live, 0..old.chars().count())?;
+        if old.is_empty() && text.is_empty() {
+            return Ok(selected);
+        }
+        self.settle()?;
+        Ok(both(selected, self.replace_selection(live, text)?))
+    }
+
     /// Of the focused field, by keys.
-    fn replace_all(&self, live: &LiveElement, text: &str) -> Result<Acted> {
+    pub(super) fn replace_all(&self, live: &LiveElement, text: &str) -> Result<Acted> {
         let selected = self.send(&live.window, &key(&[Modifier::PRIMARY], Key::Char('a')))?;
+        Ok(both(selected, self.replace_selection(live, text)?))
+    }
+
+    fn replace_selection(&self, live: &LiveElement, text: &str) -> Result<Acted> {
         let gesture = if text.is_empty() {
             named(NamedKey::Backspace)
         } else if text.len() > MOST_TYPED || text.contains(['\n', '\t']) {
@@ -92,10 +124,10 @@ impl CallContext<'_> {
         } else {
             Gesture::Type { text: text.into() }
         };
-        Ok(both(selected, self.send(&live.window, &gesture)?))
+        self.send(&live.window, &gesture)
     }
 
-    fn open_cell_editor(&self, live: &LiveElement) -> Result<Acted> {
+    pub(super) fn open_cell_editor(&self, live: &LiveElement) -> Result<Acted> {
         match self.elements.traits_at(live.node.id).cell_keys.edit {
             Some(edit) => self.send(&live.window, &key(&[], edit)),
             None => Err(live.error(
@@ -125,7 +157,7 @@ impl CallContext<'_> {
                 "It may be read-only, or need a double click.",
             ));
         };
-        let set = self.set_value(&editor, value);
+        let set = self.set_value(&LiveElement { force: true, ..editor }, value);
         let end = if set.is_ok() { NamedKey::Return } else { NamedKey::Escape };
         let ended = self.send(&live.window, &named(end))?;
         let done = [opened, set?, ended].into_iter().fold(clicked, both);
@@ -144,12 +176,13 @@ impl CallContext<'_> {
         if took(&now) { Ok(done) } else { Err(did_not_take(live, now.as_deref())) }
     }
 
-    pub(super) fn set_cell(&self, live: &LiveElement, text: &str) -> Result<Acted> {
+    pub(super) fn set_cell(&self, live: &LiveElement, value: &Value) -> Result<Acted> {
+        let (text, keys) = (&as_text(value), self.elements.traits_at(live.node.id).cell_keys);
         if text.contains(['\n', '\t']) {
             return Err(live.error(
                 ErrorKind::Invalid,
                 "takes one line",
-                "To fill several cells, click the first and use paste or typeText.",
+                "To fill several cells, use setTable.",
             ));
         }
         let mut done = self.click_on(live)?;
@@ -168,12 +201,23 @@ impl CallContext<'_> {
         if live.node.value.is_none() {
             done = both(done, self.open_cell_editor(live)?);
             done = both(done, self.replace_all(live, text)?);
-        } else if !text.is_empty() {
-            done = both(done, self.send(&live.window, &Gesture::Type { text: text.into() })?);
+        } else {
+            for gesture in cell_keystrokes(value, keys) {
+                done = both(done, self.send(&live.window, &gesture)?);
+            }
         }
-        for &commit in self.elements.traits_at(live.node.id).cell_keys.commit {
+        for &commit in keys.commit {
             done = both(done, self.send(&live.window, &key(&[], commit))?);
             self.settle()?;
+        }
+        if let Some(sheet) = live.tree.ancestors(live.node.id).find(|it| it.role == Role::Table)
+            && let Ok(first) = live.node.name.parse()
+            && self.elements.cells(sheet.id, first..=first)?.is_some()
+        {
+            return self.check_block(
+                &Block { sheet: &live.sibling(sheet), first, rows: &[vec![value.clone()]] },
+                done,
+            );
         }
         let took = |now: &Option<String>| now.as_deref().is_some_and(|now| shows(now, text));
         let now = self.read_back(

@@ -1,12 +1,17 @@
 //! Setting a value, and reading it back.
 
 use glovebox_protocol::{Acted, Error, ErrorKind, Result, Route, Value};
-use glovebox_tree::{Node, Role, States, quote};
+use glovebox_tree::{Node, Point, Role, States, quote};
 
+use super::dates::has_segments;
+use super::pointer::plain_click;
 use super::route::{acted, both};
 use crate::ElementOp;
 use crate::driver::CallContext;
 use crate::readiness::{LiveElement, check};
+
+/// In pixels, with the space around it.
+const MOST_BOX_SIZE: i32 = 24;
 
 fn has_value(node: &Node) -> bool {
     let role = node.role;
@@ -59,14 +64,24 @@ impl CallContext<'_> {
         match live.node.role {
             role if role.is_checkable() => self.set_flag(live, &text),
             Role::MenuItem if matches!(value, Value::Flag(_)) => self.set_flag(live, &text),
-            Role::Slider | Role::SpinButton => self.set_number(live, &text),
+            _ if has_segments(live) => self.set_segments(live, &text),
+            Role::SpinButton => {
+                self.set_date_text(live, &text)?.map_or_else(|| self.set_number(live, &text), Ok)
+            }
+            Role::Slider => self.set_number(live, &text),
             Role::ComboBox => self.choose(live, &text),
             _ if !has_value(&live.node) && parts.len() == 1 => {
                 let part = live.sibling(parts[0]);
                 check("setValue", &part, &self.open_windows()?)?;
                 self.set_value(&part, value)
             }
-            Role::Cell if has_value(&live.node) => self.set_cell(live, &text),
+            role if (role.is_item() || role == Role::Cell)
+                && live.node.value.is_none()
+                && matches!(value, Value::Flag(_)) =>
+            {
+                self.check_item(live, *value == Value::Flag(true))
+            }
+            Role::Cell if has_value(&live.node) => self.set_cell(live, value),
             _ if has_value(&live.node) => self.set_text(live, &text),
             Role::Cell if !self.elements.traits_at(live.node.id).marks_editable_cells => {
                 self.set_in_editor(live, value)
@@ -76,6 +91,49 @@ impl CallContext<'_> {
                 "has no value that can be set",
                 "Give a field, or click it and use typeText.",
             )),
+        }
+    }
+
+    /// A row or a cell with a check box that is no element of its own.
+    fn check_item(&self, live: &LiveElement, wanted: bool) -> Result<Acted> {
+        let cells = || live.tree.children(&live.node).filter(|it| it.role == Role::Cell);
+        let has_box = |node: &Node| {
+            node.states.intersects(States::CHECKABLE | States::CHECKED | States::MIXED)
+        };
+        let cell = cells()
+            .find(|it| has_box(it))
+            .or(cells().find(|it| it.name.is_empty()))
+            .or(cells().next());
+        let item = cell.map_or(live.clone(), |cell| live.sibling(cell));
+        let is_known = self.elements.traits_at(item.node.id).marks_editable_cells;
+        if is_known && !has_box(&item.node) && (!item.node.name.is_empty() || item.is_in_document())
+        {
+            return Err(live.error(
+                ErrorKind::NotReady,
+                "has no check box",
+                "To select it, click it.",
+            ));
+        }
+        let took = |node: &Option<Node>| {
+            let state = if wanted { States::CHECKED } else { States::empty() };
+            node.as_ref()
+                .is_some_and(|node| node.states & (States::CHECKED | States::MIXED) == state)
+        };
+        if took(&self.reread(&item)?) {
+            return Ok(acted(Route::Accessibility));
+        }
+        let mut at = self.exposed_point(&item, |_| false)?;
+        // The box stands before the text.
+        if let Some(frame) =
+            self.placement(&item)?.map(|it| it.frame).filter(|_| !item.node.name.is_empty())
+        {
+            at = Point { x: at.x.min(frame.x + frame.height.min(MOST_BOX_SIZE) / 2), ..at };
+        }
+        let done = self.send(&item.window, &plain_click(&item.node, at))?;
+        if took(&self.read_back(|| self.reread(&item), took)?) {
+            Ok(done)
+        } else {
+            Err(did_not_take(live, None))
         }
     }
 
@@ -128,12 +186,14 @@ impl CallContext<'_> {
                 "Give one, such as 5 or 0.5.",
             ));
         };
+        self.check_exposed(live)?;
         if live.node.role.takes_text() {
             self.offer_focus(live)?;
         }
+        let type_it = || self.set_text(&LiveElement { force: true, ..live.clone() }, text);
         let done = match self.perform(live, &ElementOp::SetNumber(wanted))? {
             Ok(done) => done,
-            Err(_) if live.node.role.takes_text() => return self.set_text(live, text),
+            Err(_) if live.node.role.takes_text() => return type_it(),
             Err(reason) => {
                 return Err(live.error(
                     ErrorKind::Failed,
@@ -146,7 +206,13 @@ impl CallContext<'_> {
             now.as_deref().and_then(number_in).is_some_and(|now| is_close(now, wanted))
         };
         let moved = |now: &Option<String>| took(now) || *now != live.node.value;
-        let now = self.read_back(|| Ok(self.reread(live)?.and_then(|node| node.value)), moved)?;
+        let shown = || Ok(self.reread(live)?.and_then(|node| node.value));
+        if live.node.states.contains(States::EDITABLE)
+            && !moved(&self.read_back_once_settled(shown, moved)?)
+        {
+            return type_it();
+        }
+        let now = self.read_back(shown, moved)?;
         if took(&now) {
             return Ok(done);
         }

@@ -57,6 +57,7 @@ pub struct LastActivity {
     pub painted: Instant,
     /// When something last happened that apps animate: a scroll, a popup, a panel that shows.
     pub layout_changed: Instant,
+    pub windows_changed: Instant,
     /// The start and end of the last action, until its effect has been waited out.
     pub action: Option<(Instant, Instant)>,
 }
@@ -74,6 +75,7 @@ impl ChangeLog {
             changed: now,
             painted: now,
             layout_changed: now,
+            windows_changed: now,
             action: Some((now, now)),
         };
         ChangeLog { state: Mutex::new((activity, Dirty::default())), moved: Condvar::new() }
@@ -82,6 +84,9 @@ impl ChangeLog {
     pub fn note(&self, change: Change) {
         let (activity, dirty) = &mut *self.state.lock();
         dirty.note(change);
+        if change == Change::Windows {
+            activity.windows_changed = Instant::now();
+        }
         if matches!(change, Change::Subtree(_) | Change::Windows) {
             activity.layout_changed = Instant::now();
         }

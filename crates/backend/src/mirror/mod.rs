@@ -33,6 +33,10 @@ const REPAINT_WALK_INTERVAL: Duration = Duration::from_secs(5);
 /// How many nodes that left the tree keep their ids, in case they are shown again.
 const MOST_RETIRED: usize = 10_000;
 
+/// The most containers in view that are asked whether they have grown, and how often in a quiet app.
+const MOST_COUNTED: usize = 400;
+const RECOUNT_INTERVAL: Duration = Duration::from_millis(250);
+
 pub struct Mirror {
     pub tree: Arc<Tree>,
     pub words: Words,
@@ -40,6 +44,8 @@ pub struct Mirror {
     dirty: Dirty,
     /// When it was last read whole.
     walked: Instant,
+    /// When its containers were last asked how many children they have.
+    counted: Instant,
     walk_time: Duration,
     /// The last walk ran out of time.
     is_unfinished: bool,
@@ -63,6 +69,7 @@ impl Mirrors {
             raw: Raw::new(),
             dirty: Dirty { everything: true, ..Dirty::default() },
             walked: Instant::now(),
+            counted: Instant::now(),
             walk_time: Duration::ZERO,
             is_unfinished: false,
             checked: (Instant::now(), NodeId::default()),
@@ -143,6 +150,10 @@ impl Mirror {
         let reporting = walk.elements.traits().reporting;
         if reporting == Reporting::Partly && self.spot_check(window, walk)? {
             return Ok(true);
+        }
+        if reporting == Reporting::Everything {
+            let grown = self.grown_containers(walk.elements)?;
+            self.dirty.nodes.extend(grown);
         }
         let (Dirty { has_unreported_changes, painted, .. }, age) =
             (&self.dirty, self.walked.elapsed());
@@ -227,6 +238,32 @@ impl Mirror {
             self.tree = Arc::new(tree);
         }
         Ok(())
+    }
+
+    /// A page reports no new element that comes inside a wrapper which the tree leaves out.
+    fn grown_containers(&mut self, elements: &dyn Elements) -> Result<Vec<NodeId>> {
+        use Role::*;
+        if self.dirty.everything
+            || !(self.dirty.shows_activity() || self.counted.elapsed() > RECOUNT_INTERVAL)
+        {
+            return Ok(Vec::new());
+        }
+        self.counted = Instant::now();
+        let is_container = |node: &&Arc<Node>| {
+            matches!(
+                node.role,
+                Group | Document | Form | List | ScrollArea | Dialog | Alert | Cell | ListItem
+            ) && !node.states.contains(States::OFFSCREEN)
+                && self.tree.ancestors(node.id).any(|above| above.role == Document)
+                    | (node.role == Document)
+        };
+        let ids: Vec<_> =
+            self.tree.shown().filter(is_container).take(MOST_COUNTED).map(|it| it.id).collect();
+        let counts = ids.iter().zip(elements.child_counts(&ids)?);
+        let has_grown = |&(id, count): &(&NodeId, usize)| {
+            self.raw.get(id).is_some_and(|was| was.children.len() < count)
+        };
+        Ok(counts.filter(has_grown).map(|(&id, _)| id).collect())
     }
 
     /// No toolkit reports each element that scrolls in or out of view.

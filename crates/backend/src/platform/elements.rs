@@ -1,11 +1,11 @@
 //! An app's accessibility tree.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use glovebox_protocol::{Result, TableRows, WindowId};
+use glovebox_protocol::{CellAddress, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect};
 
 use super::toolkit::ToolkitTraits;
@@ -49,6 +49,8 @@ pub enum ElementOp {
     Named(String),
     Focus,
     ScrollIntoView,
+    /// Scrolls it to the middle of its view, even if it is in view.
+    ScrollToMiddle,
     SetText(String),
     /// Replaces the selection, or inserts at the caret.
     InsertText(String),
@@ -57,6 +59,26 @@ pub enum ElementOp {
     SelectRange(Range<usize>),
     /// Makes this item the chosen one of its list, tabs or combo box, without opening anything.
     Choose,
+    /// Selects that block of a spreadsheet, so that keys go to its first cell.
+    SelectCells(RangeInclusive<CellAddress>),
+}
+
+/// Of a slider or a spin button.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NumberValue {
+    pub value: f64,
+    pub maximum: f64,
+}
+
+/// What a spreadsheet's cell holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CellContent {
+    /// As it is shown.
+    pub text: String,
+    /// 0 for a text.
+    pub number: f64,
+    /// From its `=` on. The app may give only its start.
+    pub formula: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -112,6 +134,11 @@ pub trait Elements: Send + Sync {
         None
     }
 
+    /// How many children each has now, where asking is much cheaper than a read. Else empty.
+    fn child_counts(&self, _nodes: &[NodeId]) -> Result<Vec<usize>> {
+        Ok(Vec::new())
+    }
+
     /// These nodes are no longer mirrored, so what is kept for them may go.
     fn forget(&self, nodes: &[NodeId]);
 
@@ -132,6 +159,24 @@ pub trait Elements: Send + Sync {
 
     /// The deepest node at that point, if the app can tell.
     fn node_at(&self, window: WindowId, point: Point) -> Result<Option<NodeId>>;
+
+    fn number(&self, _node: NodeId) -> Result<Option<NumberValue>> {
+        Ok(None)
+    }
+
+    /// A block of a spreadsheet, row by row. `None` if the node is no spreadsheet.
+    fn cells(
+        &self,
+        _table: NodeId,
+        _block: RangeInclusive<CellAddress>,
+    ) -> Result<Option<Vec<CellContent>>> {
+        Ok(None)
+    }
+
+    /// Whether a click on the first node counts as one on the control, as on its label.
+    fn is_label_of(&self, _node: NodeId, _control: NodeId) -> Result<bool> {
+        Ok(false)
+    }
 
     /// Doesn't wait for a dialog that the action opens.
     fn perform(&self, node: NodeId, op: &ElementOp) -> Result<Delivery>;

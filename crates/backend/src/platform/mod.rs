@@ -12,12 +12,14 @@ use std::sync::Arc;
 
 pub use apps::*;
 pub use command::{command_of, find_program};
-pub use elements::{Change, ChangeSink, ElementOp, Elements, NodeIds, TextRun, TextStyle};
+pub use elements::{
+    CellContent, Change, ChangeSink, ElementOp, Elements, NodeIds, NumberValue, TextRun, TextStyle,
+};
 use glovebox_protocol::{Check, Pid, Result};
 use glovebox_tree::Rect;
 pub use person::{Answer, Person, PersonEvent};
 pub use stop::Stop;
-pub use toolkit::{CellKeys, Reporting, Routes, ToolkitTraits};
+pub use toolkit::{CellKeys, HitTest, Reporting, Routes, ToolkitTraits};
 pub use windows::{Copied, Delivery, Gesture, Image, Reach, Window, Windows};
 
 /// One desktop.

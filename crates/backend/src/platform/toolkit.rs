@@ -29,11 +29,27 @@ pub struct ToolkitTraits {
     /// Its drawing is the only sign that it is reacting.
     pub shows_by_painting: bool,
     pub routes: Routes,
+    pub hit_test: HitTest,
+    /// How long one of the app's own dialogs ignores input once it has opened.
+    pub dialog_input_delay: Duration,
+    /// How long a view glides on after a turn of the wheel, if its tree doesn't show that.
+    pub scroll_animation: Duration,
     pub cell_keys: CellKeys,
     /// False if only opening its editor tells whether a cell can be edited.
     pub marks_editable_cells: bool,
     /// False if a password field may read as a plain one until it holds text.
     pub marks_empty_passwords: bool,
+}
+
+/// How to tell what a click at a point would reach.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HitTest {
+    /// `Elements::node_at` names what is on top, or something that holds it.
+    Topmost,
+    /// In a document, it names the very node that would get the click.
+    Exact,
+    /// It names the lowest of overlapping nodes, so it isn't asked. Later siblings are on top.
+    ChildOrder,
 }
 
 /// The routes to try, in order. The foreground is the last resort of each.
@@ -54,6 +70,8 @@ pub struct CellKeys {
     pub edit: Option<Key>,
     /// Pressed in turn once the text is typed.
     pub commit: &'static [Key],
+    /// Types the decimal separator of the app's locale. `None` if a point does.
+    pub decimal_separator: Option<Key>,
 }
 
 impl Routes {
@@ -74,7 +92,14 @@ impl ToolkitTraits {
             expand: Routes::ACTION_FIRST,
             menu: Routes::ACTION_FIRST,
         },
-        cell_keys: CellKeys { edit: None, commit: &[Key::Named(NamedKey::Return)] },
+        hit_test: HitTest::Topmost,
+        dialog_input_delay: Duration::ZERO,
+        scroll_animation: Duration::ZERO,
+        cell_keys: CellKeys {
+            edit: None,
+            decimal_separator: None,
+            commit: &[Key::Named(NamedKey::Return)],
+        },
         marks_editable_cells: true,
         marks_empty_passwords: true,
     };

@@ -80,6 +80,11 @@ impl LogEntry {
                 };
                 (Some(element.label.clone()), None, Some(text))
             }
+            Action::SetTable { element, rows, at } => {
+                let size = format!("{} rows at {at}", rows.len());
+                (Some(element.label.clone()), Some(size), None)
+            }
+            Action::ChooseFile { path, .. } => (Some(path.clone()), None, None),
             Action::Focus { element } => (Some(element.label.clone()), None, None),
             Action::SelectText { element, text, .. } => {
                 (Some(element.label.clone()), None, Some(text.clone()))

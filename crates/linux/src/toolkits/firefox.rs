@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_backend::{Delivery, ElementOp, ToolkitTraits};
+use glovebox_backend::{Delivery, ElementOp, HitTest, ToolkitTraits};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Role, States};
 
@@ -31,7 +31,12 @@ pub struct Firefox;
 impl Toolkit for Firefox {
     fn traits(&self) -> ToolkitTraits {
         // A page's process sends its changes with its next frame, and the browser passes them on.
-        ToolkitTraits { quiet: Duration::from_millis(50), ..STANDARD_TRAITS }
+        ToolkitTraits {
+            quiet: Duration::from_millis(50),
+            hit_test: HitTest::Exact,
+            scroll_animation: Duration::from_millis(400),
+            ..STANDARD_TRAITS
+        }
     }
 
     /// The browser's timers say nothing about its pages.

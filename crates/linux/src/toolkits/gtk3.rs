@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_backend::{Delivery, ElementOp, Reporting, Routes, ToolkitTraits};
+use glovebox_backend::{Delivery, ElementOp, HitTest, Reporting, Routes, ToolkitTraits};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Role, States};
 
@@ -49,6 +49,7 @@ impl Toolkit for Gtk3 {
             // Its main loop handles an action and updates the tree in one go.
             reaction: Duration::from_millis(20),
             quiet: Duration::from_millis(3),
+            hit_test: HitTest::ChildOrder,
             // A dialog that an accessibility action opens runs inside the D-Bus call, and the next
             // key dispatches that connection again, which hangs the app. An expander opens no
             // dialog, and its middle is what it holds, not its title.

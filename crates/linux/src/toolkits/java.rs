@@ -66,8 +66,8 @@ impl Toolkit for Swing {
 
     /// It answers on one thread and works on another.
     fn traits(&self) -> ToolkitTraits {
-        let ToolkitTraits { reaction, quiet, .. } = STANDARD_TRAITS;
-        ToolkitTraits { reporting: Reporting::Little, reaction, quiet, ..Gtk3.traits() }
+        let ToolkitTraits { reaction, quiet, hit_test, .. } = STANDARD_TRAITS;
+        ToolkitTraits { reporting: Reporting::Little, reaction, quiet, hit_test, ..Gtk3.traits() }
     }
 
     fn acts_on_own_timers(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_backend::{Routes, ToolkitTraits};
+use glovebox_backend::{HitTest, ToolkitTraits};
 use glovebox_tree::{Node, NodeId, Role, States};
 
 use super::family::{Family, Setting};
@@ -32,12 +32,8 @@ impl Toolkit for Qt {
             // Its main loop handles an action and updates the tree in one go.
             reaction: Duration::from_millis(20),
             quiet: Duration::from_millis(3),
-            // A button plays an animation of 100 ms before its accessibility action counts.
-            routes: Routes {
-                press: Routes::POINTER_FIRST,
-                expand: Routes::POINTER_FIRST,
-                ..STANDARD_TRAITS.routes
-            },
+            hit_test: HitTest::ChildOrder,
+
             marks_editable_cells: false,
             ..STANDARD_TRAITS
         }

@@ -1,9 +1,10 @@
 //! WebKitGTK: a page inside a GTK window, as in GNOME Web and every Tauri app.
 
+use glovebox_backend::{HitTest, ToolkitTraits};
 use glovebox_tree::{Node, Role};
 
 use super::family::Family;
-use crate::atspi::client::{IdSource, Reader, Subject, Task, Toolkit, ready};
+use crate::atspi::client::{IdSource, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready};
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, State, StateSet};
 
@@ -16,6 +17,10 @@ pub static FAMILY: Family = Family {
 pub struct WebKit;
 
 impl Toolkit for WebKit {
+    fn traits(&self) -> ToolkitTraits {
+        ToolkitTraits { hit_test: HitTest::Exact, ..STANDARD_TRAITS }
+    }
+
     fn correct_basics(&self, basics: &mut Basics) {
         match basics.role {
             // What holds a page has no states.

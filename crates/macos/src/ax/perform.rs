@@ -26,10 +26,12 @@ pub fn perform<E: Element>(element: &E, ancestry: Ancestry, op: &ElementOp) -> R
             }
         }
         (ElementOp::Focus, _) => set(element, "AXFocused", Value::Flag(true)),
-        (ElementOp::ScrollIntoView, _) => match act(element, "AXScrollToVisible")? {
-            Delivery::Declined(_) => scroll::reveal(element),
-            sent => Ok(sent),
-        },
+        (ElementOp::ScrollIntoView | ElementOp::ScrollToMiddle, _) => {
+            match act(element, "AXScrollToVisible")? {
+                Delivery::Declined(_) => scroll::reveal(element),
+                sent => Ok(sent),
+            }
+        }
         (ElementOp::SetText(_) | ElementOp::InsertText(_), _) if ancestry.in_web => {
             declined("a page may echo written text that its scripts never see")
         }
@@ -37,5 +39,6 @@ pub fn perform<E: Element>(element: &E, ancestry: Ancestry, op: &ElementOp) -> R
         (ElementOp::InsertText(new), _) => text::insert(element, new),
         (ElementOp::SetNumber(number), _) => set(element, "AXValue", Value::Number(*number)),
         (ElementOp::SelectRange(range), _) => text::select(element, range),
+        (ElementOp::SelectCells(_), _) => declined("no block of cells can be selected"),
     }
 }

@@ -65,7 +65,7 @@ impl Session {
         };
         names.map(|name| {
             let node = read.update.nodes.iter().find(|node| node.name == name).expect(name);
-            ElementRef { node: node.id, label: name.into() }
+            ElementRef { node: node.id, label: name.into(), ..ElementRef::default() }
         })
     }
 }

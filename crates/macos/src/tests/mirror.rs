@@ -86,7 +86,11 @@ impl Reader {
 
     fn click(&mut self, name: &str) {
         let node = self.node(name).expect(name).id;
-        self.0.route(click(glovebox_protocol::ElementRef { node, label: name.into() }));
+        self.0.route(click(glovebox_protocol::ElementRef {
+            node,
+            label: name.into(),
+            ..Default::default()
+        }));
     }
 }
 

@@ -1,13 +1,13 @@
 //! Actions: from a script's terms to the protocol's, and what is kept of each.
 
 use glovebox_protocol::{
-    Acted, Action, AppCall, Chord, ElementRef, Error, ErrorKind, Key, Modifier, Result, Route,
-    Target, Value, WindowId,
+    Acted, Action, AppCall, CellAddress, Chord, ElementRef, Error, ErrorKind, Key, Modifier,
+    Result, Route, Target, Value, WindowId,
 };
 use glovebox_tree::{Index, Point};
 
 use super::desktop::{content, unexpected};
-use super::request::{AppAddress, ScriptAction, ScriptTarget};
+use super::request::{AppAddress, FirstCell, ScriptAction, ScriptTarget};
 use super::targets::TargetUse;
 use super::{Host, invalid};
 use crate::limits;
@@ -16,6 +16,7 @@ use crate::outcome::Frame;
 /// An action's targets, as they are resolved.
 struct ResolvedTargets {
     handle: AppAddress,
+    force: bool,
     /// The window of its elements.
     window: Option<WindowId>,
     indices: Vec<Index>,
@@ -24,9 +25,14 @@ struct ResolvedTargets {
 }
 
 impl Host<'_> {
-    pub(super) fn act(&mut self, handle: AppAddress, act: ScriptAction) -> Result<()> {
-        let mut resolved =
-            ResolvedTargets { handle, window: None, indices: Vec::new(), labels: Vec::new() };
+    pub(super) fn act(&mut self, handle: AppAddress, act: ScriptAction, force: bool) -> Result<()> {
+        let mut resolved = ResolvedTargets {
+            handle,
+            force,
+            window: None,
+            indices: Vec::new(),
+            labels: Vec::new(),
+        };
         // Until the helper says where a text went, it may be a password.
         let known_secrets = self.outcome.secrets.len();
         self.outcome.secrets.extend(entered_text(&act));
@@ -45,6 +51,7 @@ impl Host<'_> {
                 }
                 error
             })?;
+        resolved.indices.iter().for_each(|&index| self.desktop.trees.note_acted_on(index));
         if !acted.secret {
             self.outcome.secrets.truncate(known_secrets);
         }
@@ -121,6 +128,17 @@ impl Host<'_> {
             ScriptAction::SetValue(target, value) => {
                 Action::SetValue { element: self.element_ref(&target, resolved)?, value }
             }
+            ScriptAction::SetTable(target, rows, first) => {
+                let at = match first {
+                    FirstCell::Name(name) => name.parse()?,
+                    FirstCell::Place(row, column) => CellAddress { row, column },
+                };
+                Action::SetTable { element: self.element_ref(&target, resolved)?, rows, at }
+            }
+            ScriptAction::ChooseFile(path, timeout) => Action::ChooseFile {
+                path,
+                timeout_ms: timeout.unwrap_or(limits::FILE_DIALOG_WAIT_MS),
+            },
             ScriptAction::Focus(target) => {
                 Action::Focus { element: self.element_ref(&target, resolved)? }
             }
@@ -163,14 +181,22 @@ impl Host<'_> {
         target: &ScriptTarget,
         resolved: &mut ResolvedTargets,
     ) -> Result<ElementRef> {
-        let element = self.element(resolved.handle, target, TargetUse::Act)?;
+        let known = match *target {
+            ScriptTarget::Index(index) => self.desktop.trees.last_met(index),
+            _ => None,
+        };
+        let mut element = self.element(resolved.handle, target, TargetUse::Act)?;
+        let name = known.map(|(label, name)| {
+            element.label = label;
+            name
+        });
         if *resolved.window.get_or_insert(element.window.1) != element.window.1 {
             let cause = format!("{} is in another window than the drag's start.", element.label);
             return Err(invalid(cause, "A drag stays in one window: use cut and paste."));
         }
         resolved.indices.push(element.index);
         resolved.labels.push(element.label.clone());
-        Ok(ElementRef { node: element.node, label: element.label })
+        Ok(ElementRef { node: element.node, label: element.label, name, force: resolved.force })
     }
 
     fn middle(&mut self, address: AppAddress) -> Result<Point> {

@@ -61,7 +61,7 @@ impl Host<'_> {
         Ok(match request {
             AppRequest::Read(request) => self.read(at, request)?.into(),
             AppRequest::Screenshot { emit, region } => self.screenshot(at, region, emit)?,
-            AppRequest::Act(act) => self.act(at, act)?.into(),
+            AppRequest::Act(act, force) => self.act(at, act, force)?.into(),
             AppRequest::Menu(path) => self.menu(at, path)?,
             AppRequest::WaitForChange(ms) => self.wait_for_change(at, ms)?.into(),
             AppRequest::Settle(ms) => {

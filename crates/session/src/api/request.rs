@@ -53,7 +53,8 @@ pub enum AppRequest {
         emit: Option<bool>,
         region: Option<Rect>,
     },
-    Act(ScriptAction),
+    /// With whether it is forced.
+    Act(ScriptAction, bool),
     Menu(Vec<String>),
     WaitForChange(u64),
     Settle(u64),
@@ -135,6 +136,8 @@ pub enum ScriptAction {
     },
     Drag(Vec<ScriptTarget>),
     SetValue(ScriptTarget, Value),
+    SetTable(ScriptTarget, Vec<Vec<Value>>, FirstCell),
+    ChooseFile(String, Option<u64>),
     Focus(ScriptTarget),
     SelectText {
         target: ScriptTarget,
@@ -149,4 +152,12 @@ pub enum ScriptAction {
     Paste(String),
     Activate,
     Quit,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum FirstCell {
+    Name(String),
+    /// Its row and column.
+    Place(u32, u32),
 }

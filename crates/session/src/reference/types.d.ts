@@ -31,8 +31,13 @@ interface Frame { x: number; y: number; width: number; height: number }
 /** In milliseconds. */
 interface Timeout { timeout?: number }
 
-interface ClickOptions extends Timeout {
+interface ActionOptions extends Timeout {
   exact?: boolean;
+  /** Skips the check that nothing covers the target. */
+  force?: boolean;
+}
+
+interface ClickOptions extends ActionOptions {
   button?: "left" | "right" | "middle";
   count?: number;
   modifiers?: string | string[];

@@ -54,7 +54,7 @@ fn a_wrong_argument_says_what_is_right_and_does_nothing() {
         "await app.click(app.find('Bold'))",
         "await app.click(await app.findAll({role: 'button'}))",
         "await app.click(4, {buton: 'left'})",
-        "await app.click(4, {force: true})",
+        "await app.click(4, {trial: true})",
         "await app.click(4, {modifiers: ['contrl']})",
         "await app.click({nmae: 'Bold'})",
         "await app.clik(4)",

@@ -6,6 +6,7 @@ mod successor;
 
 use std::collections::VecDeque;
 use std::fmt;
+use std::sync::Arc;
 
 pub(crate) use recycling::RowHistory;
 pub(crate) use relabelling::LabelHistory;
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use successor::Description;
 
 use crate::view::{Pos, View};
-use crate::{NodeId, TreeError, TreeErrorKind};
+use crate::{Node, NodeId, TreeError, TreeErrorKind};
 
 /// How many gone elements can still be named in an error.
 const GONE_REMEMBERED: usize = 4096;
@@ -61,6 +62,8 @@ pub(crate) struct IndexRecord<K> {
     pub referent: Referent,
     /// As it was when the script last met it.
     pub description: Description,
+    /// Its node then. `None` once the script has acted on it, which may well rename it.
+    pub met: Option<Arc<Node>>,
     /// Why it went, and the newest index at that time.
     pub gone: Option<(GoneReason, Index)>,
 }
@@ -95,6 +98,10 @@ impl<K> IndexTable<K> {
                 )
             }
         })
+    }
+
+    pub fn note_acted_on(&mut self, index: Index) {
+        self.records.entry(index).and_modify(|record| record.met = None);
     }
 
     pub fn retire(&mut self, index: Index, cause: GoneReason) {
@@ -142,7 +149,8 @@ impl<K: Copy> IndexedView<'_, K> {
             self.index_table.newest
         });
         let description = Description::of(self.view, pos);
-        let record = IndexRecord { window: self.window, referent, description, gone: None };
+        let met = Some(Arc::clone(&self.view.items[pos].node));
+        let record = IndexRecord { window: self.window, referent, description, met, gone: None };
         self.index_table.records.insert(index, record);
         index
     }

@@ -40,7 +40,10 @@ impl Peer {
             ElementOp::Press if has.action => self.do_action(&object, &CLICKS),
             ElementOp::Named(name) if has.action => self.do_action(&object, &[name]),
             ElementOp::Focus => self.invoke(&object, COMPONENT, "GrabFocus", ()),
-            ElementOp::ScrollIntoView => self.reveal(id, &object),
+            ElementOp::ScrollToMiddle if toolkit.implements_scroll_to() => {
+                self.scroll_to_middle(id, &object)
+            }
+            ElementOp::ScrollIntoView | ElementOp::ScrollToMiddle => self.reveal(id, &object),
             ElementOp::SetText(text) if has.editable_text => {
                 self.invoke(&object, EDITABLE_TEXT, "SetTextContents", text)
             }

@@ -54,6 +54,19 @@ impl Peer {
         Ok(delivery)
     }
 
+    /// To the middle of its page.
+    pub fn scroll_to_middle(&self, id: NodeId, object: &Object) -> Result<Delivery> {
+        let page = {
+            let objects = self.objects.lock();
+            objects.ancestors(id).find(|above| objects.pages.contains(above))
+        };
+        let frames =
+            self.read(async |reader| reader.frame(id).await.zip(reader.frame(page?).await))?;
+        let Some((frame, page)) = frames else { return Ok(declined("it is in no page")) };
+        let to = (self.toolkit.coordinates().number(), frame.x, page.center().y - frame.height / 2);
+        self.invoke(object, COMPONENT, "ScrollToPoint", to)
+    }
+
     /// Brings a far row of a long table to the middle, going by which rows are in view.
     fn jump_to_row(&self, table: NodeId, row: i32, bar: &Bar) -> Result<()> {
         const MOST_JUMPS: usize = 6;

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use futures_util::future::LocalBoxFuture;
-use glovebox_backend::{CellKeys, Change, Delivery, ElementOp, ToolkitTraits};
+use glovebox_backend::{CellKeys, Change, Delivery, ElementOp, Routes, ToolkitTraits};
 use glovebox_protocol::{Key, Pid, Result};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 
@@ -55,6 +55,12 @@ pub fn ready<'a, T: 'a>(answer: T) -> Task<'a, T> {
 }
 
 pub const STANDARD_TRAITS: ToolkitTraits = ToolkitTraits {
+    // An accessibility action skips the app's own hit test, and its events for a press and a hover.
+    routes: Routes {
+        press: Routes::POINTER_FIRST,
+        expand: Routes::POINTER_FIRST,
+        ..ToolkitTraits::DEFAULT.routes
+    },
     cell_keys: CellKeys { edit: Some(Key::Function(2)), ..ToolkitTraits::DEFAULT.cell_keys },
     ..ToolkitTraits::DEFAULT
 };

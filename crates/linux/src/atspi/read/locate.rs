@@ -4,9 +4,9 @@ use glovebox_protocol::Result;
 use glovebox_tree::{NodeId, Point, Rect};
 
 use crate::atspi::client::{Mapping, Peer, Reader};
-use crate::atspi::dbus::interfaces::COMPONENT;
-use crate::atspi::dbus::{Object, all};
-use crate::atspi::model::Source;
+use crate::atspi::dbus::interfaces::{ACCESSIBLE, COMPONENT};
+use crate::atspi::dbus::{Object, Reference, all};
+use crate::atspi::model::{AtspiRole, Source};
 
 const DEEPEST: usize = 64;
 
@@ -63,6 +63,37 @@ impl Peer {
 }
 
 impl Reader<'_> {
+    /// Whether the node is in a label that holds the control, or is tied to it.
+    pub async fn is_label_of(self, node: NodeId, control: NodeId) -> bool {
+        const LABEL_FOR: u32 = atspi_common::RelationType::LabelFor as u32;
+        let (label, control) = {
+            let objects = self.peer.objects.lock();
+            let mut path = [node].into_iter().chain(objects.ancestors(node));
+            let Some(label) = path.find(|&id| objects.role(id) == Some(AtspiRole::Label)) else {
+                return false;
+            };
+            if objects.ancestors(control).any(|above| above == label) {
+                return true;
+            }
+            let Some(both) = objects.object(label).cloned().zip(objects.object(control).cloned())
+            else {
+                return false;
+            };
+            both
+        };
+        let relations = self.batch.call::<Vec<(u32, Vec<Reference>)>, _>(
+            &label,
+            ACCESSIBLE,
+            "GetRelationSet",
+            (),
+        );
+        let labelled = relations.await.into_iter().flatten().filter(|(kind, _)| *kind == LABEL_FOR);
+        labelled
+            .flat_map(|(_, objects)| objects)
+            .filter_map(Object::from_reference)
+            .any(|it| it == control)
+    }
+
     /// As `extents`, for any node. A row that glovebox made spans its cells.
     pub async fn frame(self, id: NodeId) -> Option<Rect> {
         let (reader, record) = (self.at(id), self.record(id)?);

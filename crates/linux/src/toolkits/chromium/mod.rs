@@ -6,7 +6,7 @@ mod positions;
 use std::path::Path;
 use std::time::Duration;
 
-use glovebox_backend::{Change, Delivery, ElementOp, Reporting, ToolkitTraits};
+use glovebox_backend::{Change, Delivery, ElementOp, HitTest, Reporting, ToolkitTraits};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 
@@ -68,6 +68,10 @@ impl Toolkit for Chromium {
             // A page's process reacts, and reports, with its next frame.
             reaction: Duration::from_millis(18),
             quiet: Duration::from_millis(25),
+            hit_test: HitTest::Exact,
+            // The time of a double click, and a little more.
+            dialog_input_delay: Duration::from_millis(600),
+            scroll_animation: Duration::from_millis(200),
             ..STANDARD_TRAITS
         }
     }

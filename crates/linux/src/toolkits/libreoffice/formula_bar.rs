@@ -7,16 +7,16 @@ use glovebox_tree::NodeId;
 use crate::atspi::client::{Peer, Reader, declined};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Facts, State};
-use crate::atspi::read::{cell_name, parse_cell_name};
+use crate::atspi::read::parse_cell_name;
 
 const MOST_BAR_PARTS: usize = 200;
 
-/// Enters the cell's address in the name box, since a sheet's scroll bars ignore a set value.
-pub fn go_to_cell(peer: &Peer, table: NodeId, row: i32, column: i32) -> Result<Delivery> {
+/// Enters the name of a cell or a block in the name box, since a sheet's scroll bars ignore a set value.
+pub fn go_to(peer: &Peer, table: NodeId, name: String) -> Result<Delivery> {
     let Some((name_box, _)) = peer.read(async |reader| name_box(reader, table).await)? else {
         return Ok(declined("the sheet shows no name box"));
     };
-    match peer.perform(name_box, &ElementOp::SetText(cell_name(row, column)))? {
+    match peer.perform(name_box, &ElementOp::SetText(name))? {
         Delivery::Sent => peer.perform(name_box, &ElementOp::Named("activate".into())),
         declined => Ok(declined),
     }

@@ -5,7 +5,7 @@ mod drop_downs;
 mod formula_bar;
 mod positions;
 
-use glovebox_backend::{CellKeys, Delivery, ElementOp, ToolkitTraits};
+use glovebox_backend::{CellKeys, Delivery, ElementOp, HitTest, ToolkitTraits};
 use glovebox_protocol::{Key, NamedKey, Result};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 
@@ -14,6 +14,7 @@ use super::qt::Qt;
 use crate::atspi::client::{Mapping, Peer, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, State, StateSet};
+use crate::atspi::read::cell_name;
 use crate::atspi::read::hidden_if;
 
 /// It gives the name of the toolkit that draws its windows, so only its files tell it apart.
@@ -34,7 +35,16 @@ impl Toolkit for LibreOffice {
     fn traits(&self) -> ToolkitTraits {
         const COMMIT: &[Key] = &[Key::Named(NamedKey::Delete), Key::Named(NamedKey::Return)];
         let base = self.0.traits();
-        ToolkitTraits { cell_keys: CellKeys { commit: COMMIT, ..base.cell_keys }, ..base }
+        ToolkitTraits {
+            cell_keys: CellKeys {
+                commit: COMMIT,
+                decimal_separator: Some(Key::Keypad('.')),
+                ..base.cell_keys
+            },
+            // Its own widgets are in no order.
+            hit_test: HitTest::Topmost,
+            ..base
+        }
     }
 
     /// The living formula bar says that it is defunct, and nothing else.
@@ -142,12 +152,19 @@ impl Toolkit for LibreOffice {
         object: &Object,
         op: &ElementOp,
     ) -> Option<Result<Delivery>> {
-        if *op == ElementOp::ScrollIntoView
+        if let ElementOp::SelectCells(block) = op {
+            return Some(formula_bar::go_to(
+                peer,
+                id,
+                format!("{}:{}", block.start(), block.end()),
+            ));
+        }
+        if matches!(op, ElementOp::ScrollIntoView | ElementOp::ScrollToMiddle)
             && let Ok(Some((table, view, row, column))) =
                 peer.read(async |reader| reader.cell_position(id))
             && view.spreadsheet
         {
-            return Some(formula_bar::go_to_cell(peer, table, row, column));
+            return Some(formula_bar::go_to(peer, table, cell_name(row, column)));
         }
         self.0.perform(peer, id, object, op)
     }

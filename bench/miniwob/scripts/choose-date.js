@@ -1,0 +1,3 @@
+await app.click({ id: "datepicker" });
+await pickDate(parts(/Select (\S+)/)[0]);
+await submit();

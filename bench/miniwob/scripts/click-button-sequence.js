@@ -1,0 +1,3 @@
+// The two may overlap.
+await app.click(named("ONE"));
+await app.click(named("TWO"));

@@ -1,0 +1,2 @@
+await app.click(inPage({ role: "tab", name: /^Section/ }));
+await submit();

@@ -1,0 +1,1 @@
+await app.click({ role: "button", name: "Close", within: inPage({ role: "dialog" }) });

@@ -1,0 +1,4 @@
+for (const name of parts(/Select (.*) from/)[0].split(", ")) {
+  await app.click(named(name, { role: "list item" }), { modifiers: ["ctrl"] });
+}
+await submit();

@@ -1,0 +1,1 @@
+await app.click(named(parts(/Click on (.*)\./)[0], { role: "link" }));

@@ -1,0 +1,1 @@
+await app.click(named("ONE"));

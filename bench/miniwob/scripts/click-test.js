@@ -1,0 +1,1 @@
+await app.click(inPage({ role: "button" }));

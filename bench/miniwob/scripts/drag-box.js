@@ -1,0 +1,2 @@
+await app.drag(named("s"), middle(await app.find(named("L"))));
+await submit();

@@ -1,0 +1,8 @@
+const [name, where] = parts(/Drag (\S+) (.*)\./);
+const items = await all("list item");
+const from = items.findIndex((item) => item.name === name);
+const steps = { up: -3, down: 3, left: -1, right: 1 };
+const row = /top/.test(where) ? 0 : /bottom/.test(where) ? 2 : 1;
+const column = /left/.test(where) ? 0 : /right/.test(where) ? 2 : 1;
+const to = /by one/.test(where) ? from + steps[where.split(" ")[0]] : 3 * row + column;
+await app.drag(items[from], items[to]);

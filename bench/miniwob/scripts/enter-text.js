@@ -1,0 +1,2 @@
+await app.setValue(inPage({ role: "text field" }), quoted[0]);
+await submit();

@@ -1,0 +1,1 @@
+await app.focus(inPage({ role: "text field" }));

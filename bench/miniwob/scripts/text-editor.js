@@ -1,0 +1,16 @@
+const editor = await app.find(inPage({ role: /text (area|field)/, nth: 0 }));
+const word = task.match(/give the text (\S+) the/)?.[1];
+await app.selectText(editor, word ?? (await app.getText(editor)).trim());
+const style = task.match(/bold|italics|underlined/)?.[0];
+if (style) {
+  await app.click(inPage({ role: "button", nth: ["bold", "italics", "underlined"].indexOf(style) }));
+} else {
+  // The palette's swatches have no names. After black, its first row has these.
+  const hues = ["red", "orange", "yellow", "green", "blue", "purple"];
+  const clickable = async () => (await all("group")).filter(({ states }) => states.includes("clickable"));
+  const before = await clickable();
+  await app.click(before[0]);
+  const swatches = (await clickable()).filter(({ index }) => !before.some((old) => old.index === index));
+  await app.click(swatches[1 + hues.indexOf(parts(/color (\w+)/)[0])]);
+}
+await submit();

@@ -1,0 +1,2 @@
+await app.setValue({ id: "tt" }, (await body()).replace("Submit", "").replaceAll(" ", ""));
+await submit();

@@ -1,0 +1,1 @@
+await app.click(named(quoted[0], { role: "button", nth: 0 }));

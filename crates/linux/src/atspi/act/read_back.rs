@@ -1,0 +1,52 @@
+//! What an action reads to tell that it took effect, beyond what a node holds.
+
+use std::ops::RangeInclusive;
+
+use glovebox_backend::{CellContent, NumberValue};
+use glovebox_protocol::CellAddress;
+use glovebox_tree::NodeId;
+
+use crate::atspi::client::Reader;
+use crate::atspi::dbus::all;
+use crate::atspi::dbus::interfaces::{ACCESSIBLE, VALUE};
+
+impl Reader<'_> {
+    pub async fn child_count(self, id: NodeId) -> usize {
+        let Some(object) = self.peer.objects.lock().object(id).cloned() else { return 0 };
+        let count = self.batch.get::<i32>(&object, ACCESSIBLE, "ChildCount").await;
+        count.and_then(|count| count.try_into().ok()).unwrap_or(0)
+    }
+
+    pub async fn number(self, id: NodeId) -> Option<NumberValue> {
+        let object = self.object(id).await?;
+        let get = |name| self.batch.get::<f64>(&object, VALUE, name);
+        let (value, maximum) = futures_util::join!(get("CurrentValue"), get("MaximumValue"));
+        Some(NumberValue { value: value?, maximum: maximum? })
+    }
+
+    pub async fn cell_contents(
+        self,
+        id: NodeId,
+        block: RangeInclusive<CellAddress>,
+    ) -> Option<Vec<CellContent>> {
+        let (table, _) = &self.table(id).filter(|(_, view)| view.spreadsheet)?;
+        let (first, last) = block.into_inner();
+        let content = async |row: u32, column: u32| {
+            let cell =
+                self.cell_object(table, row.try_into().ok()?, column.try_into().ok()?).await?;
+            let number = self.batch.get::<f64>(&cell, VALUE, "CurrentValue");
+            let (text, number, mut attributes) =
+                futures_util::join!(self.sheet_text(&cell), number, self.attributes(&cell));
+            // It is cut at a colon or a semicolon, and then ends in the backslash that escaped that.
+            let formula = attributes.remove("Formula").filter(|formula| !formula.is_empty());
+            let formula = formula.map(|formula| format!("={}", formula.replace('\\', "")));
+            Some(CellContent { text: text?, number: number.unwrap_or_default(), formula })
+        };
+        let mut contents = Vec::new();
+        for row in first.row..=last.row {
+            let cells = all((first.column..=last.column).map(|column| content(row, column))).await;
+            contents.extend(cells.into_iter().map(Option::unwrap_or_default));
+        }
+        Some(contents)
+    }
+}

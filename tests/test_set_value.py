@@ -1,0 +1,151 @@
+"""Values that are hard to set, blocks of cells, and file dialogs. The app's record is the judge."""
+
+import json
+import subprocess
+import zipfile
+from xml.etree import ElementTree
+
+import pytest
+
+from glovebox._desktop.settings import write_config
+from support.waiting import wait_until
+
+pytestmark = pytest.mark.wide
+
+BROWSERS = ["chromium", "firefox"]
+
+
+def last_value(probe, widget, value):
+    probe.wait(widget, "change", value=value)
+    return probe.events(widget, "change")[-1]["value"] == value
+
+
+@pytest.mark.parametrize("browser", BROWSERS)
+def test_each_field_of_a_page_is_set(open_probe, js, fails, browser):
+    page = open_probe(browser, page="office")
+    for name, value, logged in [
+        ("First", "Bergen", "Bergen"),
+        ("Count", 1.5, "1.5"),
+        ("Level", 7, "7"),
+        ("Size", "Large", "Large"),
+        ("Letter", "New text", "New text"),
+        ("Olives", True, True),
+        ("Olives", False, False),
+    ]:
+        js(f"await app.setValue('{name}', {json.dumps(value)})")
+        assert last_value(page, name, logged)
+    js("await app.setValue({role: 'list item', name: 'Onions'}, true)")
+    assert last_value(page, "Onions", True)
+
+    js("""
+        await app.focus('Second');
+        await app.selectText({name: /^Copy these/}, 'these words');
+        await app.pressKey('mod+c');
+        await app.click('Second');
+        await app.pressKey('mod+v');
+    """)
+    assert last_value(page, "Second", "these words")
+
+
+@pytest.mark.parametrize("toolkit", [*BROWSERS, "office-qt6"])
+def test_dates_and_times_are_set_from_iso_text(open_probe, js, fails, toolkit):
+    probe = open_probe(toolkit, page="office")
+    values = [("Day", "2027-03-09"), ("Day", "2031-12-31"), ("Hour", "14:30"), ("Hour", "00:05")]
+    for name, value in values + [("Moment", "2027-01-02T12:00")] * (toolkit in BROWSERS):
+        js(f"await app.setValue({{name: '{name}', nth: 0}}, '{value}')")
+        assert last_value(probe, name, value)
+    probe.mark()
+    fails("await app.setValue({name: 'Day', nth: 0}, '2027-02-30')")
+    assert probe.events("Day") == []
+
+
+@pytest.mark.parametrize("toolkit", ["office-gtk3", "office-qt6"])
+def test_a_row_is_checked(open_probe, js, toolkit):
+    probe = open_probe(toolkit)
+    for value in ["true", "true", "false"]:
+        js(f"await app.setValue({{role: 'list item', name: 'Onions'}}, {value})")
+    probe.wait("Onions", "change", value=False)
+    assert [it["value"] for it in probe.events("Onions")] == [True, False]
+
+
+def test_a_combo_box_is_set_to_an_option_far_down_its_list(open_probe, js, fails):
+    probe = open_probe("office-qt6")
+    js("await app.setValue({role: 'combo box'}, 'Size 55')")
+    assert last_value(probe, "Size", "Size 55")
+    js("await app.setValue({role: 'combo box'}, 'Medium')")
+    assert last_value(probe, "Size", "Medium")
+    fails("await app.click('Large', {timeout: 200})")
+
+
+@pytest.mark.parametrize("toolkit", ["office-gtk3", "office-gtk4", "office-qt6"])
+def test_a_file_is_chosen(open_probe, js, fails, tmp_path, toolkit):
+    probe = open_probe(toolkit)
+    old, new = tmp_path / "old näme.txt", tmp_path / "new.txt"
+    old.touch()
+    assert "is no Open or Save dialog" in fails(f"await app.chooseFile('{old}', {{timeout: 0}})")
+    assert "is not a full path" in fails("await app.chooseFile('new.txt')")
+    for button, path in [("Open", old), ("Save", new)]:
+        js(f"await app.click('{button}'); await app.chooseFile('{path}')")
+        probe.wait(button, "file", value=str(path))
+    lost = f"await app.click('Save'); await app.chooseFile('{tmp_path}/none/new.txt')"
+    if toolkit != "office-qt6":  # Qt's dialog takes a path in any folder.
+        assert "is still open" in fails(lost)
+
+
+@pytest.mark.parametrize("browser", BROWSERS)
+def test_a_file_is_chosen_for_a_page(open_probe, js, tmp_path, browser):
+    page = open_probe(browser, page="office")
+    (tmp_path / "upload.txt").touch()
+    js(f"await app.click({{role: 'button', name: /Open/, within: {{role: 'document'}}}})")
+    js(f"await app.chooseFile('{tmp_path}/upload.txt')")
+    page.wait("Open", "file", value="upload.txt")
+
+
+@pytest.mark.parametrize(("toolkit", "top"), [("office-qt6", 1), ("chromium", 2)])
+def test_a_block_of_a_table_is_set(open_probe, js, fails, toolkit, top):
+    probe = open_probe(toolkit, page="office")
+    table = "{role: 'table', name: 'Grid'}"
+    assert "has no cell at" in fails(f"await app.setTable({table}, [[1, 2]], {{at: [{top}, 2]}})")
+    assert "differ in length" in fails(f"await app.setTable({table}, [[1, 2], [3]])")
+    assert probe.events("Grid") == []
+    js(f"await app.setTable({table}, [['a', 1], ['b', 2]], {{at: [{top}, 1]}})")
+    probe.wait("Grid", "change", value=[2, 2, "2"])
+    changes = [it["value"] for it in probe.events("Grid")]
+    assert changes == [[1, 1, "a"], [1, 2, "1"], [2, 1, "b"], [2, 2, "2"]]
+
+
+_CALC_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Office.Common/Misc">
+<prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
+<item oor:path="/org.openoffice.Setup/L10N">
+<prop oor:name="ooSetupSystemLocale"><value>%s</value></prop></item></oor:items>"""
+
+
+def saved_cells(path):
+    """Each cell that isn't empty: its formula, its number, or else its text."""
+    sheet = ElementTree.fromstring(zipfile.ZipFile(path).read("content.xml"))
+    found = []
+    for cell in sheet.iterfind(".//{*}table-cell"):
+        given = {name.partition("}")[2]: value for name, value in cell.attrib.items()}
+        number = float(given["value"]) if "value" in given else None
+        found.append(given.get("formula") or number or "".join(cell.itertext()))
+    return [content for content in found if content]
+
+
+@pytest.mark.parametrize("locale", ["en-US", "de-DE"])
+def test_calc_holds_what_was_set(private_desktop, js, fails, tmp_path, locale):
+    settings = "libreoffice/4/user/registrymodifications.xcu"
+    write_config(private_desktop.env(), settings, _CALC_SETTINGS % locale)
+    saved = tmp_path / "sheet.ods"
+    js("const app = await gb.getApp('LibreOffice Calc', {emit: false})", timeout=200)
+    js("const cell = (name) => ({role: 'cell', name}); await app.waitFor(cell('A1'), 90000)", timeout=100)
+    js("await app.setValue(cell('A1'), 'Current'); await app.setValue(cell('A2'), 1.5)")
+    rows = [["Apple pie", -0.25, "=C4*2"], ["App", 1234.5, None], ["TWo (c) teh", 3, "x"]]
+    js(f"await app.setTable({{role: 'table'}}, {json.dumps(rows)}, {{at: 'B4'}})")
+    assert "gives an error" in js("await app.setValue(cell('F1'), '=nope')").text
+    js("await app.setValue(cell('F1'), '')")
+    js(f"await app.pressKey('mod+s'); await app.chooseFile('{saved}')")
+    wait_until(lambda: saved.exists() and zipfile.is_zipfile(saved), "the file")
+    block = ["Apple pie", -0.25, "of:=[.C4]*2", "App", 1234.5, "TWo (c) teh", 3, "x"]
+    assert saved_cells(saved) == ["Current", 1.5, *block]
+    fails("await app.setValue(cell('F1'), '=1+*(')")
