@@ -23,6 +23,8 @@ debian_test=(
 debian_test_all=(
   firefox-esr:firefox-esr libreoffice-writer libreoffice-impress gimp libgail-common nautilus
   default-jre libatk-wrapper-java-jni gir1.2-webkit2-4.1 libxcb-cursor0 default-jdk-headless locales xdg-dbus-proxy
+  xfwm4 metacity i3-wm xwayland gnome-shell kwin-wayland libkf5service-bin sway qt6-wayland
+  libgnome-bg-4-2 libfuse3-3
 )
 debian_survey=(
   gpicview pcmanfm gtk2.0-examples
@@ -109,6 +111,17 @@ install_newer_toolkits() {
   fi
 }
 
+# Installed, they would start on the bus of every test's desktop.
+unpack_portals() {
+  [ ! -d .tools/portals ] || return 0
+  local downloads package
+  downloads=$(mktemp -d)
+  (cd "$downloads" && apt-get download -qq xdg-desktop-portal xdg-desktop-portal-gnome)
+  for package in "$downloads"/*.deb; do dpkg -x "$package" "$downloads/files"; done
+  mv "$downloads/files" .tools/portals
+  rm -r "$downloads"
+}
+
 install_rust() {
   local needed found
   needed=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
@@ -148,4 +161,5 @@ fi
 
 if [ "$(uname)" != Darwin ] && [[ $goal == test-all || $goal == survey ]]; then
   install_newer_toolkits
+  unpack_portals
 fi

@@ -5,12 +5,14 @@ import json
 import random
 import string
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
 from apps import TOOLKITS
 from support.stage import Stage
 from support.tiers import wide_except
+from support.window_managers import WINDOW_MANAGERS, managed_desktop
 
 pytestmark = pytest.mark.linux
 
@@ -50,18 +52,41 @@ def script(stage, number):
     """
 
 
+def check_work(probe, rounds):
+    numbers = range(1, rounds + 1)
+    probe.wait("entry", "change", value="".join(f"Ab{n}é" for n in numbers))
+    assert probe.wait("text", "change")["value"] == "".join(f"p{n}" for n in numbers)
+    answers = [event["value"] for event in probe.events("dialog", "close")]
+    assert answers == [f"yes {n}" for n in numbers]
+    assert [event["value"] for event in probe.events("menu")] == ["New"] * rounds
+    assert len(probe.events("check")) == len(probe.events("pad", "release")) == rounds
+    assert any(event["value"] > 0 for event in probe.events("shelf", "scroll"))
+
+
 @pytest.mark.parametrize("toolkit", wide_except("gtk3", TOOLKITS))
 def test_neither_side_loses_or_gains_a_character(toolkit, tmp_path):
+    work_side_by_side(Stage(toolkit, tmp_path), key_delay_ms=12)
+
+
+@pytest.mark.wide
+@pytest.mark.parametrize("focus", ["click", "mouse"])
+@pytest.mark.parametrize("manager", WINDOW_MANAGERS)
+def test_neither_does_under_any_window_manager(manager, focus, tmp_path):
+    desktop = partial(managed_desktop, manager, follows_mouse=focus == "mouse")
+    work_side_by_side(Stage("gtk3", tmp_path, desktop=desktop), key_delay_ms=4)
+
+
+def work_side_by_side(stage, key_delay_ms):
     chance = random.Random(4)
     text = "".join(chance.choices(string.ascii_letters + string.digits + " .,!?", k=2000))
-    places = [(chance.randrange(700, 1900), chance.randrange(600, 1000)) for _ in range(40)]
+    places = [(chance.randrange(1400, 1900), chance.randrange(600, 1000)) for _ in range(40)]
 
-    with Stage(toolkit, tmp_path) as stage, ThreadPoolExecutor() as pool:
+    with stage, ThreadPoolExecutor() as pool:
         probe, before = stage.probe, stage.persons_view()
 
         def work():
             for start, place in zip(range(0, 2000, 50), places, strict=True):
-                stage.person.type(text[start : start + 50])
+                stage.person.type(text[start : start + 50], key_delay_ms)
                 stage.person.move(*place)
 
         person = pool.submit(work)
@@ -77,14 +102,7 @@ def test_neither_side_loses_or_gains_a_character(toolkit, tmp_path):
         )
         assert stage.persons_view() == before | {"pointer": places[-1]}
 
-        numbers = range(1, rounds + 1)
-        probe.wait("entry", "change", value="".join(f"Ab{n}é" for n in numbers))
-        assert probe.wait("text", "change")["value"] == "".join(f"p{n}" for n in numbers)
-        answers = [event["value"] for event in probe.events("dialog", "close")]
-        assert answers == [f"yes {n}" for n in numbers]
-        assert [event["value"] for event in probe.events("menu")] == ["New"] * rounds
-        assert len(probe.events("check")) == len(probe.events("pad", "release")) == rounds
-        assert any(event["value"] > 0 for event in probe.events("shelf", "scroll"))
+        check_work(probe, rounds)
         assert "foreground" not in {action["route"] for action in stage.actions()}
 
 

@@ -26,6 +26,9 @@ class Desktop:
     has the process of each part. With `accessibility`, it is as `glovebox setup` leaves it.
     """
 
+    tiles = False
+    """Whether windows lie side by side, so that none can cover another."""
+
     def __init__(self, screen=SCREEN, accessibility=True):
         self._apps = []
         self._process = subprocess.Popen(

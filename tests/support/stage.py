@@ -22,11 +22,11 @@ CLIPBOARD = "what the person copied ✂"
 class Stage:
     """In scripts, the probe is `app`. `cover` is the person's window, itself a probe."""
 
-    def __init__(self, toolkit, folder, *, scale=1, cover="tk"):
+    def __init__(self, toolkit, folder, *, scale=1, cover="tk", desktop=Desktop):
         self.toolkit, self.folder, self.home = toolkit, folder, folder / "home"
         with contextlib.ExitStack() as self._exit:
             enter = self._exit.enter_context
-            self.desktop = enter(Desktop())
+            self.desktop = enter(desktop())
             self.person = Person(self.desktop)
             self._scale = scale
             self._start_probe(folder)
@@ -60,7 +60,10 @@ class Stage:
         self.desktop.run("wmctrl", "-ir", self.cover_window, *maximise)
         self.person.switch_to(self.cover_window)
         geometry = ["getwindowgeometry", self.cover_window]
-        wait_until(lambda: "1920x" in self.person.xdotool(*geometry), "the cover to grow")
+        if not self.desktop.tiles:
+            wait_until(
+                lambda: "Geometry: 19" in self.person.xdotool(*geometry), "the cover to grow"
+            )
         self.person.click(*self.cover.point("text"), self.cover_window)
         self.person.move(1800, 900)
         copier = self.desktop.spawn("xclip", "-quiet", "-sel", "clip", stdin=subprocess.PIPE)

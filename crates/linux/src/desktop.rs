@@ -22,9 +22,7 @@ pub fn run(private: bool, serve: impl FnOnce(SharedBackend) + Send + 'static) ->
 }
 
 fn connect(private: bool) -> Result<Arc<dyn WindowSystem>> {
-    let compositor = std::env::var_os("WAYLAND_DISPLAY")
-        .map(|_| Arc::new(wayland::Unassisted) as Arc<dyn WindowSystem>);
-    Ok(Arc::new(match (x11::connect(private), compositor) {
+    Ok(Arc::new(match (x11::connect(private), wayland::connect()) {
         (Ok(x_server), compositor) => Combined::new(x_server, compositor),
         (Err(_), Some(compositor)) => Combined::new(compositor, None),
         (Err(error), None) => return Err(error),

@@ -1,8 +1,11 @@
 """Get this machine ready: the helper's permissions on macOS, packages and accessibility on Linux.
 
+On GNOME or KDE under Wayland, it also offers what they need to show glovebox their native windows.
+
 examples:
   glovebox setup
   glovebox setup --yes
+  glovebox setup --remove
 """
 
 import os
@@ -12,6 +15,7 @@ import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
 
+from glovebox import _wayland
 from glovebox._desktop import packages
 from glovebox._desktop.current import display_of
 from glovebox._errors import DONE, NOT_SET_UP, SetupError
@@ -20,11 +24,17 @@ from glovebox._terminal import agrees
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "-y", "--yes", action="store_true", help="install missing packages without asking (Linux)"
+        "-y", "--yes", action="store_true", help="install what is missing without asking (Linux)"
+    )
+    parser.add_argument(
+        "--remove", action="store_true", help="remove what setup added to GNOME or KWin"
     )
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.remove:
+        _remove_additions()
+        return DONE
     if sys.platform == "darwin":
         from glovebox import _macos
 
@@ -34,6 +44,7 @@ def run(arguments: Namespace) -> int:
     if has_display:
         _turn_accessibility_on()
         print("Accessibility is on. Restart any app that was open and shows an empty tree.")
+        _offer_addition(arguments.yes)
     elif packages.missing_packages(packages.PROGRAMS):
         return NOT_SET_UP
     else:
@@ -59,6 +70,27 @@ def _install_missing(agreed: bool) -> None:
     for command in [[*as_root, *manager.refresh], install] if manager.refresh else [install]:
         if not shutil.which(command[0]) or subprocess.call(command):
             raise SetupError(f"`{shlex.join(command)}` failed. Run it yourself as root.")
+
+
+def _offer_addition(agreed: bool) -> None:
+    addition = _wayland.addition_for(os.environ)
+    if addition is None or addition.is_current():
+        return
+    print(f"Native Wayland windows need {addition.name}. {addition.allows}")
+    if not agreed and not agrees("Install it now?", default=False):
+        print("To install it, run `glovebox setup --yes`.")
+        return
+    addition.install()
+    print(f"Installed {addition.path}. {addition.next_step}")
+
+
+def _remove_additions() -> None:
+    installed = [it for it in _wayland.all_additions(os.environ).values() if it.path.exists()]
+    for addition in installed:
+        addition.remove()
+        print(f"Removed {addition.path}.")
+    if not installed:
+        print("Nothing was added to GNOME or KWin.")
 
 
 def _turn_accessibility_on() -> None:

@@ -19,6 +19,8 @@ impl CallContext<'_> {
             return Ok(acted(Route::Accessibility));
         }
         let done = match self.perform(live, &ElementOp::Focus)? {
+            // The app's word is all there is to go by.
+            Ok(acted) if !self.windows.can_engage() && self.takes_focus(live) => return Ok(acted),
             Ok(acted) => acted,
             // A click does nothing else to these.
             Err(_) if live.node.role.takes_text() || live.node.role.is_cell() => {
@@ -29,14 +31,7 @@ impl CallContext<'_> {
                 }
                 clicked
             }
-            Err(_)
-                if live
-                    .tree
-                    .shown_from(live.node.id)
-                    .any(|it| it.states.contains(States::FOCUSABLE)) =>
-            {
-                return self.tab_to(live)?.ok_or_else(refused);
-            }
+            Err(_) if self.takes_focus(live) => return self.tab_to(live)?.ok_or_else(refused),
             Err(_) => return Err(refused()),
         };
         if self.read_back(|| self.has_focus(live), |&has| has)? { Ok(done) } else { Err(refused()) }
@@ -81,6 +76,10 @@ impl CallContext<'_> {
         };
         self.windows.drain(self.stop)?;
         Ok(clicked.unwrap_or(unmoved))
+    }
+
+    fn takes_focus(&self, live: &LiveElement) -> bool {
+        live.tree.shown_from(live.node.id).any(|it| it.states.contains(States::FOCUSABLE))
     }
 
     fn has_focus(&self, live: &LiveElement) -> Result<bool> {

@@ -125,6 +125,11 @@ pub trait Windows: Send + Sync {
     /// window, and whatever the action opens must leave the person's focus and keys alone.
     fn engage(&self, window: WindowId) -> Result<()>;
 
+    /// If `engage` can't make a window seem active, its app reports no element as focused.
+    fn can_engage(&self) -> bool {
+        true
+    }
+
     /// Returns once the app has handled all input sent so far.
     fn drain(&self, stop: &Stop) -> Result<()>;
 

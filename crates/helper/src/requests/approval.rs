@@ -23,6 +23,12 @@ impl Call<'_> {
             let cause = "glovebox's own windows are for the person alone.";
             return Err(Error::new(ErrorKind::Denied, cause, ""));
         }
+        // With no way to allow it, since a script could then grant itself whatever the desktop asks.
+        if executable_name(app).starts_with("xdg-desktop-portal") {
+            let cause =
+                "The desktop portal's dialogs ask for consent, and are for the person alone.";
+            return Err(Error::new(ErrorKind::Denied, cause, "Ask the person to answer it."));
+        }
         let refuse = |why: &str| Err(refusal(app, format!("{:?} {why}.", app.name)));
         match Verdict::of(app, &Approvals::load(&self.service.home)?) {
             Verdict::Allowed => Ok(true),

@@ -94,7 +94,6 @@ impl AppTree {
                 height: toplevel.frame.height as u32,
             };
             let Rect { x, y, width, height } = toplevel.frame;
-            self.paired.lock().insert(id, toplevel);
             ReportedWindow { window, frame: ScreenRect { x, y, width, height } }
         });
         Ok(windows.collect())

@@ -9,64 +9,74 @@ use glovebox_backend::{
 };
 use glovebox_protocol::{Check, Pid, Result, WindowId};
 use glovebox_tree::Point;
+use parking_lot::Mutex;
 
 use super::geometry::Geometry;
 use super::system::{AppContext, AppWindows, WindowSystem};
 
-/// Never empty. An earlier system is preferred to a later one.
-pub struct Combined(Vec<Arc<dyn WindowSystem>>);
+pub struct Combined {
+    /// Never empty. An earlier one is preferred to a later one.
+    systems: Vec<Arc<dyn WindowSystem>>,
+    /// Held by the foreground route, and by the approval dialog so that the route can't answer it.
+    foreground: Arc<Mutex<()>>,
+}
 
 impl Combined {
     pub fn new(first: Arc<dyn WindowSystem>, second: Option<Arc<dyn WindowSystem>>) -> Combined {
-        Combined([first].into_iter().chain(second).collect())
+        Combined {
+            systems: [first].into_iter().chain(second).collect(),
+            foreground: Arc::default(),
+        }
     }
 }
 
 impl WindowSystem for Combined {
     fn window_pids(&self) -> Result<Vec<Pid>> {
-        let pids = self.0.iter().map(|system| system.window_pids());
+        let pids = self.systems.iter().map(|system| system.window_pids());
         Ok(pids.collect::<Result<Vec<_>>>()?.concat())
     }
 
     fn attach(self: Arc<Self>, app: AppContext) -> Result<Arc<dyn AppWindows>> {
-        let attached = self.0.iter().map(|system| Arc::clone(system).attach(app.clone()));
+        let attached = self.systems.iter().map(|system| Arc::clone(system).attach(app.clone()));
         let candidates = attached.collect::<Result<_>>()?;
-        Ok(Arc::new(CombinedWindows { candidates, current: AtomicUsize::new(0) }))
+        let (current, foreground) = (AtomicUsize::new(0), Arc::clone(&self.foreground));
+        Ok(Arc::new(CombinedWindows { candidates, current, foreground }))
     }
 
     fn checks(&self) -> Vec<Check> {
-        self.0.iter().flat_map(|system| system.checks()).collect()
+        self.systems.iter().flat_map(|system| system.checks()).collect()
     }
 
     fn launch_env(&self) -> Vec<(String, String)> {
-        self.0.iter().flat_map(|system| system.launch_env()).collect()
+        self.systems.iter().flat_map(|system| system.launch_env()).collect()
     }
 
     fn keep_behind(&self, pid: Pid) {
-        self.0.iter().for_each(|system| system.keep_behind(pid));
+        self.systems.iter().for_each(|system| system.keep_behind(pid));
     }
 
     fn accessibility_bus_address(&self) -> Option<String> {
-        self.0.iter().find_map(|system| system.accessibility_bus_address())
+        self.systems.iter().find_map(|system| system.accessibility_bus_address())
     }
 
     fn release(&self) {
-        self.0.iter().for_each(|system| system.release());
+        self.systems.iter().for_each(|system| system.release());
     }
 }
 
 impl Person for Combined {
     fn frontmost(&self) -> Option<Pid> {
-        self.0.iter().find_map(|system| system.frontmost())
+        self.systems.iter().rev().find_map(|system| system.frontmost())
     }
 
     fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
-        self.0[0].ask(question, timeout, stop)
+        let _foreground = stop.lock(&self.foreground)?;
+        self.systems[0].ask(question, timeout, stop)
     }
 
     fn watch(&self, sink: Box<dyn Fn(PersonEvent) + Send + Sync>) {
         let sink: Arc<dyn Fn(PersonEvent) + Send + Sync> = sink.into();
-        for system in &self.0 {
+        for system in &self.systems {
             let sink = Arc::clone(&sink);
             system.watch(Box::new(move |event| sink(event)));
         }
@@ -77,11 +87,22 @@ impl Person for Combined {
 struct CombinedWindows {
     candidates: Vec<Arc<dyn AppWindows>>,
     current: AtomicUsize,
+    foreground: Arc<Mutex<()>>,
 }
 
 impl CombinedWindows {
     fn current(&self) -> &dyn AppWindows {
         &*self.candidates[self.current.load(Ordering::Relaxed)]
+    }
+
+    /// The compositor, if the app is a client of its XWayland.
+    fn host(&self) -> Option<&dyn AppWindows> {
+        self.candidates.get(self.current.load(Ordering::Relaxed) + 1).map(|host| &**host)
+    }
+
+    fn in_background(&self) -> &dyn AppWindows {
+        self.host().inspect(|host| host.keep_behind());
+        self.current()
     }
 }
 
@@ -108,7 +129,8 @@ impl Windows for CombinedWindows {
     }
 
     fn capture(&self, window: WindowId) -> Result<Image> {
-        self.current().capture(window)
+        // A compositor may stop a covered window from drawing, unless it is being driven.
+        self.in_background().capture(window)
     }
 
     fn send(
@@ -118,7 +140,12 @@ impl Windows for CombinedWindows {
         reach: Reach,
         stop: &Stop,
     ) -> Result<Delivery> {
-        self.current().send(window, gesture, reach, stop)
+        if reach == Reach::Background {
+            return self.in_background().send(window, gesture, reach, stop);
+        }
+        let _foreground = stop.lock(&self.foreground)?;
+        let send = || self.current().send(window, gesture, reach, stop);
+        self.host().map_or_else(send, |host| host.lend_focus(stop, &send))
     }
 
     fn on_popup(&self, window: WindowId, point: Point) -> bool {
@@ -126,7 +153,11 @@ impl Windows for CombinedWindows {
     }
 
     fn engage(&self, window: WindowId) -> Result<()> {
-        self.current().engage(window)
+        self.in_background().engage(window)
+    }
+
+    fn can_engage(&self) -> bool {
+        self.current().can_engage()
     }
 
     fn drain(&self, stop: &Stop) -> Result<()> {
@@ -138,11 +169,12 @@ impl Windows for CombinedWindows {
     }
 
     fn activate(&self, window: WindowId) -> Result<()> {
-        self.current().activate(window)
+        let activate = || self.current().activate(window);
+        self.host().map_or_else(activate, |host| host.hand_over_focus(&activate))
     }
 
     fn close(&self, window: WindowId) -> Result<()> {
-        self.current().close(window)
+        self.in_background().close(window)
     }
 
     fn resize(&self, window: WindowId, width: u32, height: u32) -> Result<()> {
@@ -154,6 +186,6 @@ impl Windows for CombinedWindows {
     }
 
     fn quit(&self) -> Result<()> {
-        if self.list()?.is_empty() { Ok(()) } else { self.current().quit() }
+        if self.list()?.is_empty() { Ok(()) } else { self.in_background().quit() }
     }
 }

@@ -2,8 +2,9 @@
 
 use glovebox_protocol::WindowId;
 use glovebox_tree::Point;
+use serde::Deserialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub struct ScreenPoint {
     pub x: i32,
     pub y: i32,
@@ -16,7 +17,7 @@ impl ScreenPoint {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub struct ScreenRect {
     pub x: i32,
     pub y: i32,
@@ -28,6 +29,17 @@ impl ScreenRect {
     pub fn contains(self, point: ScreenPoint) -> bool {
         (self.x..self.x + self.width).contains(&point.x)
             && (self.y..self.y + self.height).contains(&point.y)
+    }
+
+    pub fn middle(self) -> ScreenPoint {
+        ScreenPoint { x: self.x + self.width / 2, y: self.y + self.height / 2 }
+    }
+
+    pub fn intersection(self, other: ScreenRect) -> Option<ScreenRect> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let width = (self.x + self.width).min(other.x + other.width) - x;
+        let height = (self.y + self.height).min(other.y + other.height) - y;
+        (width > 0 && height > 0).then_some(ScreenRect { x, y, width, height })
     }
 
     /// Where a point that is relative to this rectangle lies on the screen.

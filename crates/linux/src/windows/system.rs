@@ -1,11 +1,22 @@
 //! What a window system supplies, and what it is told about an app.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use glovebox_backend::{ChangeSink, Person, Window, Windows};
+use glovebox_backend::{Answer, ChangeSink, Delivery, Person, Stop, Window, Windows};
 use glovebox_protocol::{Check, Pid, Result, WindowId};
 
 use super::geometry::{Geometry, ScreenRect};
+
+/// How long after an action, or a launch, what an app does is put down to it.
+pub const AFTER_ACTION: Duration = Duration::from_secs(10);
+pub const AFTER_LAUNCH: Duration = Duration::from_secs(60);
+
+pub const APPROVAL_CHOICES: [(&str, Answer); 3] = [
+    ("Allow for this session", Answer::AllowForSession),
+    ("Always allow", Answer::AlwaysAllow),
+    ("Deny", Answer::Deny),
+];
 
 /// A display server. A desktop may have two: a Wayland compositor, and its XWayland.
 pub trait WindowSystem: Person {
@@ -41,6 +52,20 @@ pub trait AppWindows: Windows {
 
     /// The menus, lists and tooltips that are open over the window, from back to front.
     fn popups(&self, window: WindowId) -> Vec<Geometry>;
+
+    /// The app is about to be acted on through another window system, and must not take the focus.
+    /// This and the next two are for a compositor, which has the last word on its XWayland's focus.
+    fn keep_behind(&self) {}
+
+    /// `work` brings the app to the front through another window system, for one gesture.
+    fn lend_focus(&self, _stop: &Stop, work: &dyn Fn() -> Result<Delivery>) -> Result<Delivery> {
+        work()
+    }
+
+    /// `work` brings the app to the front through another window system, to stay there.
+    fn hand_over_focus(&self, work: &dyn Fn() -> Result<()>) -> Result<()> {
+        work()
+    }
 }
 
 #[derive(Clone)]

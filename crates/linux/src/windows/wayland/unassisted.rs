@@ -10,12 +10,15 @@ use glovebox_backend::{
 use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result, WindowId};
 use glovebox_tree::Point;
 
+use super::compositor::window_gone;
+use super::notification;
 use crate::windows::{AppContext, AppWindows, Geometry, WindowSystem};
 
 const ONLY_TREE: &str =
     "it is a native Wayland window, which gives only its tree and accessibility actions";
 
-pub struct Unassisted;
+/// The error says why the compositor is of no help.
+pub struct Unassisted(pub Error);
 
 impl WindowSystem for Unassisted {
     fn window_pids(&self) -> Result<Vec<Pid>> {
@@ -23,11 +26,13 @@ impl WindowSystem for Unassisted {
     }
 
     fn attach(self: Arc<Self>, app: AppContext) -> Result<Arc<dyn AppWindows>> {
-        Ok(Arc::new(ReportedWindows(app)))
+        Ok(Arc::new(ReportedWindows { app, why: self.0.clone() }))
     }
 
     fn checks(&self) -> Vec<Check> {
-        Vec::new()
+        let detail = format!("Only their trees and accessibility actions. {}", self.0.cause);
+        let fix = Some(self.0.hint.clone());
+        vec![Check { name: "native windows".into(), detail, fix, optional: true }]
     }
 }
 
@@ -36,26 +41,29 @@ impl Person for Unassisted {
         None
     }
 
-    fn ask(&self, _question: &str, _timeout: Duration, _stop: &Stop) -> Result<Option<Answer>> {
-        let cause = "The approval dialog can't be shown: this Wayland desktop has no XWayland.";
-        Err(Error::new(ErrorKind::Setup, cause, "Ask the person to run `glovebox allow <app>`."))
+    fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
+        notification::ask(question, timeout, stop)
     }
 
     fn watch(&self, _sink: Box<dyn Fn(PersonEvent) + Send + Sync>) {}
 }
 
-struct ReportedWindows(AppContext);
+struct ReportedWindows {
+    app: AppContext,
+    why: Error,
+}
 
-fn unsupported<T>() -> Result<T> {
-    let hint = "Restart the app under XWayland (GDK_BACKEND=x11, QT_QPA_PLATFORM=xcb).";
-    Err(Error::new(ErrorKind::Failed, format!("That can't be done: {ONLY_TREE}."), hint))
+impl ReportedWindows {
+    fn unsupported<T>(&self) -> Result<T> {
+        let cause = format!("That can't be done: {ONLY_TREE}. {}", self.why.cause);
+        Err(Error::new(ErrorKind::Failed, cause, self.why.hint.clone()))
+    }
 }
 
 impl AppWindows for ReportedWindows {
     fn geometry(&self, id: WindowId) -> Result<Geometry> {
-        let reported = (self.0.reported_windows)()?.into_iter().find(|it| it.window.id == id);
-        let gone = || Error::new(ErrorKind::Stale, "The window has closed.", "Read the app again.");
-        reported.map(|it| Geometry { id, outer: it.frame, image: it.frame }).ok_or_else(gone)
+        let reported = (self.app.reported_windows)()?.into_iter().find(|it| it.window.id == id);
+        reported.map(|it| Geometry { id, outer: it.frame, image: it.frame }).ok_or_else(window_gone)
     }
 
     fn popups(&self, _window: WindowId) -> Vec<Geometry> {
@@ -65,17 +73,17 @@ impl AppWindows for ReportedWindows {
 
 impl Windows for ReportedWindows {
     fn list(&self) -> Result<Vec<Window>> {
-        Ok((self.0.reported_windows)()?.into_iter().map(|it| it.window).collect())
+        Ok((self.app.reported_windows)()?.into_iter().map(|it| it.window).collect())
     }
 
     fn capture(&self, _window: WindowId) -> Result<Image> {
-        unsupported()
+        self.unsupported()
     }
 
     fn send(&self, _: WindowId, _: &Gesture, reach: Reach, _: &Stop) -> Result<Delivery> {
         match reach {
             Reach::Background => Ok(Delivery::Declined(ONLY_TREE.into())),
-            Reach::Foreground => unsupported(),
+            Reach::Foreground => self.unsupported(),
         }
     }
 
@@ -87,6 +95,10 @@ impl Windows for ReportedWindows {
         Ok(())
     }
 
+    fn can_engage(&self) -> bool {
+        false
+    }
+
     fn drain(&self, _stop: &Stop) -> Result<()> {
         Ok(())
     }
@@ -94,10 +106,10 @@ impl Windows for ReportedWindows {
     fn show_cursor(&self, _window: WindowId, _at: Point) {}
 
     fn activate(&self, _window: WindowId) -> Result<()> {
-        unsupported()
+        self.unsupported()
     }
 
     fn quit(&self) -> Result<()> {
-        unsupported()
+        self.unsupported()
     }
 }

@@ -12,11 +12,10 @@ use x11rb::protocol::xproto::AtomEnum;
 use super::attached::AttachedApp;
 use super::capture::capture;
 use super::display::Display;
-use super::focus::AFTER_ACTION;
 use super::foreground::Foreground;
 use super::input::{AppInputDevices, GestureSender};
 use super::server::{XError, XResult, Xid, unless_gone, xid};
-use crate::windows::{AppWindows, Geometry};
+use crate::windows::{AFTER_ACTION, AppWindows, Geometry, active_among};
 
 const HIDDEN: &str = "it is minimised or on another workspace";
 
@@ -152,7 +151,8 @@ impl Windows for X11Windows {
         for window in &mut windows {
             window.owner = window.owner.filter(|owner| ids.contains(owner));
         }
-        if let Some(active) = active_among(&windows, &self.app.recent.lock()) {
+        let recent = self.app.recent.lock().clone().into_iter().map(|id| WindowId(id.into()));
+        if let Some(active) = active_among(&windows, recent) {
             windows[..=active].rotate_right(1);
         }
         Ok(windows)
@@ -245,16 +245,4 @@ impl Drop for X11Windows {
     fn drop(&mut self) {
         self.display.detach(&self.app).ok();
     }
-}
-
-/// The window used or opened last, or else the modal dialog that blocks it.
-fn active_among(windows: &[Window], recent: &[Xid]) -> Option<usize> {
-    let place = |&id: &Xid| windows.iter().position(|window| xid(window.id) == id);
-    let mut active = recent.iter().rev().find_map(place).or((!windows.is_empty()).then_some(0))?;
-    for _ in windows {
-        let blocked = &windows[active];
-        let blocks = |it: &Window| it.owner.map_or(!blocked.dialog, |owner| owner == blocked.id);
-        active = windows.iter().position(|it| it.modal && blocks(it)).unwrap_or(active);
-    }
-    Some(active)
 }

@@ -16,6 +16,7 @@ use super::focus::FocusGuard;
 use super::input::DisplayInput;
 use super::overlay::Cursor;
 use super::server::{PERSON_POINTER, XConnection, XError, XResult, Xid};
+use super::xwayland::is_xwayland;
 
 const EXTENSIONS: [&str; 5] = [
     composite::X11_EXTENSION_NAME,
@@ -31,12 +32,11 @@ pub struct Display {
     /// Read by the event thread alone.
     pub(super) events: Arc<XConnection>,
     pub(super) private: bool,
+    pub(super) is_xwayland: bool,
     pub(super) input: DisplayInput,
     pub(super) guard: FocusGuard,
     pub(super) cursor: Cursor,
     pub(super) copies: CopyWatch,
-    /// Held by the foreground route, and by the approval dialog so that the route can't answer it.
-    pub(super) foreground_lock: Mutex<()>,
     pub(super) apps: Mutex<Vec<Arc<AttachedApp>>>,
     pub(super) sink: OnceLock<Box<dyn Fn(PersonEvent) + Send + Sync>>,
 }
@@ -52,6 +52,7 @@ impl Display {
         }
         conn.xinput_xi_set_client_pointer(x11rb::NONE, PERSON_POINTER)?;
         Ok(Display {
+            is_xwayland: is_xwayland(&conn),
             guard: FocusGuard::new(Arc::clone(&conn), Arc::clone(&events), private)?,
             input: DisplayInput::new(Arc::clone(&conn)),
             cursor: Cursor::start(),
@@ -59,7 +60,6 @@ impl Display {
             conn,
             events,
             private,
-            foreground_lock: Mutex::default(),
             apps: Mutex::default(),
             sink: OnceLock::new(),
         })

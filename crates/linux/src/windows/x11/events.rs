@@ -9,7 +9,7 @@ use x11rb::NONE;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::damage::ConnectionExt as _;
-use x11rb::protocol::xinput::XIEventMask;
+use x11rb::protocol::xinput::{NotifyDetail, NotifyMode, XIEventMask};
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt as _, EventMask,
     FOCUS_IN_EVENT, PropertyNotifyEvent,
@@ -72,9 +72,17 @@ impl Display {
                 self.owner_of(event.window).inspect(|app| app.painted(event.window));
             }
             Event::DestroyNotify(event) => {
+                self.guard.on_destroyed(event.window);
                 self.input.pings.window_left(event.window);
                 self.windows_changed(event.window);
                 self.owner_of(event.window).inspect(|app| app.forget(event.window));
+            }
+            Event::XinputEnter(event)
+                if event.deviceid != PERSON_POINTER
+                    && event.mode == NotifyMode::NORMAL
+                    && event.detail != NotifyDetail::INFERIOR =>
+            {
+                self.guard.on_seat_entered(event.event)?;
             }
             Event::XinputFocusIn(event) => self.on_focus_in(&event)?,
             Event::XinputFocusOut(event) => self.on_focus_out(&event)?,

@@ -9,10 +9,10 @@ use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt as _};
 
 use super::devices::{Locks, Seat};
 use super::display::Display;
-use super::focus::{AFTER_ACTION, await_manager};
+use super::focus::await_manager;
 use super::input::{AppInputDevices, DisplayInput, GestureSender};
 use super::server::{XError, XResult, unless_gone};
-use crate::windows::ScreenPoint;
+use crate::windows::{AFTER_ACTION, ScreenPoint};
 
 pub struct Foreground<'a> {
     pub display: &'a Display,
@@ -22,7 +22,6 @@ pub struct Foreground<'a> {
 impl Foreground<'_> {
     pub fn send(&self, gesture: &Gesture) -> XResult<Delivery> {
         let (display, conn) = (self.display, &self.display.conn);
-        let _front = self.sender.stop.lock(&display.foreground_lock)?;
         let seat = Seat::of_person()?;
         if seat.is_grabbed(seat.keyboard)? && conn.popups_of(self.sender.app.pid)?.is_empty() {
             return Ok(Delivery::Declined("another app has grabbed the keyboard".into()));

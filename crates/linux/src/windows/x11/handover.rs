@@ -23,6 +23,8 @@ impl Display {
             Some(window) => self.on_arrival(window, false),
             None => match front {
                 Some((front, _)) if self.conn.has_focus(front)? => self.conn.remind_manager(front),
+                // The person is in a native window, which is for the compositor to guard.
+                _ if self.is_xwayland => self.guard.forget_front(),
                 _ => Ok(()),
             },
         }

@@ -21,6 +21,7 @@ mod input;
 mod overlay;
 mod server;
 mod system;
+mod xwayland;
 
 pub use cleanup::run_cleanup;
 pub use clipboard::serve_clipboard;

@@ -13,10 +13,10 @@ use super::app_windows::X11Windows;
 use super::attached::AttachedApp;
 use super::display::Display;
 use super::events::subscribe;
-use super::focus::AFTER_LAUNCH;
 use super::overlay::ask;
 use super::server::{XError, XResult, unless_gone};
-use crate::windows::{AppContext, AppWindows, WindowSystem};
+use super::xwayland;
+use crate::windows::{AFTER_LAUNCH, AppContext, AppWindows, WindowSystem};
 
 pub fn connect(private: bool) -> Result<Arc<dyn WindowSystem>> {
     let display = Arc::new(Display::open(private)?);
@@ -49,7 +49,8 @@ impl WindowSystem for Display {
     /// A launch time of zero asks the window manager not to focus the app's first window.
     fn launch_env(&self) -> Vec<(String, String)> {
         let id = ("DESKTOP_STARTUP_ID".into(), "glovebox_TIME0".into());
-        if self.private { Vec::new() } else { vec![id] }
+        let env = [id].into_iter().filter(|_| !self.private);
+        env.chain(xwayland::launch_env().filter(|_| self.is_xwayland)).collect()
     }
 
     fn accessibility_bus_address(&self) -> Option<String> {
@@ -67,16 +68,19 @@ impl WindowSystem for Display {
         };
         let display = self.conn.rect_of(self.conn.root).map(|screen| {
             let name = std::env::var("DISPLAY").unwrap_or_default();
-            format!("X11 {name}, {}x{}", screen.width, screen.height)
+            let kind = if self.is_xwayland { "XWayland" } else { "X11" };
+            format!("{kind} {name}, {}x{}", screen.width, screen.height)
         });
         let manager = self.conn.manager().and_then(|name| {
             let hint = "Start one: without it no app can be brought to the front.";
             name.ok_or_else(|| XError::new(ErrorKind::Setup, "None is running.", hint))
         });
-        let input = self
-            .input
-            .check()
-            .map(|()| "background, by an XInput 2 pointer and keyboard for each app".into());
+        let input = self.input.check().map(|()| {
+            let route = "background, by an XInput 2 pointer and keyboard for each app";
+            let which =
+                if self.is_xwayland { " under XWayland, where launched apps start" } else { "" };
+            format!("{route}{which}")
+        });
         vec![
             check("display", false, display),
             check("window manager", true, manager),
@@ -108,7 +112,7 @@ impl Person for Display {
     }
 
     fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
-        Ok(ask(&self.foreground_lock, question, timeout, stop)?)
+        Ok(ask(question, timeout, stop)?)
     }
 
     fn watch(&self, sink: Box<dyn Fn(PersonEvent) + Send + Sync>) {

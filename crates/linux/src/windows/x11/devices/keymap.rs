@@ -113,14 +113,18 @@ fn set_rows(conn: &XConnection, rows: Vec<(Keycode, KeySymMap)>) -> XResult {
     if rows.is_empty() {
         return Ok(());
     }
-    let mut map = read_map(conn, xkb::ID::USE_CORE_KBD.into(), MapPart::KEY_SYMS)?;
-    for (code, row) in rows {
-        let place = usize::from(code - map.first_key_sym);
-        if let Some(old) = map.map.syms_rtrn.as_mut().and_then(|all| all.get_mut(place)) {
-            *old = row;
+    let write = |parts: MapPart| {
+        let mut map = read_map(conn, xkb::ID::USE_CORE_KBD.into(), parts)?;
+        for (code, row) in &rows {
+            let place = usize::from(code - map.first_key_sym);
+            if let Some(old) = map.map.syms_rtrn.as_mut().and_then(|all| all.get_mut(place)) {
+                old.clone_from(row);
+            }
         }
-    }
-    write_map(conn, map, SetMapFlags::default())
+        write_map(conn, map, SetMapFlags::default())
+    };
+    // Xwayland 22 refuses symbols that come without the types that they refer to.
+    write(MapPart::KEY_SYMS).or_else(|_| write(MapPart::KEY_SYMS | MapPart::KEY_TYPES))
 }
 
 /// Chromium listens for no change to a seat's keymap, and would go on with the old keys.
@@ -197,20 +201,25 @@ fn write_map(conn: &XConnection, from: xkb::GetMapReply, flags: SetMapFlags) -> 
     Ok(conn.send_trait_request_without_reply(request)?.check()?)
 }
 
-/// Leaves out which modifiers a type preserves: that only matters under Caps Lock.
 fn settable(kind: &KeyType) -> SetKeyType {
     let entries = kind.map.iter().map(|entry| KTSetMapEntry {
         level: entry.level,
         real_mods: entry.mods_mods,
         virtual_mods: entry.mods_vmods,
     });
+    // On the wire these have a mask where an entry has its level.
+    let preserved = kind.preserve.iter().map(|kept| KTSetMapEntry {
+        level: u16::from(kept.mask) as u8,
+        real_mods: kept.real_mods,
+        virtual_mods: kept.vmods,
+    });
     SetKeyType {
         mask: kind.mods_mask,
         real_mods: kind.mods_mods,
         virtual_mods: kind.mods_vmods,
         num_levels: kind.num_levels,
-        preserve: false,
+        preserve: kind.has_preserve,
         entries: entries.collect(),
-        preserve_entries: Vec::new(),
+        preserve_entries: preserved.collect(),
     }
 }

@@ -2,7 +2,6 @@
 
 mod input_shape;
 mod keymap;
-pub mod keysyms;
 mod locks;
 mod seat;
 

@@ -85,10 +85,22 @@ impl Seat {
         fake(&self.conn, kind, detail)
     }
 
+    /// Where the focus follows the mouse, a window manager focuses the window that any pointer enters.
+    /// It ignores an entry that comes with the end of a grab, so the pointer changes windows in one.
     pub fn move_to(&self, ScreenPoint { x, y }: ScreenPoint) -> XResult {
-        let (kind, root) = (xproto::MOTION_NOTIFY_EVENT, self.conn.root);
-        without_sprite(&self.conn, || {
-            self.conn.xtest_fake_input(kind, 0, CURRENT_TIME, root, x as i16, y as i16, 0)?;
+        let (conn, root, x, y) = (&self.conn, self.conn.root, x as i16, y as i16);
+        let (from, to) = (conn.query_pointer(root)?, conn.translate_coordinates(root, root, x, y)?);
+        let changes_window = from.reply()?.child != to.reply()?.child;
+        let motion =
+            || conn.xtest_fake_input(xproto::MOTION_NOTIFY_EVENT, 0, CURRENT_TIME, root, x, y, 0);
+        without_sprite(conn, || {
+            if changes_window {
+                // It fails if an app has the grab, and then that app alone is told of the move.
+                self.try_grab(self.pointer, root)?;
+                motion()?;
+                conn.xinput_xi_ungrab_device(CURRENT_TIME, self.pointer)?;
+            }
+            motion()?;
             Ok(())
         })
     }
@@ -128,18 +140,14 @@ impl Seat {
     /// Whether some app has grabbed the device. A grab on an unmapped window never succeeds, and
     /// the server says why.
     pub fn is_grabbed(&self, device: u16) -> XResult<bool> {
-        let (conn, mode, owner) = (&self.conn, GrabMode::ASYNC, GrabOwner::NO_OWNER);
-        let grab = conn.xinput_xi_grab_device(
-            conn.own,
-            CURRENT_TIME,
-            NONE,
-            device,
-            mode,
-            mode,
-            owner,
-            &[],
-        )?;
-        Ok(grab.reply()?.status == GrabStatus::ALREADY_GRABBED)
+        Ok(self.try_grab(device, self.conn.own)? == GrabStatus::ALREADY_GRABBED)
+    }
+
+    fn try_grab(&self, device: u16, window: Xid) -> XResult<GrabStatus> {
+        let (time, mode, owner) = (CURRENT_TIME, GrabMode::ASYNC, GrabOwner::NO_OWNER);
+        let grab =
+            self.conn.xinput_xi_grab_device(window, time, NONE, device, mode, mode, owner, &[])?;
+        Ok(grab.reply()?.status)
     }
 }
 

@@ -11,16 +11,13 @@ use std::time::{Duration, Instant};
 use glovebox_protocol::Pid;
 use parking_lot::{Mutex, MutexGuard};
 use x11rb::connection::Connection;
-use x11rb::protocol::xinput::{GrabMode22, XIEventMask};
+use x11rb::protocol::xinput::{Device, XIEventMask};
 use x11rb::protocol::xproto::{AtomEnum, PropMode, StackMode};
 use x11rb::wrapper::ConnectionExt as _;
 
+use super::new_windows::{NewWindows, hold_keys_on_focus};
 use super::state::{CAUSE, GuardState};
 use crate::windows::x11::server::{PERSON_KEYBOARD, XConnection, XResult, Xid, unless_gone};
-
-/// How long after an action, or a launch, what an app does is put down to it.
-pub const AFTER_ACTION: Duration = Duration::from_secs(10);
-pub const AFTER_LAUNCH: Duration = Duration::from_secs(60);
 
 pub enum Arrival {
     /// The focus is the person's still, or again.
@@ -36,6 +33,7 @@ pub struct FocusGuard {
     /// Nobody works on a private desktop, so the order of its windows is left alone.
     private: bool,
     state: Mutex<GuardState>,
+    new_windows: Arc<NewWindows>,
 }
 
 impl FocusGuard {
@@ -44,11 +42,15 @@ impl FocusGuard {
         events: Arc<XConnection>,
         private: bool,
     ) -> XResult<FocusGuard> {
-        Ok(FocusGuard { state: Mutex::new(GuardState::new(&conn)?), conn, events, private })
+        let state = Mutex::new(GuardState::new(&conn)?);
+        let new_windows = NewWindows::start(Arc::clone(&events))?;
+        Ok(FocusGuard { conn, events, private, state, new_windows })
     }
 
     pub fn lock(&self) -> MutexGuard<'_, GuardState> {
-        self.state.lock()
+        let mut state = self.state.lock();
+        state.guarded.extend(self.new_windows.take_grabbed());
+        state
     }
 
     pub fn protect_from(&self, pid: Pid, time: Duration) -> XResult {
@@ -67,10 +69,31 @@ impl FocusGuard {
 
     fn guard_window(&self, state: &mut GuardState, window: Xid, pid: Option<Pid>) -> XResult {
         if state.guarded.insert(window, pid).is_none() {
-            let focus = XIEventMask::FOCUS_IN | XIEventMask::FOCUS_OUT;
-            self.events.select_device_events(window, PERSON_KEYBOARD, focus)?;
-            self.events.grab_on_focus(PERSON_KEYBOARD, window, GrabMode22::SYNC)?;
-            self.events.sync()?;
+            hold_keys_on_focus(&self.events, window)?;
+            self.watch_entries(window)?;
+        }
+        Ok(())
+    }
+
+    fn watch_entries(&self, window: Xid) -> XResult {
+        if let Some(frame) = unless_gone(self.events.frame_of(window))? {
+            self.events.select_device_events(
+                frame,
+                Device::ALL_MASTER.into(),
+                XIEventMask::ENTER,
+            )?;
+        }
+        Ok(self.events.sync()?)
+    }
+
+    /// One of our pointers has come into a frame in a way that a window manager may act on, as when
+    /// a menu closes under it.
+    pub fn on_seat_entered(&self, frame: Xid) -> XResult {
+        let state = &mut *self.lock();
+        for &window in state.guarded.keys() {
+            if unless_gone(self.conn.frame_of(window))? == Some(frame) {
+                state.asked_for_focus.insert(window, Instant::now());
+            }
         }
         Ok(())
     }
@@ -86,6 +109,7 @@ impl FocusGuard {
                 self.events.ungrab_keyboard(PERSON_KEYBOARD)?;
             }
         }
+        self.new_windows.watch_clients_of(&state.guarded);
         let Some((window, pid)) = state.front else { return Ok(()) };
         if state.restricted.keys().all(|&restricted| Some(restricted) == pid) {
             return Ok(());
@@ -97,6 +121,13 @@ impl FocusGuard {
             conn.change_property32(PropMode::REPLACE, holder, name, kind, &now)?;
         }
         Ok(conn.flush()?)
+    }
+
+    /// The server gives the ids of a client that has gone to the next.
+    pub fn on_destroyed(&self, window: Xid) {
+        let mut state = self.lock();
+        state.guarded.remove(&window);
+        self.new_windows.watch_clients_of(&state.guarded);
     }
 
     pub fn on_created(&self, window: Xid) -> XResult {
@@ -118,6 +149,9 @@ impl FocusGuard {
         };
         let (came, went) = (missing(&now, &before), missing(&before, &now));
         state.asked_for_focus.extend(came.iter().map(|&window| (window, Instant::now())));
+        for &window in came.iter().filter(|&&window| state.is_guarded(window)) {
+            self.watch_entries(window)?;
+        }
         state.front.take_if(|(front, _)| went.contains(front));
         if state.asked_for_focus.keys().any(|&window| state.took_focus_itself(window)) {
             self.restore_order(&state)?;
@@ -179,6 +213,12 @@ impl FocusGuard {
         let elsewhere = before.is_some_and(|(_, before)| before != pid);
         let activating = pid.is_some() && state.activating == pid;
         Ok(if elsewhere && !activating { Arrival::Switched(pid) } else { Arrival::Stays })
+    }
+
+    pub fn forget_front(&self) -> XResult {
+        let mut state = self.lock();
+        state.front = None;
+        self.renew(&mut state)
     }
 
     /// Called a few times a second.

@@ -2,7 +2,8 @@
 
 mod activation;
 mod guard;
+mod new_windows;
 mod state;
 
 pub use activation::await_manager;
-pub use guard::{AFTER_ACTION, AFTER_LAUNCH, Arrival, FocusGuard};
+pub use guard::{Arrival, FocusGuard};

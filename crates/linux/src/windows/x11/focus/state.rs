@@ -26,7 +26,7 @@ pub struct GuardState {
     pub(super) order: Vec<Xid>,
     /// Processes that must stay behind, and until when.
     pub(super) restricted: HashMap<Pid, Instant>,
-    /// Windows that opened or asked for the focus, and when.
+    /// Windows that opened, asked for the focus or were entered by one of our pointers, and when.
     pub(super) asked_for_focus: HashMap<Xid, Instant>,
     pub(super) guarded: HashMap<Xid, Option<Pid>>,
 }

@@ -28,6 +28,8 @@ pub struct AppInputDevices {
     pub window: Option<Xid>,
     /// Whether the app's own grabs and pointer queries go to this seat.
     pub is_client_pointer: bool,
+    /// Whether the keyboard's focus may move to the app. If not, the app is only told that it has.
+    moves_focus: bool,
     /// Whether real events reach the app, once that is known.
     pub gets_real_keys: Option<bool>,
     pub gets_real_pointer: Option<bool>,
@@ -51,6 +53,7 @@ impl AppInputDevices {
             window,
             at,
             is_client_pointer: false,
+            moves_focus: true,
             gets_real_keys,
             gets_real_pointer,
             holes,
@@ -67,7 +70,7 @@ impl AppInputDevices {
                 self.seat.conn.xinput_xi_set_client_pointer(window, self.seat.pointer)?.check()?;
                 self.is_client_pointer = true;
             }
-            if self.window != Some(window) || !self.has_focus_in(window)? {
+            if self.window != Some(window) || (self.moves_focus && !self.has_focus_in(window)?) {
                 self.focus(person, undo_log, window)?;
             }
             if self.gets_real_pointer.is_none() {
@@ -98,7 +101,11 @@ impl AppInputDevices {
 
     pub fn focus(&mut self, person: &XConnection, undo_log: &UndoLog, window: Xid) -> XResult {
         let seat = &self.seat;
-        if self.gets_real_keys.is_none() {
+        if !self.moves_focus
+            || (self.gets_real_keys.is_none() && person.manager_traits()?.follows_any_focus)
+        {
+            (self.moves_focus, self.gets_real_keys) = (false, Some(false));
+        } else if self.gets_real_keys.is_none() {
             // Shift goes down before the app has the focus, so the app sees only a release.
             let shift = read_layout(person, undo_log)?.find(xkeysym::Keysym::Shift_L);
             let shift = shift.map_or(8, |stroke| stroke.code);
@@ -138,12 +145,13 @@ impl AppInputDevices {
         if !image.contains(point) || !screen.contains(point) || seat.is_grabbed(seat.pointer)? {
             return Ok(());
         }
+        let frame = conn.frame_of(window)?;
         self.gets_real_pointer = Some(conn.exclusively(|| {
-            set_holes(conn, undo_log, seat.pointer, &[(point, conn.frame_of(window)?)])?;
+            set_holes(conn, undo_log, seat.pointer, &[(point, frame)], &[frame])?;
             let kind = xinput::DEVICE_MOTION_NOTIFY_EVENT;
             let delivered = is_delivered(conn, window, seat.pointer, kind, || seat.move_to(point));
             seat.park()?;
-            set_holes(conn, undo_log, seat.pointer, &[])?;
+            set_holes(conn, undo_log, seat.pointer, &[], &[])?;
             delivered
         })?);
         Ok(())
@@ -158,7 +166,7 @@ impl AppInputDevices {
         let seat = &self.seat;
         seat.conn.exclusively(|| {
             seat.park()?;
-            set_holes(&seat.conn, undo_log, seat.pointer, &[])
+            set_holes(&seat.conn, undo_log, seat.pointer, &[], &[])
         })
     }
 

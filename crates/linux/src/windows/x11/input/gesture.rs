@@ -3,19 +3,13 @@
 use glovebox_backend::{Delivery, Gesture};
 
 use super::sender::GestureSender;
-use crate::windows::ScreenPoint;
 use crate::windows::x11::server::XResult;
+use crate::windows::{ScreenPoint, points_of};
 
 impl GestureSender<'_> {
     pub fn perform(&self, gesture: &Gesture) -> XResult<Delivery> {
         let conn = &self.input.conn;
-        let points = match gesture {
-            Gesture::Click { at, .. } | Gesture::Hover { at } | Gesture::Scroll { at, .. } => {
-                std::slice::from_ref(at)
-            }
-            Gesture::Drag { path } => path,
-            Gesture::Key { .. } | Gesture::Type { .. } | Gesture::Paste { .. } => &[],
-        };
+        let points = points_of(gesture);
         let (image, screen) = (conn.geometry(self.window)?.image, conn.rect_of(conn.root)?);
         let points: Vec<ScreenPoint> = points.iter().map(|&point| image.to_screen(point)).collect();
         if !points.iter().all(|&point| screen.contains(point)) {
@@ -24,7 +18,7 @@ impl GestureSender<'_> {
         match gesture {
             Gesture::Click { button, count, modifiers, hold, may_repeat, .. } => {
                 if *may_repeat {
-                    self.app.last_press.lock().take();
+                    self.app.last_press.forget();
                 }
                 self.click(points[0], *button, *count, modifiers, *hold)
             }

@@ -2,6 +2,9 @@
 //!
 //! Pointer events go to what is on top, so single pixels are cut out of the input shape of each
 //! window above the target. Nothing changes on the screen.
+//!
+//! Other apps' windows below the target get holes too. The pointer would enter one when a menu or a
+//! dialog closes under it, and where the focus follows the mouse, that window would get the focus.
 
 use std::collections::BTreeMap;
 
@@ -13,20 +16,22 @@ use crate::windows::x11::devices::InputShape;
 use crate::windows::x11::server::{XConnection, XResult, Xid, unless_gone};
 
 /// Replaces the holes of `pointer` by ones that lead from each point down to its layer, a child of
-/// the root. Call it with the server grabbed.
+/// the root, and on through every layer that isn't one of `own`. Call it with the server grabbed.
 pub fn set_holes(
     conn: &XConnection,
     undo_log: &UndoLog,
     pointer: u16,
     ways: &[(ScreenPoint, Xid)],
+    own: &[Xid],
 ) -> XResult {
     let mut wanted = BTreeMap::new();
     let layers = if ways.is_empty() { Vec::new() } else { conn.layers()? };
-    let mut ways = ways.to_vec();
+    let mut unreached = ways.to_vec();
     for &(layer, _) in layers.iter().rev() {
-        ways.retain(|&(_, target)| target != layer);
+        unreached.retain(|&(_, target)| target != layer);
+        let ways = if own.contains(&layer) { &unreached } else { ways };
         if ways.is_empty() {
-            break;
+            continue;
         }
         let Some(rect) = unless_gone(conn.rect_of(layer))? else { continue };
         let covered = ways.iter().map(|&(point, _)| point).filter(|&point| rect.contains(point));

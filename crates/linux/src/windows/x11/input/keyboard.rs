@@ -12,8 +12,9 @@ use xkeysym::Keysym;
 
 use super::app_devices::{AppInputDevices, read_layout};
 use super::sender::GestureSender;
+use crate::windows::keysyms;
 use crate::windows::x11::devices::{
-    Layout, Stroke, announce_keymap, bind_keys, clear_keys, copy_keymap, keysyms,
+    Layout, Stroke, announce_keymap, bind_keys, clear_keys, copy_keymap,
 };
 use crate::windows::x11::server::{XError, XResult};
 

@@ -10,18 +10,21 @@ use x11rb::protocol::xproto::{
 use super::app_devices::AppInputDevices;
 use super::holes::set_holes;
 use super::sender::GestureSender;
-use crate::windows::ScreenPoint;
 use crate::windows::x11::server::{XConnection, XError, XResult, Xid, xid};
+use crate::windows::{ScreenPoint, drag_path};
 
-/// Toolkits count presses this close in time and place as one double click.
-const DOUBLE_CLICK: (Duration, i32) = (Duration::from_millis(510), 16);
 /// How long the pointer stays, for an app that asks where it is.
 const STAY_AFTER_GESTURE: Duration = Duration::from_secs(1);
 const HOVER: Duration = Duration::from_secs(60);
-const DRAG_STEP: i32 = 12;
-const MOST_STEPS_A_LEG: i32 = 8;
 const FRAME: Duration = Duration::from_millis(17);
-const LEFT: u8 = 1;
+
+fn number_of(button: Button) -> u8 {
+    match button {
+        Button::Left => 1,
+        Button::Middle => 2,
+        Button::Right => 3,
+    }
+}
 
 impl GestureSender<'_> {
     pub fn click(
@@ -32,16 +35,11 @@ impl GestureSender<'_> {
         modifiers: &[Modifier],
         hold: Duration,
     ) -> XResult {
-        let button = match button {
-            Button::Left => LEFT,
-            Button::Middle => 2,
-            Button::Right => 3,
-        };
-        self.apart_from_last_press(at, button)?;
+        self.app.last_press.wait_out(at, button, self.stop)?;
         self.holding(modifiers, || {
             let target = self.pointing(&[at], STAY_AFTER_GESTURE, |devices, target| {
                 for _ in 1..count {
-                    target.click(devices, button, at)?;
+                    target.click(devices, number_of(button), at)?;
                     // Chromium takes two presses of one millisecond for the same press.
                     let time = devices.seat.conn.now()?;
                     devices.time = time;
@@ -49,7 +47,7 @@ impl GestureSender<'_> {
                         devices.time = devices.seat.conn.now()?;
                     }
                 }
-                target.button(devices, BUTTON_PRESS_EVENT, button, at)
+                target.button(devices, BUTTON_PRESS_EVENT, number_of(button), at)
             })?;
             let held = self.stop.sleep(hold);
             self.release(target, button, at)?;
@@ -80,11 +78,11 @@ impl GestureSender<'_> {
     }
 
     pub fn drag(&self, corners: &[ScreenPoint]) -> XResult {
-        let path = fill_in(corners);
+        let path = drag_path(corners);
         let Some(mut at) = path.first().copied() else { return Ok(()) };
-        self.apart_from_last_press(at, LEFT)?;
+        self.app.last_press.wait_out(at, Button::Left, self.stop)?;
         let target = self.pointing(&path, STAY_AFTER_GESTURE, |devices, target| {
-            target.button(devices, BUTTON_PRESS_EVENT, LEFT, at)
+            target.button(devices, BUTTON_PRESS_EVENT, number_of(Button::Left), at)
         })?;
         // Toolkits merge the moves that come within one frame.
         let seen = || self.stop.sleep(FRAME).map_err(XError).and_then(|()| self.await_idle());
@@ -94,30 +92,18 @@ impl GestureSender<'_> {
             self.finally(|devices| target.motion(devices, next))
         });
         let moved = moved.and_then(|()| seen()).and_then(|()| seen());
-        self.release(target, LEFT, at)?;
+        self.release(target, Button::Left, at)?;
         moved
     }
 
-    fn release(&self, target: PressTarget, button: u8, at: ScreenPoint) -> XResult {
-        *self.app.last_press.lock() = Some((at, button, Instant::now()));
+    fn release(&self, target: PressTarget, button: Button, at: ScreenPoint) -> XResult {
+        self.app.last_press.note(at, button);
         self.finally(|devices| {
             if let Some((_, until)) = &mut devices.holes {
                 *until = Instant::now() + STAY_AFTER_GESTURE;
             }
-            target.button(devices, BUTTON_RELEASE_EVENT, button, at)
+            target.button(devices, BUTTON_RELEASE_EVENT, number_of(button), at)
         })
-    }
-
-    /// Time is the only thing that ends a run of clicks in every toolkit.
-    fn apart_from_last_press(&self, at: ScreenPoint, button: u8) -> XResult {
-        let (time, distance) = DOUBLE_CLICK;
-        let last = *self.app.last_press.lock();
-        match last {
-            Some((point, same, when)) if same == button && point.distance(at) <= distance => {
-                Ok(self.stop.sleep(time.saturating_sub(when.elapsed()))?)
-            }
-            _ => Ok(()),
-        }
     }
 
     /// Opens the way to each point, moves to the first and runs `work`. No window can come between.
@@ -147,6 +133,7 @@ impl GestureSender<'_> {
     ) -> XResult<PressTarget> {
         let conn = &devices.seat.conn;
         let (frame, popups) = (conn.frame_of(self.window)?, conn.popups_of(self.app.pid)?);
+        let own = conn.layers_of(self.app.pid)?;
         let layer_at = |point: ScreenPoint| {
             let popup = popups.iter().rev().find(|popup| popup.image.contains(point));
             popup.map_or(frame, |popup| xid(popup.id))
@@ -155,13 +142,13 @@ impl GestureSender<'_> {
         let open = || points.iter().copied().chain(devices.at);
         let ways: Vec<_> = open().map(|point| (point, layer_at(point))).collect();
         devices.holes = Some((open().collect(), Instant::now() + stay));
-        set_holes(conn, &self.input.undo_log, devices.seat.pointer, &ways)?;
+        set_holes(conn, &self.input.undo_log, devices.seat.pointer, &ways, &own)?;
 
         let mut target = PressTarget::under(conn, points[0])?;
         if conn.pid_of(target.window)? != Some(self.app.pid) && ways[0].1 != frame {
             // A tooltip, or a clear part of a popup, lets the pointer through.
             let ways: Vec<_> = open().map(|point| (point, frame)).collect();
-            set_holes(conn, &self.input.undo_log, devices.seat.pointer, &ways)?;
+            set_holes(conn, &self.input.undo_log, devices.seat.pointer, &ways, &own)?;
             target = PressTarget::under(conn, points[0])?;
         }
         let ancestry = conn.ancestry(target.window)?;
@@ -228,18 +215,4 @@ impl PressTarget {
         self.button(devices, BUTTON_PRESS_EVENT, button, at)?;
         self.button(devices, BUTTON_RELEASE_EVENT, button, at)
     }
-}
-
-/// The corners, with points between them.
-fn fill_in(corners: &[ScreenPoint]) -> Vec<ScreenPoint> {
-    let legs = corners.windows(2).flat_map(|leg| {
-        let (from, to) = (leg[0], leg[1]);
-        let steps = (from.distance(to) / DRAG_STEP)
-            .clamp(if corners.len() == 2 { 3 } else { 1 }, MOST_STEPS_A_LEG);
-        (1..=steps).map(move |step| ScreenPoint {
-            x: from.x + (to.x - from.x) * step / steps,
-            y: from.y + (to.y - from.y) * step / steps,
-        })
-    });
-    corners.first().copied().into_iter().chain(legs).collect()
 }

@@ -1,7 +1,6 @@
 //! What input keeps between gestures, for the display and for each app.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use glovebox_protocol::Pid;
 use parking_lot::Mutex;
@@ -10,7 +9,7 @@ use super::app_devices::AppInputDevices;
 use crate::windows::x11::cleanup::UndoLog;
 use crate::windows::x11::devices::Seat;
 use crate::windows::x11::server::{Pings, XConnection, XResult};
-use crate::windows::{AppContext, InputTraits, ScreenPoint};
+use crate::windows::{AppContext, InputTraits, LastPress};
 
 pub struct DisplayInput {
     pub conn: Arc<XConnection>,
@@ -68,7 +67,7 @@ pub struct AppInput {
     pub devices: Mutex<Option<AppInputDevices>>,
     /// Held for a whole gesture.
     pub gesture_lock: Mutex<()>,
-    pub(super) last_press: Mutex<Option<(ScreenPoint, u8, Instant)>>,
+    pub(super) last_press: LastPress,
 }
 
 impl AppInput {
@@ -78,7 +77,7 @@ impl AppInput {
             input_traits: Arc::clone(&app.input_traits),
             devices: Mutex::default(),
             gesture_lock: Mutex::default(),
-            last_press: Mutex::default(),
+            last_press: LastPress::default(),
         }
     }
 }

@@ -73,6 +73,9 @@ fn new_arrow(conn: &XConnection) -> XResult<Xid> {
     let arrow = conn.new_window(square, WindowClass::INPUT_OUTPUT, &options)?;
     let (name, kind) = (AtomEnum::WM_NAME, AtomEnum::STRING);
     conn.change_property8(PropMode::REPLACE, arrow, name, kind, b"glovebox cursor")?;
+    // sway would give the person's keys to an unmanaged window of no type.
+    let (name, dragged_icon) = (conn.atoms._NET_WM_WINDOW_TYPE, conn.atoms._NET_WM_WINDOW_TYPE_DND);
+    conn.change_property32(PropMode::REPLACE, arrow, name, AtomEnum::ATOM, &[dragged_icon])?;
     let row = |y: u16| {
         let width = (y + 1).min((SIZE - y) * 5 / 2);
         Rectangle { x: 0, y: y as i16, width, height: 1 }

@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{Answer, Stop};
-use parking_lot::Mutex;
 use x11rb::connection::Connection;
 use x11rb::properties::{WmHints, WmSizeHints};
 use x11rb::protocol::Event;
@@ -15,14 +14,9 @@ use x11rb::protocol::xproto::{
 use x11rb::wrapper::ConnectionExt as _;
 
 use crate::windows::x11::server::{PERSON_POINTER, XConnection, XResult, Xid};
-use crate::windows::{ScreenPoint, ScreenRect};
+use crate::windows::{APPROVAL_CHOICES, ScreenPoint, ScreenRect};
 
 const TITLE: &str = "glovebox approval";
-const CHOICES: [(&str, Answer); 3] = [
-    ("Allow for this session", Answer::AllowForSession),
-    ("Always allow", Answer::AlwaysAllow),
-    ("Deny", Answer::Deny),
-];
 /// The last is built into every X server.
 const FONTS: [&str; 2] = ["-misc-fixed-medium-r-normal--20-*-iso10646-1", "fixed"];
 /// In characters.
@@ -32,23 +26,10 @@ const MOST_LINES: usize = 12;
 const TOO_SOON: Duration = Duration::from_millis(500);
 const STOP_CHECK: Duration = Duration::from_millis(20);
 
-/// `foreground_lock` keeps the foreground route, which uses the person's pointer, away meanwhile.
-pub fn ask(
-    foreground_lock: &Mutex<()>,
-    question: &str,
-    timeout: Duration,
-    stop: &Stop,
-) -> XResult<Option<Answer>> {
-    let (deadline, mut shown) = (Instant::now() + timeout, None);
+pub fn ask(question: &str, timeout: Duration, stop: &Stop) -> XResult<Option<Answer>> {
+    let (deadline, mut dialog) = (Instant::now() + timeout, Dialog::open(question)?);
     while Instant::now() < deadline {
-        if shown.is_none()
-            && let Some(turn) = foreground_lock.try_lock()
-        {
-            shown = Some((Dialog::open(question)?, turn));
-        }
-        if let Some((dialog, _)) = &mut shown
-            && let Some(answer) = dialog.answer()?
-        {
+        if let Some(answer) = dialog.answer()? {
             return Ok(Some(answer));
         }
         stop.sleep(STOP_CHECK)?;
@@ -147,7 +128,9 @@ impl Dialog {
     /// The coordinates have 16 bits of fraction.
     fn choice_at(&self, x: i32, y: i32) -> Option<Answer> {
         let point = ScreenPoint { x: x >> 16, y: y >> 16 };
-        (0..CHOICES.len()).find(|&index| self.button(index).contains(point)).map(|at| CHOICES[at].1)
+        (0..APPROVAL_CHOICES.len())
+            .find(|&index| self.button(index).contains(point))
+            .map(|at| APPROVAL_CHOICES[at].1)
     }
 
     fn draw(&mut self) -> XResult {
@@ -158,7 +141,7 @@ impl Dialog {
         for (row, text) in (0..).zip(&self.lines) {
             write(2 * column, (row + 2) * line - line / 3, text)?;
         }
-        for (index, (label, _)) in CHOICES.into_iter().enumerate() {
+        for (index, (label, _)) in APPROVAL_CHOICES.into_iter().enumerate() {
             let ScreenRect { x, y, width, height } = self.button(index);
             write(x + (width - label.len() as i32 * column) / 2, y + line + line / 4, label)?;
             let (x, y, width, height) = (x as i16, y as i16, width as u16, height as u16);

@@ -4,8 +4,9 @@ use glovebox_protocol::Pid;
 use x11rb::connection::Connection;
 use x11rb::protocol::xinput::{ConnectionExt as _, GrabMode22, GrabOwner, GrabType, ModifierMask};
 use x11rb::protocol::xproto::{
-    ConfigureWindowAux, ConnectionExt as _, CreateWindowAux, EventMask, FOCUS_IN_EVENT,
-    FocusInEvent, GrabMode, InputFocus, NotifyDetail, NotifyMode, StackMode, WindowClass,
+    CONFIGURE_REQUEST_EVENT, ConfigWindow, ConfigureRequestEvent, ConfigureWindowAux,
+    ConnectionExt as _, CreateWindowAux, EventMask, FOCUS_IN_EVENT, FocusInEvent, GrabMode,
+    InputFocus, NotifyDetail, NotifyMode, StackMode, WindowClass,
 };
 use x11rb::{CURRENT_TIME, NONE};
 
@@ -71,8 +72,13 @@ impl XConnection {
     pub fn give_focus_to(&self, window: Xid) -> XResult {
         let (time, keyboard, owner) = (CURRENT_TIME, PERSON_KEYBOARD, GrabOwner::NO_OWNER);
         let (held, free) = (GrabMode::SYNC, GrabMode::ASYNC);
+        let must_ask = self.manager_traits()?.must_move_focus_itself;
         // No passive grab activates during a grab, so nobody else may move the focus then.
         self.exclusively(|| {
+            if must_ask {
+                let request = [FROM_PAGER, time, 0, 0, 0];
+                self.ask_manager(window, self.atoms._NET_ACTIVE_WINDOW, request)?;
+            }
             self.xinput_xi_grab_device(window, time, NONE, keyboard, held, free, owner, &[])?;
             self.xinput_xi_set_focus(window, time, keyboard)?;
             self.ungrab_keyboard(keyboard)
@@ -117,16 +123,38 @@ impl XConnection {
     }
 
     pub fn restack(&self, window: Xid, place: StackMode, sibling: Xid) -> XResult {
-        let request = [FROM_PAGER, sibling, place.into(), 0, 0];
-        self.ask_manager(window, self.atoms._NET_RESTACK_WINDOW, request)
+        let restack = self.atoms._NET_RESTACK_WINDOW;
+        if self.numbers(self.root, self.atoms._NET_SUPPORTED)?.contains(&restack) {
+            return self.ask_manager(window, restack, [FROM_PAGER, sibling, place.into(), 0, 0]);
+        }
+        // The ICCCM's way, which xfwm4 needs.
+        let parts = if sibling == NONE { ConfigWindow::default() } else { ConfigWindow::SIBLING };
+        let request = ConfigureRequestEvent {
+            response_type: CONFIGURE_REQUEST_EVENT,
+            stack_mode: place,
+            parent: self.root,
+            window,
+            sibling,
+            value_mask: parts | ConfigWindow::STACK_MODE,
+            ..ConfigureRequestEvent::default()
+        };
+        let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        self.send_event(false, self.root, mask, request)?;
+        Ok(self.flush()?)
+    }
+
+    /// The root's children that hold an app's windows and popups.
+    pub fn layers_of(&self, pid: Pid) -> XResult<Vec<Xid>> {
+        let mut layers: Vec<_> = self.popups_of(pid)?.iter().map(|it| xid(it.id)).collect();
+        for toplevel in self.toplevels_of(pid)? {
+            layers.extend(unless_gone(self.frame_of(toplevel))?);
+        }
+        Ok(layers)
     }
 
     /// Puts a popup just above the app's other windows, and so below whatever covers them.
     pub fn stack_on_app(&self, popup: Xid, pid: Pid) -> XResult {
-        let mut own: Vec<_> = self.popups_of(pid)?.iter().map(|it| xid(it.id)).collect();
-        for toplevel in self.toplevels_of(pid)? {
-            own.extend(unless_gone(self.frame_of(toplevel))?);
-        }
+        let own = self.layers_of(pid)?;
         let layers = self.layers()?.into_iter().map(|(layer, _)| layer);
         let below = layers.take_while(|&layer| layer != popup);
         if let Some(top) = below.filter(|layer| own.contains(layer)).last() {

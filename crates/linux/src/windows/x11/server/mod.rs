@@ -3,6 +3,7 @@
 mod connection;
 mod error;
 mod focus;
+mod manager;
 mod ping;
 mod socket;
 mod windows;

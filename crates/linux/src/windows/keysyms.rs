@@ -1,4 +1,4 @@
-//! The X name of each key.
+//! The keysym of each key, which X and Wayland share.
 
 use glovebox_protocol::{Key, Modifier, NamedKey};
 use xkeysym::{Keysym, key};

@@ -1,0 +1,65 @@
+//! What pointer gestures need in every window system.
+
+use std::time::{Duration, Instant};
+
+use glovebox_backend::{Gesture, Stop};
+use glovebox_protocol::{Button, Result};
+use glovebox_tree::Point;
+use parking_lot::Mutex;
+
+use super::geometry::ScreenPoint;
+
+/// Toolkits count presses this close in time and place as one double click.
+const DOUBLE_CLICK: (Duration, i32) = (Duration::from_millis(510), 16);
+const DRAG_STEP: i32 = 12;
+const MOST_STEPS_A_LEG: i32 = 8;
+
+pub fn points_of(gesture: &Gesture) -> &[Point] {
+    match gesture {
+        Gesture::Click { at, .. } | Gesture::Hover { at } | Gesture::Scroll { at, .. } => {
+            std::slice::from_ref(at)
+        }
+        Gesture::Drag { path } => path,
+        Gesture::Key { .. } | Gesture::Type { .. } | Gesture::Paste { .. } => &[],
+    }
+}
+
+#[derive(Default)]
+pub struct LastPress(Mutex<Option<(ScreenPoint, Button, Instant)>>);
+
+impl LastPress {
+    pub fn note(&self, at: ScreenPoint, button: Button) {
+        *self.0.lock() = Some((at, button, Instant::now()));
+    }
+
+    pub fn forget(&self) {
+        self.0.lock().take();
+    }
+
+    /// Waits until a press there would be no double click. Only time ends a run of clicks in every
+    /// toolkit.
+    pub fn wait_out(&self, at: ScreenPoint, button: Button, stop: &Stop) -> Result<()> {
+        let (time, distance) = DOUBLE_CLICK;
+        let last = *self.0.lock();
+        match last {
+            Some((point, same, when)) if same == button && point.distance(at) <= distance => {
+                stop.sleep(time.saturating_sub(when.elapsed()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The corners, with points between them.
+pub fn drag_path(corners: &[ScreenPoint]) -> Vec<ScreenPoint> {
+    let legs = corners.windows(2).flat_map(|leg| {
+        let (from, to) = (leg[0], leg[1]);
+        let steps = (from.distance(to) / DRAG_STEP)
+            .clamp(if corners.len() == 2 { 3 } else { 1 }, MOST_STEPS_A_LEG);
+        (1..=steps).map(move |step| ScreenPoint {
+            x: from.x + (to.x - from.x) * step / steps,
+            y: from.y + (to.y - from.y) * step / steps,
+        })
+    });
+    corners.first().copied().into_iter().chain(legs).collect()
+}

@@ -1,0 +1,178 @@
+//! Borrowing the person's focus and pointer, and giving them back.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glovebox_backend::{PersonEvent, Stop};
+use glovebox_protocol::{Error, ErrorKind, Pid, Result};
+use parking_lot::Mutex;
+
+use super::compositor::{Compositor, Scene, Surface};
+use crate::windows::{AFTER_ACTION, ScreenPoint};
+
+const ACTIVATION_TIMEOUT: Duration = Duration::from_secs(3);
+const LOOK_AGAIN: Duration = Duration::from_millis(5);
+/// A menu closes when its app loses the focus, so the focus stays while one is open, up to this long.
+const FOR_A_POPUP: Duration = Duration::from_secs(10);
+
+pub struct Focus {
+    compositor: Arc<dyn Compositor>,
+    /// Held while glovebox moves the focus, so that this isn't taken for the person's doing.
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Who had the focus at the last look.
+    seen: Option<Pid>,
+    borrowed: Option<Borrowed>,
+}
+
+struct Borrowed {
+    by: Pid,
+    /// The person's window, unless it is the borrower's.
+    window: Option<u64>,
+    /// Where the pointer goes back to, if it was moved.
+    pointer: Option<ScreenPoint>,
+    until: Instant,
+}
+
+/// What a borrower does with the person's seat.
+#[derive(Clone, Copy, Default)]
+pub struct Use {
+    pub moves_pointer: bool,
+    /// How long the app keeps the seat afterwards.
+    pub keep_for: Duration,
+}
+
+impl Focus {
+    pub fn new(compositor: Arc<dyn Compositor>) -> Focus {
+        Focus { compositor, state: Mutex::default() }
+    }
+
+    /// The desktop may ask the person for input first. Their visit to its dialog is no switch of apps.
+    pub fn await_consent(&self, stop: &Stop) -> Result<()> {
+        let mut state = stop.lock(&self.state)?;
+        let focused = || self.compositor.scene().map(|scene| scene.focused_pid());
+        let before = focused()?;
+        let consent = self.compositor.devices(stop).map(drop);
+        state.seen = None;
+        let deadline = Instant::now() + ACTIVATION_TIMEOUT;
+        while focused()? != before && Instant::now() < deadline {
+            stop.sleep(LOOK_AGAIN)?;
+        }
+        consent
+    }
+
+    /// Lets the app come to the front during `work`.
+    pub fn borrow<T>(
+        &self,
+        by: Pid,
+        usage: Use,
+        stop: &Stop,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let mut state = stop.lock(&self.state)?;
+        let scene = self.compositor.scene()?;
+        let persons = scene.focused().filter(|window| window.pid != by);
+        let earlier = state.borrowed.take().filter(|earlier| is_with(&scene, earlier.by));
+        let (window, pointer) =
+            earlier.map_or((persons.map(|window| window.id), None), |it| (it.window, it.pointer));
+        // If its place is unknown, it at least mustn't draw the focus to another window.
+        let middle = window.and_then(|id| scene.find(id)).map(|window| window.content.middle());
+        let pointer = pointer.or(scene.pointer.or(middle).filter(|_| usage.moves_pointer));
+
+        self.compositor.keep_behind(by, Duration::ZERO)?;
+        let outcome = work();
+        let keep_for = if outcome.is_ok() { usage.keep_for } else { Duration::ZERO };
+        state.borrowed = Some(Borrowed { by, window, pointer, until: Instant::now() + keep_for });
+        state.seen = Some(by);
+        let given_back = self.give_back_if_due(&mut state);
+        outcome.and_then(|value| given_back.map(|()| value))
+    }
+
+    /// Lets the app come to the front during `work`, and stay there.
+    pub fn hand_over(&self, to: Pid, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        let mut state = self.state.lock();
+        self.compositor.keep_behind(to, Duration::ZERO)?;
+        work()?;
+        *state = State { seen: Some(to), borrowed: None };
+        Ok(())
+    }
+
+    pub fn keep_behind(&self, pid: Pid) -> Result<()> {
+        self.compositor.keep_behind(pid, AFTER_ACTION)
+    }
+
+    /// Returns once the window, or a dialog that blocks it, has the focus.
+    pub fn activate(&self, window: &Surface, stop: &Stop) -> Result<()> {
+        let has_it = |scene: Scene| {
+            scene.focused().is_some_and(|it| it.id == window.id || it.parent == Some(window.id))
+        };
+        if has_it(self.compositor.scene()?) {
+            return Ok(());
+        }
+        self.compositor.activate(window)?;
+        let deadline = Instant::now() + ACTIVATION_TIMEOUT;
+        while !has_it(self.compositor.scene()?) {
+            if Instant::now() > deadline {
+                let cause = "The compositor didn't bring the window to the front.";
+                let hint = "The screen may be locked, or the desktop showing something of its own.";
+                return Err(Error::new(ErrorKind::Failed, cause, hint));
+            }
+            stop.sleep(LOOK_AGAIN)?;
+        }
+        Ok(())
+    }
+
+    /// Called a few times a second. Tells of a switch of apps that the person has made.
+    pub fn tick(&self) -> Result<Option<PersonEvent>> {
+        let Some(mut state) = self.state.try_lock() else { return Ok(None) };
+        self.give_back_if_due(&mut state)?;
+        let Some(now) = self.compositor.scene()?.focused_pid() else { return Ok(None) };
+        let switched = state.seen.replace(now).is_some_and(|before| before != now);
+        Ok(switched.then_some(PersonEvent::SwitchedTo(Some(now))))
+    }
+
+    pub fn release(&self) -> Result<()> {
+        let mut state = self.state.lock();
+        state.borrowed.take().map_or(Ok(()), |borrowed| self.give_back(&borrowed))
+    }
+
+    fn give_back_if_due(&self, state: &mut State) -> Result<()> {
+        let Some(borrowed) = state.borrowed.take() else { return Ok(()) };
+        let (scene, now) = (self.compositor.scene()?, Instant::now());
+        // If the person has gone elsewhere meanwhile, that is where they want to be.
+        if !is_with(&scene, borrowed.by) {
+            return Ok(());
+        }
+        let has_popup = scene.popups_of(borrowed.by).next().is_some();
+        if now < borrowed.until || (has_popup && now < borrowed.until + FOR_A_POPUP) {
+            state.borrowed = Some(borrowed);
+            return Ok(());
+        }
+        state.seen = borrowed.window.and_then(|id| scene.find(id)).map(|window| window.pid);
+        self.give_back(&borrowed)
+    }
+
+    fn give_back(&self, borrowed: &Borrowed) -> Result<()> {
+        let stop = Stop::default();
+        // The pointer goes first, since the focus may follow it.
+        let moved = borrowed.pointer.map_or(Ok(()), |point| {
+            let mut devices = self.compositor.devices(&stop)?;
+            devices.move_to(point)?;
+            devices.sync()
+        });
+        let scene = self.compositor.scene()?;
+        if let Some(window) = borrowed.window.and_then(|id| scene.find(id)) {
+            self.activate(window, &stop)?;
+            self.keep_behind(borrowed.by)?;
+        }
+        moved
+    }
+}
+
+/// No window has the focus for a moment when a dialog closes.
+fn is_with(scene: &Scene, pid: Pid) -> bool {
+    scene.focused_pid().is_none_or(|focused| focused == pid)
+}

@@ -1,0 +1,55 @@
+//! Asking for approval in a desktop notification, where there is no X server to show the dialog.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use glovebox_backend::{Answer, Stop};
+use glovebox_protocol::{Error, ErrorKind, Result};
+use zbus::Variant;
+
+use super::compositor::{Bus, next_message};
+use crate::windows::APPROVAL_CHOICES;
+
+const NAME: &str = "org.freedesktop.Notifications";
+const SERVER: [&str; 3] = [NAME, "/org/freedesktop/Notifications", NAME];
+/// It stays until it is answered, and shows in spite of "do not disturb".
+const CRITICAL: u8 = 2;
+const STOP_CHECK: Duration = Duration::from_millis(20);
+
+pub fn ask(question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
+    let unavailable = || {
+        let cause = "This desktop has no XWayland, and no notifications with buttons.";
+        Error::new(ErrorKind::Setup, cause, "Ask the person to run `glovebox allow`.")
+    };
+    let bus = Bus::connect()?;
+    let features: Vec<String> = bus.call(SERVER, "GetCapabilities", ()).unwrap_or_default();
+    let has = |feature: &str| features.iter().any(|listed| listed == feature);
+    if !has("actions") {
+        return Err(unavailable());
+    }
+    let body = match has("body-markup") {
+        true => question.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
+        false => question.into(),
+    };
+    let actions: Vec<&str> = APPROVAL_CHOICES.iter().flat_map(|&(label, _)| [label; 2]).collect();
+    let hints = HashMap::from([("urgency", Variant::from(CRITICAL))]);
+    let rule = format!("type='signal',interface='{NAME}'");
+    let mut signals = bus.listen(&rule).map_err(|_| unavailable())?;
+    let notification = ("glovebox", 0_u32, "", "glovebox approval", body, actions, hints, 0_i32);
+    let id: u32 = bus.call(SERVER, "Notify", notification).map_err(|_| unavailable())?;
+
+    let (deadline, mut answer) = (Instant::now() + timeout, None);
+    while answer.is_none() && Instant::now() < deadline && stop.check().is_ok() {
+        let Some(signal) = next_message(&mut signals, STOP_CHECK) else { continue };
+        if let Ok((about, pressed)) = signal.body().deserialize::<(u32, String)>() {
+            let choice =
+                APPROVAL_CHOICES.iter().find(|(label, _)| about == id && *label == pressed);
+            answer = choice.map(|&(_, answer)| answer);
+        } else if signal.body().deserialize::<(u32, u32)>().is_ok_and(|(closed, _)| closed == id) {
+            break;
+        }
+    }
+    drop(signals);
+    bus.call::<()>(SERVER, "CloseNotification", id).ok();
+    stop.check().map(|()| answer)
+}

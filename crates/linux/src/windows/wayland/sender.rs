@@ -1,0 +1,52 @@
+//! What every gesture needs on its way to the window in front.
+
+use std::time::{Duration, Instant};
+
+use glovebox_backend::Stop;
+use glovebox_protocol::{Error, ErrorKind, Pid, Result};
+
+use super::compositor::{Compositor, Devices};
+use crate::process::is_running;
+
+pub struct GestureSender<'a> {
+    pub compositor: &'a dyn Compositor,
+    pub devices: Box<dyn Devices + 'a>,
+    pub pid: Pid,
+    pub stop: &'a Stop,
+}
+
+impl GestureSender<'_> {
+    /// Keys go wherever the focus is, so this comes before each few.
+    pub fn check_focus(&self) -> Result<()> {
+        self.stop.check()?;
+        if self.compositor.scene()?.focused_pid() == Some(self.pid) {
+            return Ok(());
+        }
+        let cause = "Another app took the keyboard.";
+        Err(Error::new(ErrorKind::Failed, cause, "Read the app, then try again."))
+    }
+
+    /// Only the compositor can ping a Wayland client, so this waits until the app is asleep.
+    pub fn await_app(&mut self) -> Result<()> {
+        const ONE_FRAME: Duration = Duration::from_millis(17);
+        const AT_MOST: Duration = Duration::from_millis(500);
+        self.devices.sync()?;
+        self.stop.sleep(ONE_FRAME)?;
+        let start = Instant::now();
+        while is_running(self.pid) && start.elapsed() < AT_MOST {
+            self.stop.sleep(Duration::from_millis(2))?;
+        }
+        Ok(())
+    }
+
+    /// Runs `work` with the keys down, and releases them whatever becomes of it.
+    pub fn holding(
+        &mut self,
+        keys: &[u32],
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let pressed = keys.iter().try_for_each(|&code| self.devices.key(code, true));
+        let outcome = pressed.and_then(|()| work(self));
+        outcome.and(keys.iter().rev().try_for_each(|&code| self.devices.key(code, false)))
+    }
+}

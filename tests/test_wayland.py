@@ -1,0 +1,219 @@
+"""GNOME, KWin and sway, with the person in a native window. The apps' own logs are the judge."""
+
+import io
+import itertools
+import json
+import random
+import re
+import string
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from support import Cli, wait_until
+from support.compositors import COMPOSITORS, Gnome, VirtualKWin
+from support.wayland_stage import WaylandStage
+from test_coexistence import check_work, script
+from test_conformance import CELLS
+
+pytestmark = [pytest.mark.linux, pytest.mark.wide]
+ROUTES = {"action": "accessibility", "events": "background", "front": "foreground"}
+
+
+@pytest.fixture(scope="module", params=COMPOSITORS)
+def stage(request, tmp_path_factory):
+    with WaylandStage(COMPOSITORS[request.param], tmp_path_factory.mktemp("stage")) as stage:
+        stage.compositor = request.param
+        yield stage
+
+
+def documented_routes(column):
+    page = (Path(__file__).parent.parent / "docs/wayland.md").read_text()
+    table = page.partition("## Routes")[2].partition("\n## ")[0]
+    rows = [re.split(r" *\| *", line)[1:-1] for line in table.splitlines() if line.startswith("| ")]
+    return {row[0]: row[rows[0].index(column)] for row in rows[1:]}
+
+
+def typing(text):
+    def check(stage, probe):
+        stage.clear("text")
+        stage.run(f"await app.typeText({json.dumps(text)})")
+        probe.wait("text", "change", value=text)
+
+    return check
+
+
+def dialog(stage, probe):
+    stage.run('await app.click("Ask"); await app.waitFor("Answer")')
+    stage.await_persons_focus()
+    stage.run(r'await app.typeText("Yes\n")')
+    probe.wait("dialog", "close", value="Yes")
+
+
+def quit_app(stage, probe):
+    stage.run("await app.quit()")
+    assert probe.process.wait(20) == 0
+
+
+WAYLAND_CELLS = CELLS | {
+    "`typeText`": typing("Ab,\tc\nIt's 5 < 6 & {ok}"),
+    "`typeText` beyond the layout": typing("Grüße, 世界 🙂 ok"),
+    "A modal dialog": dialog,
+    "`quit`": quit_app,
+}
+
+
+@pytest.mark.parametrize("kind", ["xwayland", "native"])
+def test_each_action_takes_its_documented_route(stage, kind):
+    routes = documented_routes("XWayland" if kind == "xwayland" else stage.compositor)
+    assert routes.keys() == WAYLAND_CELLS.keys()
+    stage.open("gtk3", native=kind == "native")
+    if kind == "native":
+        stage.give_consent()
+    for name, expected in routes.items():
+        print(name)
+        stage.probe.mark()
+        before = len(stage.actions())
+        if expected == "refused":
+            with pytest.raises(AssertionError, match="native"):
+                WAYLAND_CELLS[name](stage, stage.probe)
+            assert not any(event["value"] for event in stage.probe.events("text", "change"))
+            continue
+        WAYLAND_CELLS[name](stage, stage.probe)
+        actions = stage.actions()[before:]
+        verb = re.search(r"`(\w+)`", name)
+        own = [action for action in actions if verb and action["action"] == verb[1]]
+        assert (own or actions)[-1]["route"] == ROUTES[expected], name
+        if kind == "native":
+            stage.await_persons_focus()
+        else:
+            assert "foreground" not in {action["route"] for action in actions}, name
+        stage.person_types("x")
+
+
+def test_neither_side_loses_or_gains_a_character(stage):
+    text = "".join(random.Random(4).choices(string.ascii_lowercase + string.digits, k=2000))
+    stage.open("gtk3", native=False)
+    stage.cover.mark()
+    before = len(stage.actions())
+    with ThreadPoolExecutor() as pool:
+        person = pool.submit(stage.person.type, text, 4)
+        for rounds in itertools.count(1):
+            stage.run(script(stage, rounds), timeout=120)
+            if person.done():
+                break
+        person.result()
+    wait_until(lambda: stage.persons_keys().endswith(text[-20:]), "the person's last keys")
+    assert stage.persons_keys() == text
+    check_work(stage.probe, rounds)
+    assert "foreground" not in {action["route"] for action in stage.actions()[before:]}
+
+
+def test_a_launched_app_computes_behind_the_persons_window(stage):
+    stage.seat()
+    stage.allow("org.gnome.Calculator")
+    before = len(stage.actions())
+    stage.run('const calc = await gb.getApp("Calculator")', timeout=120)
+    stage.person_types("after1launch")
+    stage.run('await calc.typeText("6*7="); await calc.waitFor({value: "42"})')
+    stage.person_types("after2typing")
+    assert stage.actions()[before:][-1]["route"] == "background"
+    stage.run("await calc.quit()")
+
+
+@pytest.mark.parametrize("toolkit", ["gtk4", "qt6"])
+def test_other_toolkits_take_clicks_and_keys_in_a_native_window(stage, toolkit):
+    stage.open(toolkit, native=True)
+    stage.give_consent()
+    said = stage.run('await app.doubleClick("Name"); await app.typeText("6*7=")').text
+    stage.probe.wait("entry", "change", value="6*7=")
+    assert "came to the front" in said
+    stage.await_persons_focus()
+
+
+def test_with_the_foreground_forbidden_nothing_reaches_a_native_window(stage):
+    stage.open("gtk3", native=True)
+    stage.probe.mark()
+    (stage.home / "config.toml").write_text('foreground = "never"\n')
+    try:
+        result = stage.session.run('await app.focus("Name"); await app.typeText("6*7=")')
+    finally:
+        (stage.home / "config.toml").unlink()
+    assert result.error.kind == "denied", result.text
+    stage.person_types("mine")
+    assert stage.probe.events("entry") == []
+
+
+def test_a_screenshot_of_a_native_window_is_fresh_and_agrees_with_its_tree(stage, tmp_path):
+    if stage.compositor == "KWin":
+        with WaylandStage(VirtualKWin, tmp_path) as virtual:
+            virtual.open_alone("gtk3")
+            check_screenshots(virtual)
+    else:
+        stage.open("gtk3", native=True)
+        check_screenshots(stage)
+
+
+def check_screenshots(stage):
+    def ink():
+        frame = stage.run('(await app.find("Name")).frame').value
+        image = Image.open(io.BytesIO(stage.run("await app.getScreenshot()").images[0]))
+        box = (frame["x"], frame["y"], frame["x"] + frame["width"], frame["y"] + frame["height"])
+        return sum(image.convert("L").crop(box).histogram()[:100])
+
+    assert ink() < 30
+    stage.run('await app.setValue("Name", "MMMMMMMMMM")')
+    assert ink() > 150
+
+
+def test_the_person_stops_a_script_from_a_native_window(stage):
+    stage.open("gtk3", native=False)
+    stage.probe.mark()
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(stage.session.run, 'await app.click("Press"); await sleep(25_000)')
+        stage.probe.wait("button", "click")
+        time.sleep(0.3)
+        if stage.compositor == "sway":
+            Cli()("stop", env=stage.env)
+        else:
+            stage.person.press("ctrl+shift+Escape")
+        assert running.result().error.kind == "stopped"
+
+
+def test_doctor_names_the_compositor_and_both_routes(stage):
+    checks = json.loads(Cli()("doctor", "--json", env=stage.env).stdout)["checks"]
+    details = {check["name"]: check["detail"] for check in checks}
+    assert re.match(rf"{stage.compositor}\D* \d.* in the foreground", details["native windows"])
+    assert re.match("background.* XWayland", details["input route"])
+
+
+def test_smoke_passes(stage):
+    stage.seat()
+    for app_id in ["org.gnome.Calculator", "org.xfce.mousepad"]:
+        stage.allow(app_id)
+    Cli()("smoke", "--full", env=stage.env)
+
+
+def test_no_script_reaches_the_consent_dialog_and_a_refusal_sends_nothing(tmp_path):
+    with WaylandStage(Gnome, tmp_path, xwayland=False) as stage, ThreadPoolExecutor() as pool:
+        stage.open("gtk3", native=True)
+        stage.allow("xdg-desktop-portal-gnome")
+        stage.probe.mark()
+        asking = pool.submit(stage.session.run, 'await app.typeText("a")', timeout=90)
+        reach = f"await gb.getApp({stage.desktop.portal.pid})"
+        assert "for the person alone" in Cli().run(reach, env=stage.env, status=1)
+        stage.person.answer_portal("Cancel")
+        assert asking.result().error.kind == "denied"
+        assert stage.probe.events("window", "key") == []
+
+
+def test_without_its_extension_gnome_gives_a_tree_and_says_what_is_missing(tmp_path):
+    with WaylandStage(Gnome, tmp_path, set_up=False) as stage:
+        stage.open("gtk3", native=True)
+        stage.run('await app.setValue("Name", "Ada")')
+        stage.probe.wait("entry", "change", value="Ada")
+        assert "glovebox setup" in stage.session.run('await app.typeText("6*7=")').text
+        assert stage.probe.events("entry")[-1]["value"] == "Ada"
