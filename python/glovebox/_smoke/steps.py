@@ -2,11 +2,13 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 EDITOR = "TextEdit" if sys.platform == "darwin" else "Mousepad"
 DOCUMENT = "".join(f"line {number} {'.' * 40}\n" for number in range(1, 301))
+SAVE = 'await editor.pressKey("mod+s"); await editor.settle();'
 
 
 @dataclass(frozen=True)
@@ -17,8 +19,8 @@ class Step:
     prints: str = ""
     """A regular expression that its output must match."""
     in_background: bool = False
-    saves: Path | None = None
-    """A copy of `DOCUMENT` that must come to differ from it."""
+    saves: tuple[Path, str] | None = None
+    """A file, and a text that it must come to hold."""
 
 
 def _diff_with(number: int) -> str:
@@ -43,7 +45,7 @@ const open = async (name, options) => {
 };
 const inFront = async app => {
   const front = (await gb.listApps()).find(running => running.frontmost);
-  check(front?.pid === app.pid, `${front?.name ?? "No app"} is in front instead of ${app.name}.`);
+  check(front?.pid === app.pid, `${JSON.stringify(front?.name)} is in front, not ${app.name}.`);
 };
 """
 
@@ -129,13 +131,16 @@ _DRAG = Step(
 )
 
 
-def full(document: Path) -> list[Step]:
-    """`document` holds `DOCUMENT`, and will be edited."""
+def full(document: Path, more: Sequence[Step] = ()) -> list[Step]:
+    """`document` holds `DOCUMENT`, and will be edited. `more` runs while it is open."""
     open_document = Step(
         f"open a file in {EDITOR}",
         f"""
-        const editor = await open("{EDITOR}", {{open: {json.dumps(str(document))}}});
-        const area = await editor.waitFor({{role: "text area", value: /line 1 \\./}});
+        const editorApp = await open("{EDITOR}", {{open: {json.dumps(str(document))}}});
+        await editorApp.waitFor({{role: "text area", value: /line 1 \\./}});
+        // The person's own documents may be open too.
+        const editor = editorApp.window("{document.stem}");
+        const area = await editor.find({{role: "text area"}});
         const lines = async () => (await editor.getText(area)).trimEnd().split("\\n");
         const centre = (await imageSize(editor)).map(length => length >> 1);
         await editor.click(centre);
@@ -144,19 +149,14 @@ def full(document: Path) -> list[Step]:
         check(firstLine > 0, "What was typed after a click is not in the document.");
         """,
     )
-    save = Step(
-        "save with a shortcut",
-        """
-        await editor.pressKey("mod+s");
-        await editor.settle();
-        if (!opened.includes(editor)) await editor.pressKey("mod+w");
-        """,
-        saves=document,
+    save = Step("save with a shortcut", SAVE, saves=(document, "%"))
+    close = Step(
+        "close the file", 'if (!opened.includes(editorApp)) await editor.pressKey("mod+w")'
     )
     background = [replace(step, in_background=True) for step in _BACKGROUND]
     # macOS follows a drag only with the real pointer. The focus must still come back.
     drag = replace(_DRAG, in_background=sys.platform != "darwin")
-    return [*BASIC, *_CALCULATOR, open_document, *background, drag, save]
+    return [*BASIC, *_CALCULATOR, open_document, *background, drag, save, *more, close]
 
 
 QUIT = Step("quit the apps that were started", "for (const app of opened) await app.quit()")

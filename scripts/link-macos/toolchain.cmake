@@ -1,0 +1,11 @@
+include("${CMAKE_CURRENT_LIST_DIR}/../../.cargo/offline-engine.cmake")
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR arm64)
+foreach(language C CXX ASM)
+  set(CMAKE_${language}_COMPILER "${CMAKE_CURRENT_LIST_DIR}/cc")
+endforeach()
+set(CMAKE_AR "${CMAKE_CURRENT_LIST_DIR}/ar" CACHE FILEPATH "")
+# The archiver writes the index itself, and only a static library is made.
+set(CMAKE_RANLIB true CACHE FILEPATH "")
+set(CMAKE_INSTALL_NAME_TOOL true CACHE FILEPATH "")
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
