@@ -5,13 +5,13 @@ import json
 from glovebox._desktop.settings import write_config
 
 # On a fresh profile, the tip of the day opens at a moment of its own choosing.
-_NO_TIPS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+NO_TIPS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Misc">
 <prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item></oor:items>"""
 
 
 def turn_tips_off(desktop):
-    write_config(desktop.env(), "libreoffice/4/user/registrymodifications.xcu", _NO_TIPS)
+    write_config(desktop.env(), "libreoffice/4/user/registrymodifications.xcu", NO_TIPS)
 
 
 def open_in_calc(js, desktop, path):
