@@ -22,12 +22,13 @@ debian_test=(
 )
 debian_test_all=(
   firefox-esr:firefox-esr libreoffice-writer libreoffice-impress gimp libgail-common nautilus
-  default-jre libatk-wrapper-java-jni gir1.2-webkit2-4.1 libxcb-cursor0 default-jdk-headless locales xdg-dbus-proxy
+  pcmanfm default-jre default-jdk-headless libatk-wrapper-java-jni gir1.2-webkit2-4.1
+  libxcb-cursor0 locales xdg-dbus-proxy
   xfwm4 metacity i3-wm xwayland gnome-shell kwin-wayland libkf5service-bin sway qt6-wayland
   libgnome-bg-4-2 libfuse3-3
 )
 debian_survey=(
-  gpicview pcmanfm gtk2.0-examples
+  gpicview gtk2.0-examples
   geany gedit evince eog file-roller meld mate-calc gnumeric abiword
   gnome-chess gnome-characters gnome-font-viewer baobab libadwaita-1-examples
   speedcrunch qpdfview pcmanfm-qt lximage-qt designer-qt6 linguist-qt6

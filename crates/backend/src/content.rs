@@ -27,9 +27,17 @@ impl CallContext<'_> {
         {
             Some(text) => plain.push(node.id, &text),
             None if format => self.append(&tree, &node, &mut plain)?,
-            None => return self.gather(&tree, &node),
+            None => plain.text = self.gather(&tree, &node)?,
         }
-        if format { self.formatted(&tree, node.id, &plain) } else { Ok(plain.text) }
+        let text = if format { self.formatted(&tree, node.id, &plain)? } else { plain.text };
+        let beyond = if node.role == Role::Document { self.elements.text_beyond_view(node.id)? } else { None };
+        let Some(beyond) = beyond else { return Ok(text) };
+        let [before, after] = beyond.map(|part| match part.lines().count() {
+            count @ 1.. if format => format!("[{count} lines out of view: scroll to them for their format]"),
+            _ => part,
+        });
+        let parts = [before, text, after].into_iter().filter(|part| !part.is_empty());
+        Ok(parts.collect::<Vec<_>>().join("\n"))
     }
 
     pub fn table(&self, node: NodeId, rows: Range<u64>, seen: &Seen) -> Result<TableRows> {

@@ -42,8 +42,8 @@ bitflags::bitflags! {
         const OCR = 1 << 18;
         /// The walk ran out of time before it had read all of its children.
         const UNFINISHED = 1 << 19;
-/// On a row, item or cell: it has a check box of its own.
-const CHECKABLE = 1 << 20;
+        /// On a row, item or cell: it has a check box of its own.
+        const CHECKABLE = 1 << 20;
     }
 }
 
@@ -67,6 +67,9 @@ pub struct Node {
     /// How many characters were cut from the end of a very long value.
     #[serde(skip_serializing_if = "is_zero")]
     pub value_cut: u64,
+    /// The hint that an empty field shows, unless that is its name.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub placeholder: String,
     /// The id that the app's developer gave it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub identifier: String,

@@ -184,6 +184,11 @@ pub trait Elements: Send + Sync {
     /// The node's own whole text. `None` if it has none, and then its children's is used.
     fn text(&self, node: NodeId) -> Result<Option<String>>;
 
+    /// The text before and after what the tree holds of a document that lists only what is in view.
+    fn text_beyond_view(&self, _document: NodeId) -> Result<Option<[String; 2]>> {
+        Ok(None)
+    }
+
     /// Each node's own text, cut where its style changes. Empty if the app tells no style for it.
     fn text_runs(&self, _nodes: &[NodeId]) -> Result<Vec<Vec<TextRun>>> {
         Ok(Vec::new())

@@ -1,14 +1,14 @@
 //! One app's tree, as the shared code asks for it.
 
 use std::collections::HashMap;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{
-    Change, ChangeSink, Delivery, ElementOp, Elements, Routes, TextRun, ToolkitTraits, Window,
+    CellContent, Change, ChangeSink, Delivery, ElementOp, Elements, NumberValue, Routes, TextRun, ToolkitTraits, Window,
 };
-use glovebox_protocol::{Error, ErrorKind, Pid, Result, TableRows, WindowId};
+use glovebox_protocol::{CellAddress, Error, ErrorKind, Pid, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 use parking_lot::Mutex;
 
@@ -187,7 +187,11 @@ impl Elements for AppTree {
             windows.iter().find(|listed| listed.id == window).map(|window| window.title.as_str());
         let geometry = self.windows.geometry(window)?;
         let mut paired = self.paired.lock();
-        paired.retain(|id, _| windows.iter().any(|window| window.id == *id));
+        for (_, closed) in paired.extract_if(|id, _| windows.iter().all(|it| it.id != *id)) {
+            // A dialog of another toolkit has no say in the app's traits once it is gone.
+            let id = peer.objects.lock().known(&Source::Object(closed.object));
+            peer.embedded.lock().retain(|top, _| Some(*top) != id);
+        }
         // A pair lasts, so that twin windows never swap trees.
         let kept = paired
             .get(&window)
@@ -252,6 +256,10 @@ impl Elements for AppTree {
         if counts { process::next_timer(self.pid) } else { Some(Duration::MAX) }
     }
 
+    fn child_counts(&self, nodes: &[NodeId]) -> Result<Vec<usize>> {
+        self.with_reader(async |reader| all(nodes.iter().map(|&id| reader.child_count(id))).await)
+    }
+
     fn forget(&self, nodes: &[NodeId]) {
         if let Some(peer) = self.peer.lock().as_ref() {
             peer.embedded.lock().retain(|id, _| !nodes.contains(id));
@@ -295,12 +303,31 @@ impl Elements for AppTree {
             .map_or(Ok(None), |(root, mapping)| peer.node_at(&root, mapping, point))
     }
 
+    fn number(&self, node: NodeId) -> Result<Option<NumberValue>> {
+        self.with_reader(async |reader| reader.number(node).await)
+    }
+
+    fn cells(&self, table: NodeId, block: RangeInclusive<CellAddress>) -> Result<Option<Vec<CellContent>>> {
+        self.with_reader(async |reader| reader.at(table).cell_contents(table, block).await)
+    }
+
+    fn is_label_of(&self, node: NodeId, control: NodeId) -> Result<bool> {
+        self.with_reader(async |reader| reader.is_label_of(node, control).await)
+    }
+
     fn perform(&self, node: NodeId, op: &ElementOp) -> Result<Delivery> {
         self.peer()?.map_or(Ok(declined("the app has no tree")), |peer| peer.perform(node, op))
     }
 
     fn text(&self, node: NodeId) -> Result<Option<String>> {
         self.with_reader(async |reader| reader.at(node).node_text(node).await)
+    }
+
+    fn text_beyond_view(&self, document: NodeId) -> Result<Option<[String; 2]>> {
+        self.with_reader(async |reader| {
+            let reader = reader.at(document);
+            reader.toolkit.text_beyond_view(reader, &reader.object(document).await?).await
+        })
     }
 
     fn text_runs(&self, nodes: &[NodeId]) -> Result<Vec<Vec<TextRun>>> {

@@ -76,8 +76,12 @@ impl Toolkit for Gtk3 {
             || role.is_item()
             || role == Role::Tab
             || basics.role == AtspiRole::Viewport;
-        let hidden =
-            !basics.states.has(State::Showing) && !may_scroll && !record.ancestry.in_menu();
+        // A web view's socket doesn't tell, so its tab does.
+        let is_behind_tab = basics.states == StateSet::SHOWN
+            && record.ancestry.parent_role == Some(AtspiRole::PageTab)
+            && !record.ancestry.parent_open;
+        let hidden = is_behind_tab
+            || (!basics.states.has(State::Showing) && !may_scroll && !record.ancestry.in_menu());
         ready(hidden.then_some(States::HIDDEN))
     }
 

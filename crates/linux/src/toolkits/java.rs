@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use glovebox_backend::{Reporting, ToolkitTraits};
+use glovebox_tree::Role;
 
 use super::family::{Bridge, Family, Setting};
 use super::gtk3::Gtk3;
@@ -82,6 +83,10 @@ impl Toolkit for Swing {
         } else if basics.role == AtspiRole::Label && has(State::Selectable) {
             basics.role = AtspiRole::ListItem;
         }
+    }
+
+    fn remakes_children(&self, subject: Subject) -> bool {
+        matches!(subject.role, Role::List | Role::Tree | Role::TreeItem)
     }
 
     /// A label knows what it labels, but not the other way round.

@@ -62,6 +62,10 @@ impl Toolkit for Qt {
         })
     }
 
+    fn marks_offscreen(&self) -> bool {
+        false
+    }
+
     fn selects_open_menus(&self) -> bool {
         false
     }

@@ -117,6 +117,9 @@ impl<'a> LineWriter<'a> {
         if !node.identifier.is_empty() && self.view.title(pos).is_empty() {
             let _ = write!(self.out, " id={}", quote_unless_plain(&node.identifier));
         }
+        if !node.placeholder.is_empty() {
+            let _ = write!(self.out, " placeholder={}", quote(&node.placeholder));
+        }
         if !node.shortcut.is_empty() {
             let _ = write!(self.out, " key={}", quote(&node.shortcut));
         }

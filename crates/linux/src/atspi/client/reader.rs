@@ -5,7 +5,7 @@ use super::toolkit::Toolkit;
 use crate::atspi::dbus::interfaces::{ACCESSIBLE, ACTION, APPLICATION, COMPONENT, TEXT};
 use crate::atspi::dbus::{Batch, Object, Reference, all};
 use crate::atspi::model::{
-    AtspiRole, Basics, Facts, Interfaces, Record, Source, State, StateSet, decode_role,
+    AtspiRole, Basics, Interfaces, Record, Source, State, StateSet, decode_role,
 };
 use atspi_common::RelationType;
 use glovebox_tree::{NodeId, Rect};
@@ -92,12 +92,13 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` if the object is gone.
-    pub async fn basics(self, object: &Object, facts: Option<&Facts>) -> Option<Basics> {
+    pub async fn basics(self, object: &Object, record: &Record) -> Option<Basics> {
+ let facts = record.facts.as_deref();
         let prefetched = {
             let mut objects = self.peer.objects.lock();
             let outdated =
                 objects.outdated.as_ref().is_some_and(|outdated| outdated.contains(object));
-            let mut basics = objects.cache.remove(object).filter(|_| !outdated);
+            let mut basics = objects.cache.remove(object).filter(|_| !outdated && self.toolkit.trusts_cache(record));
 
             if let Some(basics) = basics.as_mut().filter(|_| !self.toolkit.caches_all_children()) {
                 basics.children.take_if(|children| !objects.has_children(object, children));

@@ -107,6 +107,12 @@ pub trait Toolkit: Sync {
 
         /// If not, the cache's list of children can only confirm the one that is known.
         fn caches_all_children(&self) -> bool { true }
+
+        /// Whether the cache is up to date about this node.
+        fn trusts_cache(&self, record: &Record) -> bool { true }
+
+        /// If not, a window is known only by its own signals.
+        fn lists_all_windows(&self) -> bool { true }
     }
 
     // What an element is, and whether it is shown.
@@ -133,6 +139,12 @@ pub trait Toolkit: Sync {
         /// Whether a menu below a title is always there, and selected while it is open. If not,
         /// it is open whenever it is shown.
         fn selects_open_menus(&self) -> bool { true }
+
+        /// If not, what is scrolled out of view is told by its place.
+        fn marks_offscreen(&self) -> bool { true }
+
+        /// Whether its children are new objects at each call, so that they go by position.
+        fn remakes_children(&self, subject: Subject) -> bool { false }
 
         /// Whether a plain box may be a popup, and tell so by its layer.
         fn marks_popups_by_layer(&self) -> bool { false }
@@ -184,6 +196,10 @@ pub trait Toolkit: Sync {
 
         /// The length of a text, in the units of the toolkit's offsets.
         fn text_length(&self, text: &str) -> usize { text.chars().count() }
+
+        /// The text before and after the children of a document that lists only those in view.
+        fn text_beyond_view<'a>(&self, reader: Reader<'a>, document: &'a Object)
+            -> Task<'a, Option<[String; 2]>> { ready(None) }
 
         /// The item that a combo box shows.
         fn chosen_item(&self, subject: Subject) -> Option<String> { None }

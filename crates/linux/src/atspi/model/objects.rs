@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glovebox_backend::NodeIds;
-use glovebox_tree::{NodeId, Role};
+use glovebox_tree::{NodeId, Rect, Role};
 
 use super::cache::Cache;
 use super::vocabulary::{AtspiRole, Interfaces};
@@ -36,6 +36,11 @@ pub enum Source {
         owner: NodeId,
         position: usize,
     },
+    /// A child that is made anew each time that it is asked for.
+    Item {
+        owner: NodeId,
+        index: i32,
+    },
     /// A link that is only a range of an object's text.
     Link {
         owner: NodeId,
@@ -62,6 +67,8 @@ pub struct Ancestry {
     pub stacked: bool,
     pub in_item: bool,
     pub in_document: bool,
+    /// What it scrolls in, for a toolkit that doesn't tell what is out of view.
+    pub view: Option<Rect>,
 }
 
 impl Ancestry {
@@ -120,6 +127,8 @@ pub struct Objects {
     pub outdated: Option<HashSet<Object>>,
     /// Objects that said they were shown and hang below no window, as a context menu may.
     detached: VecDeque<Object>,
+    /// Objects that have sent a window's signals.
+    pub announced_windows: VecDeque<Object>,
     /// Objects that have reported a change, and that no read has come across.
     pub changed_unknown: HashSet<Object>,
     /// The last few objects that took the focus before any read had come across them.
@@ -168,9 +177,7 @@ impl Objects {
 
     pub fn note_focused_unknown(&mut self, object: Object) {
         const MOST: usize = 4;
-        self.focused_unknown.retain(|known| *known != object);
-        self.focused_unknown.push_front(object);
-        self.focused_unknown.truncate(MOST);
+        note_latest(&mut self.focused_unknown, object, MOST);
     }
 
     pub fn known(&self, source: &Source) -> Option<NodeId> {
@@ -237,9 +244,11 @@ impl Objects {
     }
 
     pub fn note_detached(&mut self, object: Object) {
-        self.detached.retain(|other| *other != object);
-        self.detached.push_front(object);
-        self.detached.truncate(MOST_DETACHED);
+        note_latest(&mut self.detached, object, MOST_DETACHED);
+    }
+
+    pub fn note_window(&mut self, object: Object) {
+        note_latest(&mut self.announced_windows, object, MOST_DETACHED);
     }
 
     pub fn note_changed_unknown(&mut self, object: Object) {
@@ -251,6 +260,12 @@ impl Objects {
     pub fn detached(&self) -> Vec<Object> {
         self.detached.iter().cloned().collect()
     }
+}
+
+fn note_latest(latest: &mut VecDeque<Object>, object: Object, most: usize) {
+    latest.retain(|other| *other != object);
+    latest.push_front(object);
+    latest.truncate(most);
 }
 
 impl Record {

@@ -28,10 +28,14 @@ pub fn dispatch(signal: &Message, objects: &Mutex<Objects>, changes: &ChangeSink
         return parent.into_iter().for_each(|parent| changes(Change::Node(parent)));
     }
     let Some(family) = interface.strip_prefix("org.a11y.atspi.Event.") else { return };
-    if family == "Window" || path.as_str() == ROOT_PATH {
+    if path.as_str() == ROOT_PATH {
         return changes(Change::Windows);
     }
     let object = Object::new(sender, path);
+    if family == "Window" {
+        objects.lock().note_window(object);
+        return changes(Change::Windows);
+    }
     let body = signal.body();
     let Ok((detail, on)) = body.deserialize_ignore_signature::<(&str, i32)>() else { return };
 

@@ -19,9 +19,11 @@ impl Reader<'_> {
         let text = self.text(object, LONGEST_PART).await.map(|(text, _)| text);
         match (role.await, text) {
             (Some(AtspiRole::Button), _) => String::new(),
-            (Some(AtspiRole::SpinButton), Some(text)) if text.is_empty() => {
-                self.value_text(object).await
-            }
+            // An empty part may give a number all the same.
+            (Some(AtspiRole::SpinButton), Some(text)) => match self.value_text(object).await {
+                shown if shown.is_empty() || shown.starts_with(char::is_numeric) && !text.is_empty() => text,
+                shown => shown,
+            },
             (_, Some(text)) if !text.contains(EMBEDDED) => text,
             (_, _) if depth == 0 => String::new(),
             (_, text) => {

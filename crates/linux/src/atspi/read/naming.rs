@@ -61,7 +61,7 @@ impl Reader<'_> {
         let identifier = (id_source == IdSource::AccessibleId)
             .then(|| batch.get::<String>(object, ACCESSIBLE, "AccessibleId"));
         let attributes = ((id_source == IdSource::Attribute && role != Role::Link)
-            || (unnamed && role.takes_text()))
+            || role.takes_text())
         .then(|| self.attributes(object));
         let label = (unnamed && !toolkit.resolves_labels()).then_some(async {
             match toolkit.label(self, subject).await {

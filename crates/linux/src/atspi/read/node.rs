@@ -17,7 +17,7 @@ impl Reader<'_> {
         match record.source {
             Source::Object(ref object) => reader.object_node(id, object, &record).await,
             Source::HeaderRow { table } => reader.header_row(id, table),
-            Source::Header { .. } => reader.object_node(id, &self.object(id).await?, &record).await,
+            Source::Header { .. } | Source::Item { .. } => reader.object_node(id, &self.object(id).await?, &record).await,
             Source::Span { .. } | Source::Link { .. } => reader.span_node(id, &record.source).await,
             Source::Row { table, row } => reader.row(id, table, row).await,
             Source::Cell { table, row, column } => reader.cell(id, table, row, column).await,
@@ -26,12 +26,13 @@ impl Reader<'_> {
 
     async fn object_node(self, id: NodeId, object: &Object, record: &Record) -> Option<Node> {
         let toolkit = self.toolkit;
-        let basics = &self.basics(object, record.facts.as_deref()).await?;
+        let basics = &self.basics(object, record).await?;
         let role = toolkit.role(translate_role(basics.role, basics.states), record);
         let subject =
             Subject { id, object, record, basics, role, name: toolkit.name(basics, role) };
         let mut node = Node { id, role, states: basics.states.translate(role), ..Node::default() };
-        node.states |= self.visibility(subject).await;
+        let (visibility, view) = futures_util::join!(self.visibility(subject), self.view_for_children(subject));
+        node.states |= visibility;
         if node.states.contains(States::HIDDEN) && role == Role::Group {
             // Nothing in it can be shown, nor be a choice of a closed menu or combo box.
             return Some(node);
@@ -48,6 +49,9 @@ impl Reader<'_> {
         );
         node.shortcut = shortcut;
         node.name = self.name(subject, &facts).await;
+        if facts.placeholder != node.name && value.as_ref().is_none_or(|(text, _)| text.is_empty()) {
+            node.placeholder.clone_from(&facts.placeholder);
+        }
         node.identifier.clone_from(&facts.identifier);
         node.actions.clone_from(&facts.actions);
         node.states.set(States::CLICKABLE, facts.clickable);
@@ -77,14 +81,22 @@ impl Reader<'_> {
         }
         let ancestry = Ancestry {
             parent_role: Some(basics.role),
-            parent_open: node.role != Role::Menu || node.states.contains(States::EXPANDED),
+            parent_open: match node.role {
+                Role::Menu => node.states.contains(States::EXPANDED),
+                Role::Tab => node.states.contains(States::SELECTED),
+                _ => true,
+            },
+            view: view.filter(|_| node.role != Role::Menu),
             scrolls: basics.role == AtspiRole::Viewport
                 || (record.ancestry.scrolls && basics.role != AtspiRole::PageTab),
             stacked: false,
             in_item: role.is_item() || record.ancestry.in_item,
             in_document: role == Role::Document || record.ancestry.in_document,
         };
-        let (sources, texts): (Vec<_>, Vec<_>) = content.into_iter().unzip();
+        let (mut sources, texts): (Vec<_>, Vec<_>) = content.into_iter().unzip();
+        if toolkit.remakes_children(subject) {
+            sources = (0..sources.len() as i32).map(|index| Source::Item { owner: id, index }).collect();
+        }
         let changed = {
             let mut objects = self.peer.objects.lock();
             let former = objects.children(id).to_vec();

@@ -69,7 +69,7 @@ impl Reader<'_> {
         let rows: BTreeSet<i32> = rows.chain(pinned.start..pinned.end.min(size.rows)).collect();
         node.unread_children = (size.rows.max(0) as u64).saturating_sub(rows.len() as u64);
         let header =
-            (item.is_none() && !size.is_spreadsheet()).then_some(Source::HeaderRow { table });
+            (item != Some(Role::ListItem) && !size.is_spreadsheet()).then_some(Source::HeaderRow { table });
         let entries = rows.into_iter().map(|row| match item {
             Some(_) => Source::Cell { table, row, column: 0 },
             None => Source::Row { table, row },
@@ -190,6 +190,10 @@ impl Reader<'_> {
             Source::Object(object) => Some(object),
             Source::Span { owner, .. } => self.peer.objects.lock().object(owner).cloned(),
             ref link @ Source::Link { .. } => self.inline_link(link).await,
+            Source::Item { owner, index } => {
+                let owner = Box::pin(self.object(owner)).await?;
+                self.batch.object(&owner, ACCESSIBLE, "GetChildAtIndex", index).await
+            }
             Source::Header { table, column } => {
                 self.batch.object(&self.table(table)?.0, TABLE, "GetColumnHeader", column).await
             }

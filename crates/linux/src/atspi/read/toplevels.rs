@@ -22,7 +22,13 @@ pub struct Toplevel {
 
 impl Reader<'_> {
     pub async fn toplevels(self) -> Vec<Toplevel> {
-        self.showing(self.child_objects(&self.peer.root).await).await
+        let mut windows = self.child_objects(&self.peer.root).await;
+        if !self.toolkit.lists_all_windows() {
+            let mut announced = self.peer.objects.lock().announced_windows.clone();
+            announced.retain(|window| !windows.contains(window));
+            windows.extend(announced);
+        }
+        self.showing(windows).await
     }
 
     /// Open menus that the app lists nowhere.

@@ -1,6 +1,6 @@
 //! Whether an object is hidden or out of view, and whether a menu is open.
 
-use glovebox_tree::{Node, Role, States};
+use glovebox_tree::{Node, Rect, Role, States};
 
 use crate::atspi::client::{Reader, Subject};
 use crate::atspi::model::{AtspiRole, State};
@@ -17,6 +17,28 @@ pub fn set_open(menu: &mut Node, open: bool) {
 
 impl Reader<'_> {
     pub async fn visibility(self, subject: Subject<'_>) -> States {
+        let is_outside = async {
+            // A box may be larger than its view, or lag behind what it holds.
+            let is_placed = !matches!(subject.role, Role::Group | Role::Menu | Role::ScrollBar);
+            let view = subject.record.ancestry.view.filter(|_| is_placed)?;
+            Some(self.extents(subject.object).await?.intersection(view).is_none())
+        };
+        match futures_util::join!(self.reported_visibility(subject), is_outside) {
+            (states, Some(true)) if states.is_empty() => States::OFFSCREEN,
+            (states, _) => states,
+        }
+    }
+
+    pub async fn view_for_children(self, subject: Subject<'_>) -> Option<Rect> {
+        let outer = subject.record.ancestry.view;
+        if subject.role != Role::ScrollArea || self.toolkit.marks_offscreen() {
+            return outer;
+        }
+        let own = self.extents(subject.object).await?;
+        Some(outer.map_or(own, |outer| own.intersection(outer).unwrap_or_default()))
+    }
+
+    async fn reported_visibility(self, subject: Subject<'_>) -> States {
         if let Some(states) = self.toolkit.visibility(self, subject).await {
             return states;
         }

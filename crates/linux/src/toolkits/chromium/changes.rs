@@ -1,5 +1,7 @@
 //! Changes that a page reports late, or from the wrong element.
 
+use std::collections::HashSet;
+
 use glovebox_backend::Change;
 use glovebox_protocol::Result;
 use glovebox_tree::Point;
@@ -27,6 +29,23 @@ pub fn trace(peer: &Peer) -> Result<Vec<Change>> {
                 object = reader.parent(&object).await?;
             }
             None
+        }))
+        .await
+    })?;
+    Ok(changes.into_iter().flatten().collect())
+}
+
+/// What holds a page says nothing when it is given another, or gets its own back after a dialog.
+pub fn swapped_pages(peer: &Peer) -> Result<Vec<Change>> {
+    let holders: HashSet<_> = {
+        let objects = peer.objects.lock();
+        let holders = objects.pages.iter().filter_map(|&page| objects.record(page)?.parent);
+        holders.filter_map(|id| Some((id, objects.object(id)?.clone()))).collect()
+    };
+    let changes = peer.read(async |reader| {
+        all(holders.iter().map(async |(id, holder)| {
+            let children = reader.child_objects(holder).await;
+            (!peer.objects.lock().has_children(holder, &children)).then_some(Change::Node(*id))
         }))
         .await
     })?;

@@ -11,13 +11,14 @@ use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 
 use super::family::{Family, Setting};
+use super::gtk3;
 use crate::atspi::act::CLICKS;
 use crate::atspi::client::{
     IdSource, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined,
 };
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::VALUE;
-use crate::atspi::model::{AtspiRole, State};
+use crate::atspi::model::{AtspiRole, Record, State};
 use crate::atspi::read::number_text;
 use crate::windows::{InputTraits, WheelNotch};
 
@@ -82,7 +83,7 @@ impl Toolkit for Chromium {
     }
 
     fn trace_changes(&self, peer: &Peer) -> Result<Vec<Change>> {
-        changes::trace(peer)
+        Ok([changes::trace(peer)?, changes::swapped_pages(peer)?].concat())
     }
 
     fn flush(&self, peer: &Peer) -> Result<bool> {
@@ -91,6 +92,20 @@ impl Toolkit for Chromium {
 
     fn reads_in_bulk(&self) -> bool {
         true
+    }
+
+    /// The cache goes on listing a page that has been replaced.
+    fn trusts_cache(&self, record: &Record) -> bool {
+        record.ancestry.in_document
+    }
+
+    /// It leaves out its file chooser.
+    fn lists_all_windows(&self) -> bool {
+        false
+    }
+
+    fn subtree_toolkit<'a>(&self, reader: Reader<'a>, object: &'a Object, record: &'a Record) -> Task<'a, Option<&'static dyn Toolkit>> {
+        gtk3::native_dialog(reader, object, record)
     }
 
     fn selects_open_menus(&self) -> bool {

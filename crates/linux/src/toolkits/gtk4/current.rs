@@ -59,6 +59,10 @@ impl Toolkit for Gtk4 {
         ready(Some(States::empty()))
     }
 
+    fn marks_offscreen(&self) -> bool {
+        false
+    }
+
     fn marks_popups_by_layer(&self) -> bool {
         true
     }
@@ -81,6 +85,13 @@ impl Toolkit for Gtk4 {
     ) -> Task<'a, ()> {
         Box::pin(async move {
             masked::hide_text(reader, subject.object, node).await;
+            // A tab's name keeps the underscore of its mnemonic, which its label doesn't show.
+            if let (Role::Tab, true, [label]) = (node.role, node.name.contains('_'), &children[..]) {
+                let shown = reader.own_name(label).await;
+                if node.name.replacen('_', "", 1) == shown {
+                    node.name = shown;
+                }
+            }
             // A drop-down's button is named after the chosen item, and so is one that has no label.
             if let (Role::ComboBox, None, Some(button)) = (node.role, &node.value, children.first())
             {

@@ -108,6 +108,10 @@ impl Toolkit for LibreOffice {
         true
     }
 
+    fn text_beyond_view<'a>(&self, reader: Reader<'a>, document: &'a Object) -> Task<'a, Option<[String; 2]>> {
+        Box::pin(documents::text_beyond_view(reader, document))
+    }
+
     fn cell_content<'a>(
         &self,
         reader: Reader<'a>,
