@@ -134,9 +134,9 @@ impl Driver {
         let _turn = acts.then(|| context.stop.lock(&self.input)).transpose()?;
         Ok(match call {
             AppCall::Windows => Reply::Windows(context.list_windows(seen)?),
-            AppCall::Read { ocr } => Reply::Snapshot(context.snapshot(*ocr, seen)?),
+            AppCall::Read { ocr, mode } => Reply::Snapshot(context.snapshot(*ocr, *mode, seen)?),
             AppCall::Frames { nodes } => Reply::Frames(context.frames(nodes, seen)?),
-            AppCall::Screenshot { region } => Reply::Screenshot(context.screenshot(*region)?),
+            AppCall::Screenshot { region, labels } => Reply::Screenshot(context.screenshot(*region, labels)?),
             AppCall::Act(Action::Quit) if !context.filter.others.is_empty() => {
                 Reply::Acted(context.close_own_windows()?)
             }

@@ -6,11 +6,10 @@ mod act;
 mod content;
 mod driver;
 mod format;
+mod labels;
 mod mirror;
 mod ocr;
-
 mod platform;
-
 mod readiness;
 mod reads;
 mod screenshot;
@@ -21,5 +20,6 @@ mod window_calls;
 
 pub use driver::{Caller, Driver, Seen};
 pub use platform::*;
+pub use settle::ANIMATION_FRAME;
 pub use spawned::{Classifier, Spawned, by_stream};
 pub use title_filter::TitleFilter;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{Error, ErrorKind, Ocr, Result, Snapshot, WindowInfo};
+use glovebox_protocol::{Error, ErrorKind, Ocr, ReadMode, Result, Snapshot, WindowInfo};
 use glovebox_tree::{NodeId, Rect};
 
 use crate::driver::{CallContext, View};
@@ -22,7 +22,12 @@ const BLANK_PAGE: Duration = Duration::from_millis(600);
 
 impl CallContext<'_> {
     pub fn settle_within(&self, limit: Duration) -> Result<bool> {
-        settle::settle(self.app, self.changes, limit, self.stop, None)
+        settle::settle(self.app, self.changes, ReadMode::Settled, limit, self.stop, None)
+    }
+
+    pub fn settle_for_target(&self) -> Result<bool> {
+        let limit = self.settle_limit();
+        settle::settle(self.app, self.changes, ReadMode::ForTarget, limit, self.stop, None)
     }
 
     pub fn settle(&self) -> Result<bool> {
@@ -38,7 +43,7 @@ impl CallContext<'_> {
     }
 
     pub fn refresh(&self, window: &Window) -> Result<Arc<Tree>> {
-        self.mirrors()?.refresh(window, self.elements, self.changes, self.stop)
+        self.mirrors()?.refresh(window, &Walk::new(self.elements, self.stop), self.changes)
     }
 
     pub fn settled_tree(&self, window: &Window) -> Result<Arc<Tree>> {
@@ -54,20 +59,25 @@ impl CallContext<'_> {
         Ok(self.describe(&self.open_windows()?))
     }
 
-    pub fn snapshot(&self, ocr: Ocr, seen: &mut Seen) -> Result<Snapshot> {
+    pub fn snapshot(&self, ocr: Ocr, mode: ReadMode, seen: &mut Seen) -> Result<Snapshot> {
         let (begun, first) = (Instant::now(), self.mirrors()?.is_empty());
         let limit = if first { settle::AT_FIRST } else { self.settle_limit() };
+        let refresh = |window: &Window| {
+            let in_view_first = mode == ReadMode::InView && !seen.views.contains_key(&window.id);
+            let walk = Walk { in_view_first, ..Walk::new(self.elements, self.stop) };
+            self.mirrors()?.refresh(window, &walk, self.changes)
+        };
         // A fault in it shows again in the read that follows.
-        let read_ahead = || drop(self.window().and_then(|window| self.refresh(&window)));
+        let read_ahead = || drop(self.window().and_then(|window| refresh(&window)));
         // A late change means a second walk, which a slow one would not make up for.
         let pays = self.mirrors()?.slowest_walk() < settle::LONGEST_AWAITED_TIMER;
         let meanwhile = pays.then_some(&read_ahead as &dyn Fn());
-        let mut settled = settle::settle(self.app, self.changes, limit, self.stop, meanwhile)?;
+        let mut settled = settle::settle(self.app, self.changes, mode, limit, self.stop, meanwhile)?;
         let mut restarts = 0;
         let (open, window, tree) = loop {
             let (open, activity) = (self.open_windows()?, self.changes.last_activity());
             let window = self.window_among(&open)?;
-            let tree = self.refresh(&window);
+            let tree = refresh(&window);
             let is_news = |tree: &Arc<Tree>| {
                 seen.views
                     .get(&window.id)
@@ -88,7 +98,8 @@ impl CallContext<'_> {
             }
             settled = self.settle()?;
         };
-        settled &= !(tree.has_blank_page() && self.elements.is_busy());
+        let is_early = mode == ReadMode::Now && self.changes.last_activity().action.is_some();
+        settled &= !((is_early || tree.has_blank_page()) && self.elements.is_busy());
         self.mirrors()?.keep_only(&open);
         let no_tree = if tree.is_bare() { self.elements.why_no_tree() } else { None };
         let (tree, no_ocr) = self.with_any_words(&window, tree, ocr)?;
@@ -161,7 +172,7 @@ impl CallContext<'_> {
         roots: &[NodeId],
         enters: fn(&glovebox_tree::Node) -> bool,
     ) -> Result<Tree> {
-        let walk = Walk { elements: self.elements, stop: self.stop, enters };
+        let walk = Walk { enters, ..Walk::new(self.elements, self.stop) };
         Ok(walk
             .run(roots, &Default::default(), &Dirty::default())?
             .map(|(tree, _)| tree)

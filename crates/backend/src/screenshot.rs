@@ -1,20 +1,21 @@
 //! A window's pixels as a PNG.
 
-use glovebox_protocol::{Error, ErrorKind, Png, Result, Screenshot};
+use glovebox_protocol::{Error, ErrorKind, Label, Png, Result, Screenshot};
 use glovebox_tree::Rect;
 
-use crate::Image;
 use crate::driver::CallContext;
+use crate::{Image, labels};
 
 impl CallContext<'_> {
-    pub fn screenshot(&self, region: Option<Rect>) -> Result<Screenshot> {
+    pub fn screenshot(&self, region: Option<Rect>, labels: &[Label]) -> Result<Screenshot> {
         // A frozen app still has pixels, and they may tell why it is frozen.
         if let Err(error) = self.settle()
             && error.kind != ErrorKind::Timeout
         {
             return Err(error);
         }
-        let whole = self.windows.capture(self.window()?.id)?;
+        let mut whole = self.windows.capture(self.window()?.id)?;
+        labels::draw(&mut whole, labels);
         let image = match region {
             Some(region) => crop(&whole, region)?,
             None => whole,
@@ -31,8 +32,7 @@ impl CallContext<'_> {
 }
 
 fn crop(image: &Image, region: Rect) -> Result<Image> {
-    let whole = Rect { x: 0, y: 0, width: image.width as i32, height: image.height as i32 };
-    if region.intersection(whole) != Some(region) {
+    if region.intersection(labels::bounds(image)) != Some(region) {
         let cause = format!(
             "The region isn't inside the window's image, which is {}x{}.",
             image.width, image.height

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::Result;
+use glovebox_protocol::{ReadMode, Result};
 
 use crate::mirror::{ChangeLog, LastActivity};
 use crate::{App, Stop};
@@ -19,7 +19,9 @@ pub const AT_FIRST: Duration = Duration::from_secs(5);
 pub const LONGEST_AWAITED_TIMER: Duration = Duration::from_millis(160);
 /// An animation's timer hides any other, and some platforms show none. This much is then allowed.
 const UNKNOWN_TIMER_WAIT: Duration = Duration::from_millis(70);
-const ANIMATION_FRAME: Duration = Duration::from_millis(20);
+pub const ANIMATION_FRAME: Duration = Duration::from_millis(20);
+/// What the next action allows for instead: the layout that the last one has asked for.
+const NEXT_FRAME: Duration = Duration::from_millis(25);
 
 /// An app that last changed longer ago than this isn't working on that change.
 const AT_REST: Duration = Duration::from_secs(2);
@@ -27,17 +29,24 @@ const AT_REST: Duration = Duration::from_secs(2);
 const BUSY_POLL: Duration = Duration::from_millis(1);
 const STOP_CHECK: Duration = Duration::from_millis(50);
 
-/// Gives whether the app went quiet within `limit`. `meanwhile` runs once, if only the app's timers
-/// are left to wait for.
+/// Gives false if `limit` ended the wait. `meanwhile` runs once, if only the app's timers are left to
+/// wait for. Only a whole wait counts as having waited the action out.
 pub fn settle(
     app: &dyn App,
     changes: &ChangeLog,
+    mode: ReadMode,
     limit: Duration,
     stop: &Stop,
     mut meanwhile: Option<&dyn Fn()>,
 ) -> Result<bool> {
-    let (elements, begun, action) =
-        (app.elements(), Instant::now(), changes.last_activity().action);
+    let (elements, begun) = (app.elements(), Instant::now());
+    let LastActivity { action, is_confirmed, .. } = changes.last_activity();
+    let is_whole = matches!(mode, ReadMode::Settled | ReadMode::InView);
+    let has_reacted = mode == ReadMode::ForTarget && action.is_some() && is_confirmed;
+    let unknown_wait = match mode {
+        ReadMode::ForTarget => NEXT_FRAME,
+        _ => UNKNOWN_TIMER_WAIT,
+    };
     if action.is_some() {
         app.windows().drain(stop)?;
     }
@@ -52,11 +61,22 @@ pub fn settle(
             activity.changed
         }
     };
+    if mode == ReadMode::Now {
+        return Ok(true);
+    }
+    if mode == ReadMode::FirstChange && action.is_some() {
+        elements.flush()?;
+    }
     let (mut answered, mut flushed) = (true, None);
     let settled = loop {
         stop.check()?;
         let (activity, now) = (changes.last_activity(), Instant::now());
+        if mode == ReadMode::FirstChange && changes.has_news() {
+            // The rest of that batch of reports is on its way.
+            return elements.round_trip().map(|()| true);
+        }
         let quiet_at = match action.zip(taken) {
+            _ if has_reacted => now,
             Some(((started, _), taken)) if last_sign(activity) < started => taken + traits.reaction,
             _ => last_sign(activity) + traits.quiet,
         };
@@ -67,12 +87,12 @@ pub fn settle(
             answered = false;
             now + BUSY_POLL
         } else if let Some(due) =
-            taken.and_then(|taken| awaited_timer(elements.next_timer(), taken, now))
+            taken.and_then(|taken| awaited_timer(elements.next_timer(), unknown_wait, taken, now))
         {
             answered = false;
             meanwhile.take().into_iter().for_each(|work| work());
             due
-        } else if action.is_some() && flushed.is_none() && elements.flush()? {
+        } else if action.is_some() && flushed.is_none() && !has_reacted && elements.flush()? {
             (answered, flushed) = (false, Some(Instant::now()));
             now
         } else if answered {
@@ -81,7 +101,7 @@ pub fn settle(
             // What it reported while it worked may still be on its way.
             elements.round_trip()?;
             answered = true;
-            if last_sign(changes.last_activity()) == last_sign(activity) {
+            if has_reacted || last_sign(changes.last_activity()) == last_sign(activity) {
                 break true;
             }
             continue;
@@ -91,16 +111,18 @@ pub fn settle(
         }
         changes.wait(activity, wake.min(begun + limit).min(now + STOP_CHECK));
     };
-    action.into_iter().for_each(|action| changes.mark_settled(action));
+    // An app that never rests must not be waited for twice.
+    let is_over = is_whole || mode == ReadMode::FirstChange || !settled;
+    action.filter(|_| is_over).into_iter().for_each(|action| changes.mark_settled(action));
     Ok(settled)
 }
 
 /// When to look again, if the app may yet act on a timer that the action set.
-fn awaited_timer(timer: Option<Duration>, taken: Instant, now: Instant) -> Option<Instant> {
+fn awaited_timer(timer: Option<Duration>, unknown_wait: Duration, taken: Instant, now: Instant) -> Option<Instant> {
     let age = now.saturating_duration_since(taken);
     let awaited = match timer {
         Some(timer) if timer > ANIMATION_FRAME => timer.max(age) <= LONGEST_AWAITED_TIMER,
-        _ => age < UNKNOWN_TIMER_WAIT,
+        _ => age < unknown_wait,
     };
     awaited.then(|| now + 2 * BUSY_POLL)
 }

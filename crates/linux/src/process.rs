@@ -2,7 +2,8 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use glovebox_protocol::Pid;
 
@@ -62,6 +63,23 @@ pub fn is_running(pid: Pid) -> bool {
         family.extend(children.split_whitespace().filter_map(|child| child.parse::<u32>().ok()));
     }
     false
+}
+
+/// Sleeps that long, or until this is the only thread that can run. Whatever was passing between
+/// processes has then arrived.
+pub fn wait_for_idle_machine(limit: Duration) {
+    const POLL: Duration = Duration::from_micros(400);
+    // A thread that another has just woken may not be counted yet.
+    const IDLE_POLLS: usize = 3;
+    let is_alone = || {
+        let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+        load.split(' ').nth(3).is_some_and(|threads| threads.starts_with("1/"))
+    };
+    let (deadline, mut idle) = (Instant::now() + limit, 0);
+    while idle < IDLE_POLLS && Instant::now() < deadline {
+        thread::sleep(POLL);
+        idle = if is_alone() { idle + 1 } else { 0 };
+    }
 }
 
 /// The time-out with which its main loop went to sleep. `None` if it isn't asleep there, or if the

@@ -25,4 +25,4 @@ pub use reply::{
     Acted, AppInfo, Check, MenuEntry, Png, Reply, Route, Screenshot, Snapshot, TableRows,
     WindowInfo,
 };
-pub use request::{AppCall, AppName, Ocr, Pid, Request, WindowId};
+pub use request::{AppCall, AppName, Label, Ocr, Pid, ReadMode, Request, WindowId};

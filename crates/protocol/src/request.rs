@@ -1,6 +1,6 @@
 //! What a session can ask.
 
-use glovebox_tree::{NodeId, Rect};
+use glovebox_tree::{Index, NodeId, Rect};
 use serde::{Deserialize, Serialize};
 
 use crate::{Action, ProcessCall, Registration};
@@ -53,20 +53,36 @@ pub enum Ocr {
     Off,
 }
 
+/// How long a read waits for the app to react to the last action.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReadMode {
+    #[default]
+    Settled,
+    /// The same. If it is the first of a huge window, it leaves out what is out of view.
+    InView,
+    /// For the next action's target: it makes no allowance for timers that it can't see.
+    ForTarget,
+    /// For an expected effect: until the app reports a change, or has settled.
+    FirstChange,
+    /// Not at all.
+    Now,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AppCall {
     /// Gives `Windows`.
     Windows,
-    /// Settles, then gives `Snapshot`. Its update is relative to the last snapshot of that window
+    /// Waits, then gives `Snapshot`. Its update is relative to the last snapshot of that window
     /// on this connection, so a client applies every one that it is sent.
-    Read { ocr: Ocr },
+    Read { ocr: Ocr, #[serde(default)] mode: ReadMode },
     /// Gives `Frames`, one for each node.
     Frames { nodes: Vec<NodeId> },
     /// Gives `Urls`, one for each node.
     Urls { nodes: Vec<NodeId> },
     /// Gives `Screenshot`.
-    Screenshot { region: Option<Rect> },
+    Screenshot { region: Option<Rect>, #[serde(default)] labels: Vec<Label> },
     /// Gives `Acted`.
     Act(Action),
     /// A whole document or value. Gives `Text`, with HTML tags if `format` is set.
@@ -83,4 +99,11 @@ pub enum AppCall {
     Resize { width: u32, height: u32 },
     /// Compares the mirror with a fresh walk. Gives `Text`: one line for each difference.
     Audit,
+}
+
+/// An element's index, to be drawn at its box in a screenshot.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    pub index: Index,
+    pub frame: Rect,
 }

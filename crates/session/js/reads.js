@@ -26,7 +26,7 @@ function read(handle, given) {
 }
 
 function screenshot(handle, given) {
-  const chosen = options(given, "getScreenshot", { emit: flag, region }, { clip: "region" });
+  const chosen = options(given, "getScreenshot", { emit: flag, region, labels: flag }, { clip: "region" });
   return shown(Uint8Array.fromBase64(call(handle, { screenshot: chosen })), chosen.emit);
 }
 

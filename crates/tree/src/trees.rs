@@ -13,7 +13,7 @@ use crate::query::Search;
 use crate::read::{Baseline, ReadPlan, Scope};
 use crate::view::{Nodes, Pos, View};
 use crate::{
-    Element, Frames, Index, NodeId, Pattern, Query, Read, ReadOptions, Summary, TreeError,
+    Element, Frames, Index, NodeId, Pattern, Query, Read, ReadKind, ReadOptions, States, Summary, TreeError,
     TreeErrorKind, TreeUpdate,
 };
 
@@ -33,6 +33,8 @@ struct WindowCopy {
     labels: LabelHistory,
     indices: WindowIndices,
     baseline: Option<Baseline>,
+    /// The baseline comes from `mark`, and no whole read has been printed since.
+    is_marked: bool,
 }
 
 impl WindowCopy {
@@ -93,6 +95,14 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         self.windows.entry(window).and_modify(|window| window.baseline = None);
     }
 
+    /// For a window that isn't printed: what changes from here on can still be told.
+    pub fn mark(&mut self, window: K) {
+        if self.windows.entry(window).or_default().baseline.is_none() {
+            let is_marked = self.read(window, &ReadOptions::default(), None).is_ok();
+            self.windows.entry(window).or_default().is_marked = is_marked;
+        }
+    }
+
     /// `frames` holds the boxes of `nodes_to_frame`, if the read is to show them.
     pub fn read(
         &mut self,
@@ -105,8 +115,8 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         let copy = self.windows.entry(window).or_default();
         let view = copy.refresh(&mut self.index_table);
         let urls = options.urls.as_ref();
-        let baseline =
-            copy.baseline.as_ref().filter(|_| is_whole_window && !options.whole && urls.is_none());
+        let is_diff = is_whole_window && !options.whole && urls.is_none() && (options.since_marked || !copy.is_marked);
+        let baseline = copy.baseline.as_ref().filter(|_| is_diff);
         if let Some(read) = baseline.and_then(|it| it.unchanged(&view, max_tokens, frames)) {
             return Ok(read);
         }
@@ -120,6 +130,7 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         );
         if is_whole_window && !options.silent {
             copy.baseline = Some(printed);
+            copy.is_marked &= is_diff && read.kind != ReadKind::Whole;
         }
         Ok(read)
     }
@@ -171,6 +182,22 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         let view = self.view(window);
         let is_on_screen = |&pos: &Pos| !view.items[pos].offscreen && view.is_shown(pos);
         (1..view.items.len()).filter(is_on_screen).map(|pos| view.node(pos).id).collect()
+    }
+
+    /// The controls, rows and OCR words on screen.
+    pub fn targets_on_screen(&mut self, window: K) -> Vec<(Index, NodeId)> {
+        self.with_indexed_view(window, |indexed, _| {
+            let view = indexed.view;
+            let is_target = |&pos: &Pos| {
+                let (item, node) = (&view.items[pos], view.node(pos));
+                let is_plain = (node.role.is_passive() || node.role.is_cell())
+                    && !node.states.intersects(States::CLICKABLE | States::OCR);
+                let is_container = !item.one_line && view.below(pos).any(|it| view.is_shown(it));
+                view.is_shown(pos) && !item.offscreen && !is_plain && !is_container
+            };
+            let targets = (1..view.items.len()).filter(is_target);
+            targets.map(|pos| (indexed.index(pos), view.node(pos).id)).collect()
+        })
     }
 
     /// Of the elements on screen that have a name or a value.

@@ -24,7 +24,7 @@ mod value;
 
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{Acted, Action, Error, ErrorKind, Result, Route};
+use glovebox_protocol::{Acted, Action, Error, ErrorKind, Result, Route, Target};
 use glovebox_tree::{Node, quote};
 use route::acted;
 
@@ -37,11 +37,41 @@ const TAKES_EFFECT: Duration = Duration::from_secs(2);
 const QUITS_WITHIN: Duration = Duration::from_secs(8);
 const RECHECK: Duration = Duration::from_millis(20);
 
+fn sent_nothing(error: &Error) -> bool {
+    !matches!(error.kind, ErrorKind::Failed | ErrorKind::Timeout | ErrorKind::Stopped)
+}
+
+fn aims_at_element(action: &Action) -> bool {
+    matches!(
+        action,
+        Action::Click { target: Target::Element(_), .. } | Action::SetValue { .. } | Action::Focus { .. }
+    )
+}
+
 impl CallContext<'_> {
     pub fn act(&self, action: &Action, seen: &Seen) -> Result<Acted> {
-        // The last action may yet open a dialog, or move this one's target.
+        let attempt = || {
+            let acted = self.in_turn(Some(action), seen, || self.dispatch(action, seen))?;
+            if matches!(action, Action::SetValue { .. } | Action::Focus { .. }) {
+                self.changes.mark_confirmed();
+            }
+            Ok(acted)
+        };
+        // The last action may yet open a dialog, or move this one's target. An element is checked
+        // against the live app, but keys and points go to whatever is there.
+        if aims_at_element(action) && self.changes.last_activity().action.is_some() {
+            self.settle_for_target()?;
+            let last = self.changes.last_activity().action;
+            let is_too_soon = |error: &Error| {
+                sent_nothing(error) && last.is_some() && self.changes.last_activity().action == last
+            };
+            match attempt() {
+                Err(error) if is_too_soon(&error) => {}
+                outcome => return outcome,
+            }
+        }
         self.settle()?;
-        self.in_turn(Some(action), seen, || self.dispatch(action, seen))
+        attempt()
     }
 
     /// Keeps track of whose focus the app has. `action` is `None` for a menu.
@@ -53,9 +83,6 @@ impl CallContext<'_> {
     ) -> Result<T> {
         self.take_turn(action, seen)?;
         let outcome = work();
-        let sent_nothing = |error: &Error| {
-            !matches!(error.kind, ErrorKind::Failed | ErrorKind::Timeout | ErrorKind::Stopped)
-        };
         if !outcome.as_ref().is_err_and(sent_nothing) {
             self.end_turn(action, seen);
         }

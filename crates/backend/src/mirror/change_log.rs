@@ -60,6 +60,8 @@ pub struct LastActivity {
     pub windows_changed: Instant,
     /// The start and end of the last action, until its effect has been waited out.
     pub action: Option<(Instant, Instant)>,
+    /// That action has read its effect back.
+    pub is_confirmed: bool,
 }
 
 pub struct ChangeLog {
@@ -77,6 +79,7 @@ impl ChangeLog {
             layout_changed: now,
             windows_changed: now,
             action: Some((now, now)),
+is_confirmed: false,
         };
         ChangeLog { state: Mutex::new((activity, Dirty::default())), moved: Condvar::new() }
     }
@@ -100,7 +103,7 @@ impl ChangeLog {
         let started = Instant::now();
         let outcome = action();
         let (activity, dirty) = &mut *self.state.lock();
-        activity.action = Some((started, Instant::now()));
+        (activity.action, activity.is_confirmed) = (Some((started, Instant::now())), false);
         dirty.has_unreported_changes = true;
         outcome
     }
@@ -114,6 +117,16 @@ impl ChangeLog {
         let dirty = &mut self.state.lock().1;
         dirty.nodes.extend(nodes);
         dirty.has_unreported_changes = true;
+    }
+
+    pub fn mark_confirmed(&self) {
+        self.state.lock().0.is_confirmed = true;
+    }
+
+    /// Whether the app has named a change that no read has taken yet.
+    pub fn has_news(&self) -> bool {
+        let dirty = &self.state.lock().1;
+        dirty.names_nodes() || dirty.windows
     }
 
     pub fn mark_settled(&self, action: (Instant, Instant)) {

@@ -1,6 +1,7 @@
 //! The helper's copy of each window's tree, trusted only as far as the toolkit has been shown right.
 
 mod change_log;
+mod damage;
 mod spot_check;
 #[cfg(test)]
 mod tests;
@@ -18,7 +19,7 @@ pub use tree::Tree;
 use walk::Raw;
 pub use walk::{Walk, shows_children};
 
-use crate::{Elements, NodeIds, Reporting, Stop, Window};
+use crate::{Elements, NodeIds, Reporting, Window};
 pub use change_log::{ChangeLog, Dirty, LastActivity};
 use spot_check::{SpotCheck, edges_of_view, is_offscreen};
 use words::Words;
@@ -47,7 +48,7 @@ pub struct Mirror {
     /// When its containers were last asked how many children they have.
     counted: Instant,
     walk_time: Duration,
-    /// The last walk ran out of time.
+    /// The last walk left nodes for the next.
     is_unfinished: bool,
     /// When the last spot check began, and the last node out of view that it read.
     checked: (Instant, NodeId),
@@ -97,26 +98,20 @@ impl Mirrors {
         dirty.windows || dirty.everything
     }
 
-    pub fn refresh(
-        &mut self,
-        window: &Window,
-        elements: &dyn Elements,
-        changes: &ChangeLog,
-        stop: &Stop,
-    ) -> Result<Arc<Tree>> {
-        self.collect(changes);
+    pub fn refresh(&mut self, window: &Window, walk: &Walk, changes: &ChangeLog) -> Result<Arc<Tree>> {
+let elements = walk.elements;
+self.collect(changes);
         for change in elements.traced_changes()? {
             self.windows.values_mut().for_each(|mirror| mirror.dirty.note(change));
         }
         let before = Arc::clone(&self.of(window.id).tree);
-        let walk = Walk { elements, stop, enters: shows_children };
-        if self.of(window.id).catch_up(window, &walk)? {
+                if self.of(window.id).catch_up(window, walk)? {
             // What changed during the walk. A toolkit that drops events is walked again next time.
             self.collect(changes);
             let mirror = self.of(window.id);
             if mirror.dirty.names_nodes() {
                 let named = Dirty { everything: false, ..mirror.dirty.clone() };
-                mirror.walk(window, &walk, &named)?;
+                mirror.walk(window, walk, &named)?;
             }
             let after = Arc::clone(&self.of(window.id).tree);
             self.retire(
@@ -157,7 +152,7 @@ impl Mirror {
         }
         let (Dirty { has_unreported_changes, painted, .. }, age) =
             (&self.dirty, self.walked.elapsed());
-        self.dirty.everything |= match reporting {
+        let may_have_dropped_events = match reporting {
             Reporting::Everything if self.raw.is_empty() => true,
             Reporting::Everything => {
                 self.dirty.shows_activity() && self.has_scrolled(walk.elements)?
@@ -170,6 +165,10 @@ impl Mirror {
             Reporting::Partly => self.raw.is_empty(),
             Reporting::Little => self.dirty.shows_activity() || age > SILENT_COPY_LIFETIME,
         };
+        if may_have_dropped_events && self.follow_damage(window, walk)? {
+            return Ok(true);
+        }
+        self.dirty.everything |= may_have_dropped_events;
         if !(self.dirty.everything
             || self.dirty.windows
             || self.dirty.names_nodes()
@@ -188,6 +187,24 @@ impl Mirror {
             (self.walked, self.dirty.painted) = (started, false);
             self.walk_time = started.elapsed();
         }
+        Ok(true)
+    }
+
+    /// Reads only what the app has drawn on. Gives false if that can't stand in for a walk.
+    fn follow_damage(&mut self, window: &Window, walk: &Walk) -> Result<bool> {
+        if walk.elements.traits().reporting != Reporting::Most || self.raw.len() < damage::LEAST_NODES {
+            return Ok(false);
+        }
+        let started = Instant::now();
+        // Taken in any case, so that the next time it is only what is drawn from now on.
+        let drawn = walk.elements.take_damage(window.id, walk.stop)?;
+        let Some(drawn) = drawn.filter(|_| !self.dirty.everything && !self.dirty.windows) else {
+            return Ok(false);
+        };
+        let mut dirty = self.dirty.clone();
+        dirty.nodes.extend(damage::nodes_under(&drawn, &self.tree, window.id, walk.elements)?);
+        self.walk(window, walk, &dirty)?;
+        (self.dirty, self.walked) = (Dirty::default(), started);
         Ok(true)
     }
 
@@ -232,8 +249,7 @@ impl Mirror {
                 (Tree::new(node.id, [Arc::new(node)]), Raw::new())
             });
         self.raw = raw;
-        self.is_unfinished =
-            deadline.is_some() && tree.nodes().any(|node| node.states.contains(States::UNFINISHED));
+        self.is_unfinished = (deadline.is_some() || walk.in_view_first) && tree.nodes().any(|node| node.states.contains(States::UNFINISHED));
         if tree.differs_from(&self.tree) {
             self.tree = Arc::new(tree);
         }

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::{Change, Delivery, ElementOp, ToolkitTraits};
+use crate::{Change, Delivery, ElementOp, Stop, ToolkitTraits};
 
 const ROOT: NodeId = NodeId(u64::MAX);
 
@@ -16,7 +16,8 @@ const ROOT: NodeId = NodeId(u64::MAX);
 struct Memory {
     nodes: Mutex<HashMap<NodeId, Node>>,
     reads: Mutex<usize>,
-    drops_events: bool,
+    reporting: Option<Reporting>,
+    damage: Mutex<Option<Vec<Rect>>>,
 }
 
 impl Memory {
@@ -37,10 +38,14 @@ impl Memory {
     }
 }
 
+fn frame_of(id: u64) -> Rect {
+    Rect { x: 0, y: id as i32 * 20, width: 100, height: 10 }
+}
+
 impl Elements for Memory {
     fn traits(&self) -> ToolkitTraits {
         ToolkitTraits {
-            reporting: if self.drops_events { Reporting::Little } else { Reporting::Everything },
+            reporting: self.reporting.unwrap_or(Reporting::Everything),
             ..ToolkitTraits::DEFAULT
         }
     }
@@ -59,7 +64,13 @@ impl Elements for Memory {
         Ok(())
     }
     fn frames(&self, _: WindowId, nodes: &[NodeId]) -> Result<Vec<Option<Rect>>> {
-        Ok(vec![None; nodes.len()])
+        Ok(nodes.iter().map(|id| Some(frame_of(id.0))).collect())
+    }
+    fn out_of_view(&self, nodes: &[NodeId]) -> Result<Vec<NodeId>> {
+        Ok(nodes.iter().copied().filter(|id| is_offscreen(&self.nodes.lock()[id])).collect())
+    }
+    fn take_damage(&self, _: WindowId, _: &Stop) -> Result<Option<Vec<Rect>>> {
+        Ok(self.damage.lock().take())
     }
     fn node_at(&self, _: WindowId, _: Point) -> Result<Option<NodeId>> {
         Ok(None)
@@ -78,18 +89,19 @@ impl Elements for Memory {
 struct Follower {
     mirrors: Mirrors,
     changes: ChangeLog,
+    in_view_first: bool,
 }
 
 impl Follower {
     fn new() -> Follower {
-        Follower { mirrors: Mirrors::default(), changes: ChangeLog::new() }
+        Follower { mirrors: Mirrors::default(), changes: ChangeLog::new(), in_view_first: false }
     }
 
     /// With the count of nodes that were read for it.
     fn read(&mut self, app: &Memory) -> (Arc<Tree>, usize) {
         let (title, owner, dialog, modal) = Default::default();
         let window = Window { id: WindowId(1), title, dialog, modal, owner, width: 1, height: 1 };
-        let tree = self.mirrors.refresh(&window, app, &self.changes, &Stop::default()).unwrap();
+        let tree = self.mirrors.refresh(&window, &Walk { in_view_first: self.in_view_first, ..Walk::new(app, &Stop::default()) }, &self.changes).unwrap();
         (tree, std::mem::take(&mut app.reads.lock()))
     }
 }
@@ -111,7 +123,7 @@ fn only_what_was_reported_is_read_again() {
 
 #[test]
 fn a_toolkit_that_drops_events_is_walked_again_when_it_draws() {
-    let app = Memory { drops_events: true, ..Memory::with_leaves(3) };
+    let app = Memory { reporting: Some(Reporting::Little), ..Memory::with_leaves(3) };
     let mut follower = Follower::new();
     follower.read(&app);
     app.put(NodeId(1), "silent", []);
@@ -132,6 +144,32 @@ fn an_unreported_scroll_is_noticed_at_the_edge_of_the_view() {
     view(50..60);
     follower.changes.note(Change::Painted);
     assert_eq!(follower.read(&app).0.get(NodeId(55)).unwrap().states, States::empty());
+}
+
+#[test]
+fn after_an_action_only_what_was_drawn_on_or_is_out_of_view_is_read() {
+    let app = Memory { reporting: Some(Reporting::Most), ..Memory::with_leaves(500) };
+    let mut follower = Follower::new();
+    app.edit(499, |node| node.states = States::OFFSCREEN);
+    follower.read(&app);
+    for (damage, name, most_reads) in [(Some(vec![frame_of(7)]), "drawn", 3), (None, "unknown", 501)] {
+        follower.changes.acting(|| [7, 499].map(|id| app.edit(id, |node| node.name = name.into())));
+        *app.damage.lock() = damage;
+        let (tree, reads) = follower.read(&app);
+        assert_eq!([7, 499].map(|id| tree.get(NodeId(id)).unwrap().name.as_str()), [name, name]);
+        assert_eq!(reads, most_reads);
+    }
+}
+
+#[test]
+fn a_huge_tree_gives_what_is_in_view_first_and_the_rest_next() {
+    let app = Memory::with_leaves(50_000);
+    (0..50_000).filter(|id| !(700..720).contains(id)).for_each(|id| app.edit(id, |node| node.states = States::OFFSCREEN));
+    let mut follower = Follower { in_view_first: true, ..Follower::new() };
+    let (tree, reads) = follower.read(&app);
+    assert_eq!((reads, tree.get(ROOT).unwrap().unread_children), (21, 49_980));
+    follower.in_view_first = false;
+    assert!(!follower.read(&app).0.differs_from(&Follower::new().read(&app).0));
 }
 
 #[test]

@@ -19,6 +19,8 @@ const MOST_LEVELS: usize = 256;
 const CHUNK: usize = 1000;
 /// The same under a deadline, where a node may take a tenth of a second.
 const TIMED_CHUNK: usize = 32;
+/// With `in_view_first`, a tree with more nodes than this is read only as far as it is in view.
+const MOST_READ_WHOLE: usize = 3000;
 
 /// Nodes as the app gave them.
 pub type Raw = HashMap<NodeId, Arc<Node>>;
@@ -28,6 +30,7 @@ pub struct Walk<'a> {
     pub stop: &'a Stop,
     /// Whether a node's children are read.
     pub enters: fn(&Node) -> bool,
+    pub in_view_first: bool,
 }
 
 /// A closed menu is most of a typical app's tree, and no read shows it.
@@ -36,7 +39,11 @@ pub fn shows_children(node: &Node) -> bool {
         && (node.role != Role::Menu || node.states.contains(States::EXPANDED))
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    pub fn new(elements: &'a dyn Elements, stop: &'a Stop) -> Walk<'a> {
+        Walk { elements, stop, enters: shows_children, in_view_first: false }
+    }
+
     /// The tree of the first root, with the other roots below it. `None` if that root is gone. Nodes
     /// of `held` that aren't dirty are taken as they are.
     pub fn run(&self, roots: &[NodeId], held: &Raw, dirty: &Dirty) -> Result<Option<(Tree, Raw)>> {
@@ -67,7 +74,12 @@ impl Walk<'_> {
             return Ok(None);
         }
         found.children.entry(root).or_default().0.extend(detached);
-        let nodes: Vec<_> = found.raw.values().map(|node| found.linked(node)).collect();
+        let (mut nodes, mut pending) = (Vec::with_capacity(found.raw.len()), vec![root]);
+        while let Some(id) = pending.pop() {
+            let node = found.linked(&found.raw[&id]);
+            pending.extend(&node.children);
+            nodes.push(node);
+        }
         Ok(Some((Tree::new(root, nodes), found.raw)))
     }
 
@@ -81,6 +93,10 @@ impl Walk<'_> {
                     Some(node) => drop(found.raw.insert(id, Arc::clone(node))),
                     None => wanted.push(id),
                 }
+            }
+            if self.in_view_first && found.claimed.len() > MOST_READ_WHOLE {
+                found.only_in_view = true;
+                wanted = self.in_view(wanted, found)?;
             }
             for ids in wanted.chunks(if found.deadline.is_some() { TIMED_CHUNK } else { CHUNK }) {
                 self.stop.check()?;
@@ -99,6 +115,7 @@ impl Walk<'_> {
                     .raw
                     .get(&id)
                     .filter(|node| !node.children.is_empty() && (self.enters)(node))
+.filter(|_| !found.is_left_out(id))
                 else {
                     continue;
                 };
@@ -125,6 +142,15 @@ impl Walk<'_> {
         }
         Ok(())
     }
+
+    /// The others are left for the next walk.
+    fn in_view(&self, ids: Vec<NodeId>, found: &mut Found) -> Result<Vec<NodeId>> {
+        for ids in ids.chunks(CHUNK) {
+            self.stop.check()?;
+            found.too_late.extend(self.elements.out_of_view(ids)?);
+        }
+        Ok(ids.into_iter().filter(|id| !found.too_late.contains(id)).collect())
+    }
 }
 
 #[derive(Default)]
@@ -133,20 +159,25 @@ struct Found {
     claimed: HashSet<NodeId>,
     deadline: Option<Instant>,
     too_late: HashSet<NodeId>,
+    only_in_view: bool,
     /// With the count of those past a limit.
     children: HashMap<NodeId, (Vec<NodeId>, u64)>,
 }
 
 impl Found {
+    fn is_left_out(&self, id: NodeId) -> bool {
+        self.too_late.contains(&id) || (self.only_in_view && self.raw.get(&id).is_some_and(|node| node.states.contains(States::OFFSCREEN)))
+    }
+
     /// The node with only those children that the tree has.
     fn linked(&self, node: &Arc<Node>) -> Arc<Node> {
         let (claimed, cut) =
             self.children.get(&node.id).map_or((&[][..], 0), |(own, cut)| (own, *cut));
-        let children = claimed.iter().filter(|child| self.raw.contains_key(child));
+        let children = claimed.iter().filter(|&&child| self.raw.contains_key(&child) && !self.is_left_out(child));
         if children.clone().eq(&node.children) {
             return Arc::clone(node);
         }
-        let late = claimed.iter().filter(|child| self.too_late.contains(child)).count() as u64;
+        let late = claimed.iter().filter(|&&child| self.is_left_out(child)).count() as u64;
         let unread_children = node.unread_children.saturating_add(cut + late);
         let states = if late > 0 { node.states | States::UNFINISHED } else { node.states };
         Arc::new(Node {

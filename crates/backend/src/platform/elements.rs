@@ -8,6 +8,7 @@ use std::time::Duration;
 use glovebox_protocol::{CellAddress, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect};
 
+use super::stop::Stop;
 use super::toolkit::ToolkitTraits;
 use super::windows::Delivery;
 
@@ -137,6 +138,17 @@ pub trait Elements: Send + Sync {
     /// How many children each has now, where asking is much cheaper than a read. Else empty.
     fn child_counts(&self, _nodes: &[NodeId]) -> Result<Vec<usize>> {
         Ok(Vec::new())
+    }
+
+    /// Those of these that are scrolled out of view, where asking is much cheaper than a read.
+    fn out_of_view(&self, _nodes: &[NodeId]) -> Result<Vec<NodeId>> {
+        Ok(Vec::new())
+    }
+
+    /// Where the window was drawn on since the last call. `None` if that isn't known, or if the app
+    /// may have drawing left to do.
+    fn take_damage(&self, _window: WindowId, _stop: &Stop) -> Result<Option<Vec<Rect>>> {
+        Ok(None)
     }
 
     /// These nodes are no longer mirrored, so what is kept for them may go.

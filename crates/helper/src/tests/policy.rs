@@ -85,8 +85,8 @@ fn a_terminal_is_blocked_until_it_is_allowed() {
     let pid = helper.desktop.start(identity("/my tools/xterm", "xterm", "xterm", ""));
     for call in [
         AppCall::Windows,
-        AppCall::Read { ocr: Default::default() },
-        AppCall::Screenshot { region: None },
+        AppCall::Read { ocr: Default::default(), mode: Default::default() },
+        AppCall::Screenshot { region: None, labels: Vec::new() },
     ] {
         let error = message(client.call(Request::App { pid, window: None, call }));
         assert!(error.ends_with("glovebox allow '/my tools/xterm'"), "{error}");

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{
-    CellContent, Change, ChangeSink, Delivery, ElementOp, Elements, NumberValue, Routes, TextRun, ToolkitTraits, Window,
+    ANIMATION_FRAME, CellContent, Change, ChangeSink, Delivery, ElementOp, Elements, NumberValue, Routes, Stop, TextRun, ToolkitTraits, Window,
 };
 use glovebox_protocol::{CellAddress, Error, ErrorKind, Pid, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
@@ -258,6 +258,21 @@ impl Elements for AppTree {
 
     fn child_counts(&self, nodes: &[NodeId]) -> Result<Vec<usize>> {
         self.with_reader(async |reader| all(nodes.iter().map(|&id| reader.child_count(id))).await)
+    }
+
+    fn out_of_view(&self, nodes: &[NodeId]) -> Result<Vec<NodeId>> {
+        self.with_reader(async |reader| {
+            let asked = nodes.iter().map(async |&id| reader.is_out_of_view(id).await.then_some(id));
+            all(asked).await.into_iter().flatten().collect()
+        })
+    }
+
+    fn take_damage(&self, window: WindowId, stop: &Stop) -> Result<Option<Vec<Rect>>> {
+        let is_idle = self.next_timer().is_some_and(|timer| timer > ANIMATION_FRAME);
+        // Its answer comes after all that it has drawn.
+        self.windows.drain(stop)?;
+        let drawn = self.windows.take_damage(window)?;
+        Ok(drawn.filter(|_| is_idle && self.windows.popups(window).is_empty()))
     }
 
     fn forget(&self, nodes: &[NodeId]) {

@@ -8,7 +8,7 @@ use glovebox_backend::{
     Answer, Copied, Delivery, Gesture, Image, Person, PersonEvent, Reach, Stop, Window, Windows,
 };
 use glovebox_protocol::{Check, Pid, Result, WindowId};
-use glovebox_tree::Point;
+use glovebox_tree::{Point, Rect};
 use parking_lot::Mutex;
 
 use super::geometry::Geometry;
@@ -113,6 +113,11 @@ impl AppWindows for CombinedWindows {
 
     fn popups(&self, window: WindowId) -> Vec<Geometry> {
         self.current().popups(window)
+    }
+
+    /// A compositor may stop a covered window from drawing.
+    fn take_damage(&self, window: WindowId) -> Result<Option<Vec<Rect>>> {
+        if self.host().is_some() { Ok(None) } else { self.current().take_damage(window) }
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use glovebox_backend::{Answer, ChangeSink, Delivery, Person, Stop, Window, Windows};
 use glovebox_protocol::{Check, Pid, Result, WindowId};
+use glovebox_tree::Rect;
 
 use super::geometry::{Geometry, ScreenRect};
 
@@ -52,6 +53,11 @@ pub trait AppWindows: Windows {
 
     /// The menus, lists and tooltips that are open over the window, from back to front.
     fn popups(&self, window: WindowId) -> Vec<Geometry>;
+
+    /// Where the window's image was drawn on since the last call. `None` if that isn't known.
+    fn take_damage(&self, _window: WindowId) -> Result<Option<Vec<Rect>>> {
+        Ok(None)
+    }
 
     /// The app is about to be acted on through another window system, and must not take the focus.
     /// This and the next two are for a compositor, which has the last word on its XWayland's focus.

@@ -59,7 +59,7 @@ impl Session {
     /// From the first read.
     pub fn find<const N: usize>(&mut self, names: [&str; N]) -> [ElementRef; N] {
         let Ok(Reply::Snapshot(read)) =
-            self.call(AppCall::Read { ocr: glovebox_protocol::Ocr::Off })
+            self.call(AppCall::Read { ocr: glovebox_protocol::Ocr::Off, mode: Default::default() })
         else {
             panic!()
         };

@@ -52,6 +52,7 @@ impl Host<'_> {
                 error
             })?;
         resolved.indices.iter().for_each(|&index| self.desktop.trees.note_acted_on(index));
+        self.last_targets = resolved.indices;
         if !acted.secret {
             self.outcome.secrets.truncate(known_secrets);
         }
@@ -99,7 +100,7 @@ impl Host<'_> {
             && self.outcome.frames.len() < limits::TRACE_FRAMES
         {
             // The action is done, so a window that it closed must not fail it.
-            let shot = self.call(address, AppCall::Screenshot { region: None });
+            let shot = self.call(address, AppCall::Screenshot { region: None, labels: Vec::new() });
             let frame =
                 content!(Screenshot, shot).map(|it| Frame { action: title, png: it.png.0, point });
             self.outcome.frames.extend(frame);

@@ -51,8 +51,9 @@ impl Host<'_> {
                 ReadRequest { disable_diffing: true, ocr, ..ReadRequest::default() },
             )?;
         } else {
-            // `waitForChange` needs something to compare with.
-            self.with_ocr(address.pid, ocr, |host| host.snapshot(address))?;
+            // `waitForChange` and the closing diff need something to compare with.
+            let window = self.with_ocr(address.pid, ocr, |host| host.snapshot(address))?.window;
+            self.desktop.trees.mark((pid, window));
         }
         Ok(json!(app))
     }
@@ -60,7 +61,7 @@ impl Host<'_> {
     pub(super) fn serve_app(&mut self, at: AppAddress, request: AppRequest) -> Result<Value> {
         Ok(match request {
             AppRequest::Read(request) => self.read(at, request)?.into(),
-            AppRequest::Screenshot { emit, region } => self.screenshot(at, region, emit)?,
+            AppRequest::Screenshot { emit, region, labels } => self.screenshot(at, region, labels, emit)?,
             AppRequest::Act(act, force) => self.act(at, act, force)?.into(),
             AppRequest::Menu(path) => self.menu(at, path)?,
             AppRequest::WaitForChange(ms) => self.wait_for_change(at, ms)?.into(),

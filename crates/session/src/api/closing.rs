@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_protocol::{Error, ErrorKind, Pid, Result, Snapshot, WindowId};
+use glovebox_protocol::{Error, ErrorKind, Pid, ReadMode, Result, Snapshot, WindowId};
 use glovebox_tree::{READ_AGAIN, ReadOptions};
 
 use super::desktop::WindowKey;
@@ -108,7 +108,9 @@ impl Host<'_> {
     fn show(&mut self, unread: &Unread, shown: &mut Vec<WindowKey>) -> Result<()> {
         let Unread { address, is_aside } = *unread;
         let is_pinned = address.window.is_some() && !is_aside;
-        let goes_on_to_active = match self.snapshot(address) {
+        // The effect is known, and what comes later is for the next call's diff.
+let mode = if self.awaited == Some(address.pid) { ReadMode::Now } else { ReadMode::Settled };
+        let goes_on_to_active = match self.snapshot_in(mode, address) {
             Ok(snapshot) => {
                 self.show_snapshot(unread, &snapshot, shown)?;
                 snapshot.windows.iter().any(|it| it.active && it.modal && it.id != snapshot.window)
@@ -134,7 +136,8 @@ impl Host<'_> {
             return Ok(());
         }
         shown.push(window);
-        let (text, is_news) = self.render(window, snapshot, &ReadOptions::default(), false)?;
+        let options = ReadOptions { since_marked: true, ..ReadOptions::default() };
+        let (text, is_news) = self.render(window, snapshot, &options, false)?;
         if is_news || !unread.is_aside {
             self.outcome.note(&text);
         }

@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glovebox_protocol::{AppCall, Error, ErrorKind, Pid, Reply, Request, Result};
-use glovebox_tree::{TreeError, TreeErrorKind};
+use glovebox_tree::{Index, TreeError, TreeErrorKind};
 use serde_json::{Value, json};
 
 use self::closing::Unread;
@@ -49,6 +49,10 @@ pub struct Host<'a> {
     told_gone: Vec<String>,
     /// The handles that had a step recorded.
     stepped: Vec<AppAddress>,
+    /// What the last action was aimed at.
+    last_targets: Vec<Index>,
+    /// The app on which the latest request found what it was waiting for.
+    awaited: Option<Pid>,
 }
 
 impl<'a> Host<'a> {
@@ -58,7 +62,8 @@ impl<'a> Host<'a> {
         outcome: &'a mut Outcome,
     ) -> Self {
         let (unread, latest, notes, used, told_gone, stepped) = Default::default();
-        Self { desktop, cancellation, outcome, unread, latest, notes, used, told_gone, stepped }
+        let (last_targets, awaited) = Default::default();
+        Self { desktop, cancellation, outcome, unread, latest, notes, used, told_gone, stepped, last_targets, awaited }
     }
 
     /// Takes an `ScriptRequest` and gives a `Result`, both as JSON.
@@ -97,7 +102,7 @@ impl<'a> Host<'a> {
             ScriptRequest::ListApps(installed) => self.list_apps(installed),
             ScriptRequest::GetApp { name, open, emit, ocr } => self.get_app(name, open, emit, ocr),
             ScriptRequest::App(address, request) => {
-                self.latest = Some(address);
+                (self.latest, self.awaited) = (Some(address), None);
                 if !matches!(*request, AppRequest::Logs(_) | AppRequest::Restart(_)) {
                     self.mark_used(address.pid);
                 }

@@ -1,6 +1,6 @@
 //! Reading a window: its tree as text, and its pixels.
 
-use glovebox_protocol::{AppCall, Ocr, Pid, Result, Snapshot};
+use glovebox_protocol::{AppCall, Label, Ocr, Pid, ReadMode, Result, Snapshot};
 use glovebox_tree::{Frames, NodeId, ReadKind, ReadOptions, Rect, Urls};
 use serde_json::{Value, json};
 
@@ -13,8 +13,12 @@ use super::{Host, tree_error};
 impl Host<'_> {
     /// Waits for the app to settle, and brings the session's copy of the window up to date.
     pub(super) fn snapshot(&mut self, address: AppAddress) -> Result<Snapshot> {
+        self.snapshot_in(ReadMode::Settled, address)
+    }
+
+    pub(super) fn snapshot_in(&mut self, mode: ReadMode, address: AppAddress) -> Result<Snapshot> {
         let ocr = self.desktop.app(address.pid).ocr;
-        content!(Snapshot, self.call(address, AppCall::Read { ocr }))
+        content!(Snapshot, self.call(address, AppCall::Read { ocr, mode }))
     }
 
     /// Sets how OCR is used for the app, from `look` on. If that fails, it stays as it was.
@@ -41,7 +45,9 @@ impl Host<'_> {
                 (element.window.into(), Some(element.index))
             }
         };
-        let snapshot = self.with_ocr(address.pid, request.ocr, |host| host.snapshot(address));
+        let is_plain = root.is_none() && request.max_tokens.is_none();
+        let mode = if is_plain { ReadMode::InView } else { ReadMode::Settled };
+        let snapshot = self.with_ocr(address.pid, request.ocr, |host| host.snapshot_in(mode, address));
         let snapshot = snapshot.map_err(|error| self.explain(handle, root, error))?;
         let silent = request.emit == Some(false);
         let window = (address.pid, snapshot.window);
@@ -49,6 +55,7 @@ impl Host<'_> {
         let options = ReadOptions {
             whole: request.disable_diffing,
             silent,
+            since_marked: false,
             root,
             max_tokens: request.max_tokens,
             urls: linked.map(|nodes| self.urls(window, nodes)).transpose()?,
@@ -118,14 +125,24 @@ impl Host<'_> {
         Ok(nodes.into_iter().zip(urls).filter_map(|(node, url)| Some((node, url?))).collect())
     }
 
+    fn labels(&mut self, address: AppAddress) -> Result<Vec<Label>> {
+        let window = (address.pid, self.snapshot(address)?.window);
+        let elements = self.desktop.trees.targets_on_screen(window);
+        let frames = self.frames(window, elements.iter().map(|&(_, node)| node).collect())?;
+        let label = |(index, node)| Some(Label { index, frame: *frames.get(&node)? });
+        Ok(elements.into_iter().filter_map(label).collect())
+    }
+
     /// Gives the PNG in base64.
     pub(super) fn screenshot(
         &mut self,
         address: AppAddress,
         region: Option<Rect>,
+        labels: bool,
         emit: Option<bool>,
     ) -> Result<Value> {
-        let png = content!(Screenshot, self.call(address, AppCall::Screenshot { region }))?.png;
+        let labels = if labels { self.labels(address)? } else { Vec::new() };
+        let png = content!(Screenshot, self.call(address, AppCall::Screenshot { region, labels }))?.png;
         let encoded = json!(png);
         if emit != Some(false) {
             self.outcome.show(png.0)?;

@@ -52,6 +52,8 @@ pub enum AppRequest {
     Screenshot {
         emit: Option<bool>,
         region: Option<Rect>,
+        #[serde(default)]
+        labels: bool,
     },
     /// With whether it is forced.
     Act(ScriptAction, bool),

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{Error, ErrorKind, Result};
+use glovebox_protocol::{Error, ErrorKind, ReadMode, Result};
 use glovebox_tree::{Index, PartialMatch, Point, Query, TreeError, TreeErrorKind};
 
 use super::desktop::WindowKey;
@@ -57,6 +57,9 @@ impl Host<'_> {
         query: &Query,
         ms: u64,
     ) -> Result<Waited<WindowElement>> {
+        if let Some(element) = self.named_target(address, query) {
+            return Ok(Waited::Found(element));
+        }
         let (started, first_partial) = (Instant::now(), OnceCell::new());
         let waited = self.wait(address, ms, |trees, window| {
             let element = trees.target(window, query)?;
@@ -79,6 +82,18 @@ impl Host<'_> {
             ));
         }
         Ok(waited)
+    }
+
+    /// Between a script's actions, a target that is named whole needn't wait for the app to settle.
+    /// The last action's own target must: a wizard's next page may have one of the same name.
+    fn named_target(&mut self, address: AppAddress, query: &Query) -> Option<WindowElement> {
+        if self.last_targets.is_empty() || query.nth.is_some() || (query.name.is_none() && query.id.is_none()) {
+            return None;
+        }
+        // The wait that follows tells what is wrong.
+        let window = self.snapshot_in(ReadMode::ForTarget, address).ok()?.window;
+        let element = self.desktop.trees.target((address.pid, window), query).ok()?;
+        (element.partial_match.is_none() && !self.last_targets.contains(&element.index)).then_some(element)
     }
 
     /// Points to another window of the app, if what the active one lacks is there.

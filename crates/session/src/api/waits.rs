@@ -2,19 +2,23 @@
 
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{AppCall, Error, ErrorKind, Result, Snapshot};
+use glovebox_protocol::{AppCall, Error, ErrorKind, ReadMode, Result, Snapshot};
 use glovebox_tree::{Query, TreeError, TreeErrorKind, Trees};
 use serde_json::Value;
 
 use super::desktop::{WindowKey, content};
 use super::lookups::list;
 use super::request::AppAddress;
+use super::targets::WindowElement;
 use super::{Host, header, is_no_window, tree_error};
 
 /// Pixels change with no event, and so may a tree whose toolkit drops one.
 const LOOK_AGAIN: Duration = Duration::from_millis(500);
 /// Between looks at an app that has no window to send events, or doesn't answer.
 const NO_ANSWER_PAUSE: Duration = Duration::from_millis(50);
+
+/// How many of an action's first changes are searched for its effect, before the app is let settle.
+const EARLY_LOOKS: usize = 3;
 
 /// Says that an error came after waiting.
 pub fn after_waiting(mut error: Error, ms: u64) -> Error {
@@ -74,10 +78,15 @@ impl Host<'_> {
         self.progress(&format!("waitFor {query}"));
         let address = self.scope_of(handle, query)?;
         let first = Query { nth: Some(0), ..query.clone() };
-        let waited = self.wait(address, ms, |trees, window| match trees.find(window, query) {
+        let search = |trees: &mut Trees<WindowKey>, window| match trees.find(window, query) {
             Err(fault) if fault.kind == TreeErrorKind::Ambiguous => trees.find(window, &first),
             found => found,
-        })?;
+        };
+        if let Some(element) = self.new_match(address, search) {
+            self.awaited = Some(address.pid);
+            return self.describe_one(element);
+        }
+        let waited = self.wait(address, ms, search)?;
         match (waited, give_up_after) {
             (Waited::Found(element), _) => self.describe_one(element),
             (Waited::Missed(error), Some(total)) => {
@@ -85,6 +94,28 @@ impl Host<'_> {
             }
             (Waited::Missed(_), None) => Ok(Value::Null),
         }
+    }
+
+    /// A whole match that this call's actions have brought, as soon as it shows. One that was there
+    /// before them may be about to go.
+    fn new_match(
+        &mut self,
+        address: AppAddress,
+        search: impl Fn(&mut Trees<WindowKey>, WindowKey) -> Result<WindowElement, TreeError>,
+    ) -> Option<WindowElement> {
+        let active = self.desktop.app(address.pid).active_window().map(|it| it.id);
+        let known = (address.pid, address.window.or(active)?);
+        if self.outcome.actions == 0 || search(&mut self.desktop.trees, known).is_ok() {
+            return None;
+        }
+        for _ in 0..EARLY_LOOKS {
+            // The wait that follows tells what is wrong.
+            let window = self.snapshot_in(ReadMode::FirstChange, address).ok()?.window;
+            if let Ok(element) = search(&mut self.desktop.trees, (address.pid, window)) {
+                return element.partial_match.is_none().then_some(element);
+            }
+        }
+        None
     }
 
     /// Gives true, or null if the script should ask again.

@@ -101,10 +101,10 @@ fn ocr_stays_on_so_that_words_keep_their_indices() {
     let rig = Rig::with_app();
     rig.hook(|world, call| {
         match (call, world.nodes.contains_key(&9)) {
-            (AppCall::Read { ocr: Ocr::On }, false) => {
+            (AppCall::Read { ocr: Ocr::On, .. }, false) => {
                 world.add(Some(fake::MAIN), 9, Role::Text, "Submit").states = States::OCR;
             }
-            (AppCall::Read { ocr: Ocr::Off }, true) => world.remove(9),
+            (AppCall::Read { ocr: Ocr::Off, .. }, true) => world.remove(9),
             _ => {}
         }
         None

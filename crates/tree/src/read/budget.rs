@@ -1,5 +1,6 @@
 //! Chooses the lines that fit the token budget.
 
+use super::DEFAULT_MAX_TOKENS;
 use super::line::{LineWriter, Urls, rest_text};
 use super::outline::{Outline, OutlineLine, Scope};
 use crate::view::{View, is_open_menu};
@@ -14,6 +15,8 @@ const TURN: usize = 16;
 /// Room for what is off screen comes in steps of this share of the budget, so that a small change
 /// on screen doesn't move the cut and show up in the diff.
 const FILLER_STEPS: usize = 8;
+/// From this many on, lines that differ only in their index are counted.
+const LONG_RUN: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Tier {
@@ -45,11 +48,13 @@ pub(super) fn choose(
     let rest = line_tokens(deepest, &rest_text(STAND_IN, count));
     let mut choice =
         LineSelection { view, outline, urls, chosen: vec![false; count], spent: rest, rest };
+    let repeats = if max_tokens > DEFAULT_MAX_TOKENS { vec![false; count] } else { repeats(view, outline) };
     let pay = |left: usize, line| left.checked_sub(choice.price(line));
-    if outline.lines.iter().try_fold(max_tokens, pay).is_some() {
+    if !repeats.contains(&true) && outline.lines.iter().try_fold(max_tokens, pay).is_some() {
         return vec![true; count];
     }
-    let order = by_priority(view, outline);
+    let mut order = by_priority(view, outline);
+    order.retain(|&(_, _, at)| !repeats[at]);
     let (near, far) = order.split_at(order.partition_point(|it| it.0 < Tier::OffScreen));
     let mut all_fit = true;
     for &(tier, _, at) in near {
@@ -66,6 +71,22 @@ pub(super) fn choose(
     // However small the budget, following the counts must get somewhere.
     choice.chosen[0] |= !choice.chosen.contains(&true);
     choice.chosen
+}
+
+/// For each line, whether it only lengthens a long run of buttons that nothing tells apart, as in a
+/// palette. A read that asks for such a run, or for its boxes, gets it.
+fn repeats(view: &View, outline: &Outline) -> Vec<bool> {
+    let look = |line: &OutlineLine| {
+        let node = view.node(line.pos);
+        let is_blank = matches!(node.role, Role::Button | Role::ToggleButton | Role::RadioButton | Role::Group)
+            && view.text(line.pos).is_empty()
+            && node.identifier.is_empty()
+            && !view.below(line.pos).any(|inner| view.is_shown(inner));
+        let is_unasked = outline.scope == Scope::Window && !outline.with_frames;
+        (is_blank && is_unasked).then_some((line.parent, node.role, node.states - States::OFFSCREEN))
+    };
+    let runs = outline.lines.chunk_by(|a, b| look(a).is_some() && look(a) == look(b));
+    runs.flat_map(|run| (0..run.len()).map(|at| run.len() >= LONG_RUN && at > 0)).collect()
 }
 
 fn line_tokens(depth: usize, text: &str) -> usize {

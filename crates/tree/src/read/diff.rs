@@ -1,8 +1,9 @@
 //! What turns the lines that were printed last into the new ones.
 //!
 //! An added or moved line comes right after the line above it in the diff, unless it says
-//! `(after 12)` or `(first)`.
+//! `(after 12)` or `(first)`. Lines that only changed their depth are listed together.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,6 +28,7 @@ pub(super) fn between<K: Copy>(
         now.lines.iter().map(|line| places.get(&line.index).copied()).collect();
     let stayed = longest_rising(&origins);
     let (mut out, mut last_printed) = (String::new(), None);
+    let mut shifted = BTreeMap::<isize, Vec<&PrintedLine>>::new();
     for (at, line) in now.lines.iter().enumerate() {
         let old = origins[at].map(|place| &before.lines[place]);
         let unseen = match &line.stands_for {
@@ -39,7 +41,12 @@ pub(super) fn between<K: Copy>(
             None => '+',
             Some(_) if !stayed[at] => '>',
             Some(old) if unseen > 0 || !reads_the_same(old, line) => '~',
-            Some(_) => continue,
+            Some(old) => {
+                if old.depth != line.depth {
+                    shifted.entry(line.depth as isize - old.depth as isize).or_default().push(line);
+                }
+                continue;
+            }
         };
         out.push(mark);
         let brief = old.and_then(|old| in_brief((&before.plan, old), (&now.plan, line), indexed));
@@ -57,6 +64,9 @@ pub(super) fn between<K: Copy>(
         last_printed = Some(at);
     }
     write_removed(&mut out, before, now, indexed);
+    for (levels, lines) in shifted {
+        let _ = writeln!(out, "depth {levels:+}: {}", ranges(lines, [before, now]));
+    }
     write_scrolled(&mut out, before, now, &origins);
     out.pop();
     let used = MARKS.iter().filter(|(mark, _)| out.lines().any(|line| line.starts_with(*mark)));
@@ -65,7 +75,7 @@ pub(super) fn between<K: Copy>(
 }
 
 fn reads_the_same(old: &PrintedLine, new: &PrintedLine) -> bool {
-    (old.depth, &old.text, old.cut) == (new.depth, &new.text, new.cut)
+    (&old.text, old.cut) == (&new.text, new.cut)
         && (new.frame.is_none() || new.frame == old.frame)
 }
 

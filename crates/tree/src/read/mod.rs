@@ -33,6 +33,8 @@ pub struct ReadOptions {
     pub whole: bool,
     /// The text won't be printed, so the next diff doesn't start from it.
     pub silent: bool,
+    /// A diff even if only `Trees::mark` came before, and nothing was printed.
+    pub since_marked: bool,
     /// One subtree, always whole. It leaves the baseline of the window's diffs alone.
     pub root: Option<Index>,
     pub max_tokens: Option<usize>,

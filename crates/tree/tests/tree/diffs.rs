@@ -24,6 +24,37 @@ fn a_diff_marks_what_changed_came_moved_and_went() {
 }
 
 #[test]
+fn a_wrapper_that_comes_does_not_repeat_what_it_holds() {
+    let wrapped = [el(Group, "Box").key(99).of(buttons(1..=20))];
+    assert_snapshot!(Screen::seen(buttons(1..=20)).show(wrapped).read(), @r#"
+    +21 group "Box" (first)
+    depth +1: 1-20
+    "#);
+}
+
+#[test]
+fn a_marked_window_gives_its_changes_when_asked_and_is_whole_at_its_first_read() {
+    let mut screen = Screen::new(buttons(1..5));
+    screen.0.mark(WINDOW);
+    let read = screen.show(buttons(1..6)).read_with(ReadOptions { since_marked: true, ..Default::default() });
+    assert_eq!(read.text, r#"+5 button "Button 5" (after 4)"#);
+    assert_eq!(screen.read_with(ReadOptions::default()).kind, ReadKind::Whole);
+    assert_eq!(screen.read_with(ReadOptions::default()).kind, ReadKind::Unchanged);
+}
+
+#[test]
+fn a_long_run_of_nameless_buttons_is_counted() {
+    let mut screen = Screen::new((0..190).map(|_| button("")).chain([button("OK")]));
+    assert_snapshot!(screen.read(), @r#"
+    1 button
+    2 … 189 more: getAXState({root:2})
+    3 button "OK"
+    "#);
+    let rest = screen.read_with(ReadOptions { root: Some(Index(2)), ..Default::default() });
+    assert_eq!(rest.text.lines().count(), 189);
+}
+
+#[test]
 fn a_change_that_a_read_would_not_show_is_no_change() {
     let mut screen = Screen::seen([button("OK"), el(ScrollBar, "").value("0")]);
     screen.show([button("OK").is(States::FOCUSABLE), el(ScrollBar, "").value("9"), group([])]);

@@ -102,7 +102,9 @@ impl Reader<'_> {
         }
         let parts = match record.source {
             Source::Row { .. } | Source::HeaderRow { .. } => {
-                self.peer.objects.lock().children(id).to_vec()
+                let objects = self.peer.objects.lock();
+let cells = objects.children(id);
+cells.first().into_iter().chain(cells.last()).copied().collect()
             }
             Source::Span { .. } | Source::Link { .. } => {
                 return self.span_extents(&record.source).await;

@@ -1,6 +1,6 @@
 //! Whether an object is hidden or out of view, and whether a menu is open.
 
-use glovebox_tree::{Node, Rect, Role, States};
+use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use crate::atspi::client::{Reader, Subject};
 use crate::atspi::model::{AtspiRole, State};
@@ -27,6 +27,21 @@ impl Reader<'_> {
             (states, Some(true)) if states.is_empty() => States::OFFSCREEN,
             (states, _) => states,
         }
+    }
+
+    /// With one call at most. It is sure only of what is in a document.
+    pub async fn is_out_of_view(self, id: NodeId) -> bool {
+        let (object, cached) = {
+            let objects = self.peer.objects.lock();
+            let in_document = objects.record(id).is_some_and(|it| it.ancestry.in_document);
+            let Some(object) = objects.object(id).filter(|_| in_document) else { return false };
+            (object.clone(), objects.cache.get(object).map(|basics| basics.states))
+        };
+        let states = match cached {
+            None => self.states(&object).await,
+            cached => cached,
+        };
+        states.is_some_and(|states| states.has(State::Visible) && !states.has(State::Showing))
     }
 
     pub async fn view_for_children(self, subject: Subject<'_>) -> Option<Rect> {

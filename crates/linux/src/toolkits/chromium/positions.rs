@@ -1,6 +1,5 @@
 //! On a scaled display a page's nodes are placed in pixels, and the browser's own in scaled units.
 
-use std::thread;
 use std::time::Duration;
 
 use glovebox_protocol::Result;
@@ -9,6 +8,7 @@ use glovebox_tree::{NodeId, Point, Rect};
 use crate::atspi::client::{Mapping, Peer};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::Source;
+use crate::process;
 
 /// A hit test is answered with a guess, and the page is asked. This much later it has answered.
 const PAGE_ANSWERS: Duration = Duration::from_millis(20);
@@ -44,7 +44,7 @@ pub fn node_at(
     let (top, mapping) =
         pages.iter().find(is_hit).map_or((window, mapping), |page| (&page.object, page.mapping));
     peer.hit_test(top, mapping, point)?;
-    thread::sleep(PAGE_ANSWERS);
+    process::wait_for_idle_machine(PAGE_ANSWERS);
     peer.hit_test(top, mapping, point)
 }
 

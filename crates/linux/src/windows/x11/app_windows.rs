@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use glovebox_backend::{Copied, Delivery, Gesture, Image, Reach, Stop, Window, Windows};
 use glovebox_protocol::{ErrorKind, Result, WindowId};
-use glovebox_tree::Point;
+use glovebox_tree::{Point, Rect};
 use x11rb::protocol::xproto::AtomEnum;
 
 use super::attached::AttachedApp;
@@ -34,6 +34,22 @@ impl AppWindows for X11Windows {
         let popups = self.display.conn.popups_of(self.app.pid).unwrap_or_default();
         let active = || self.list().ok()?.first().map(|active| active.id);
         if popups.is_empty() || active() == Some(window) { popups } else { Vec::new() }
+    }
+
+    fn take_damage(&self, window: WindowId) -> Result<Option<Vec<Rect>>> {
+        let (conn, window) = (&self.display.conn, xid(window));
+        let drawn = self.app.take_damage(&self.display.events, window)?;
+        let Some(drawn) = drawn.filter(|_| conn.is_viewable(window).unwrap_or(false)) else {
+            return Ok(None);
+        };
+        let (origin, image) = (conn.rect_of(window)?, conn.geometry(window)?.image);
+        let in_image = drawn.into_iter().map(|area| Rect {
+            x: i32::from(area.x) + origin.x - image.x,
+            y: i32::from(area.y) + origin.y - image.y,
+            width: area.width.into(),
+            height: area.height.into(),
+        });
+        Ok(Some(in_image.collect()))
     }
 }
 

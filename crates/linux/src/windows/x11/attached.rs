@@ -6,11 +6,13 @@ use std::time::Instant;
 use glovebox_backend::{Change, ChangeSink};
 use glovebox_protocol::Pid;
 use parking_lot::Mutex;
+use x11rb::NONE;
 use x11rb::connection::Connection;
 use x11rb::protocol::composite::{ConnectionExt as _, Redirect};
 use x11rb::protocol::damage::{ConnectionExt as _, Damage, ReportLevel};
+use x11rb::protocol::xfixes::{ConnectionExt as _, RegionWrapper};
 use x11rb::protocol::xinput::XIEventMask;
-use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask};
+use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask, Rectangle};
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::input::AppInput;
@@ -28,6 +30,8 @@ pub struct AttachedApp {
 
 pub struct WatchedWindow {
     damage: Damage,
+    /// What was drawn on since `take_damage`, once that has been called.
+    collected: Option<Damage>,
     /// When it was last drawn on. Until the app has drawn it, it holds what covered it.
     pub painted: Instant,
     pub known_whole: bool,
@@ -59,16 +63,38 @@ impl AttachedApp {
         let damage = events.generate_id()?;
         events.damage_create(damage, window, ReportLevel::NON_EMPTY)?.check()?;
         windows
-            .insert(window, WatchedWindow { damage, painted: Instant::now(), known_whole: false });
+            .insert(window, WatchedWindow { damage, collected: None, painted: Instant::now(), known_whole: false });
         Ok(true)
     }
 
     pub fn unwatch_all(&self, events: &XConnection) -> XResult {
         for (window, watched) in self.windows.lock().drain() {
-            events.damage_destroy(watched.damage)?;
+            for damage in [watched.damage].into_iter().chain(watched.collected) {
+events.damage_destroy(damage)?;
+}
             events.composite_unredirect_window(window, Redirect::AUTOMATIC)?;
         }
         Ok(events.sync()?)
+    }
+
+    /// In the window's own coordinates. `None` the first time.
+    pub fn take_damage(&self, events: &XConnection, window: Xid) -> XResult<Option<Vec<Rectangle>>> {
+        let mut windows = self.windows.lock();
+        let Some(watched) = windows.get_mut(&window) else { return Ok(None) };
+        let Some(collected) = watched.collected else {
+            let damage = *watched.collected.insert(events.generate_id()?);
+            events.damage_create(damage, window, ReportLevel::NON_EMPTY)?;
+            events.damage_subtract(damage, NONE, NONE)?.check()?;
+            return Ok(None);
+        };
+        let region = RegionWrapper::create_region(&**events, &[])?;
+        events.damage_subtract(collected, NONE, region.region())?;
+        Ok(Some(events.xfixes_fetch_region(region.region())?.reply()?.rectangles))
+    }
+
+    /// Whether this is the damage that tells of each new drawing, and not the one that collects.
+    pub fn is_notifier(&self, window: Xid, damage: Damage) -> bool {
+        self.windows.lock().get(&window).is_some_and(|watched| watched.damage == damage)
     }
 
     pub fn has(&self, window: Xid) -> bool {

@@ -9,6 +9,7 @@ use x11rb::NONE;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::damage::ConnectionExt as _;
+use x11rb::protocol::xfixes::ConnectionExt as _;
 use x11rb::protocol::xinput::{NotifyDetail, NotifyMode, XIEventMask};
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt as _, EventMask,
@@ -24,6 +25,7 @@ const TIMER_INTERVAL: Duration = Duration::from_millis(200);
 
 pub fn subscribe(events: &XConnection) -> XResult {
     events.damage_query_version(1, 1)?.reply()?;
+    events.xfixes_query_version(5, 0)?.reply()?;
     let buttons = XIEventMask::RAW_BUTTON_PRESS | XIEventMask::RAW_MOTION;
     events.select_device_events(events.root, PERSON_POINTER, buttons)?;
     events.select_device_events(events.root, PERSON_KEYBOARD, XIEventMask::RAW_KEY_PRESS)?;
@@ -47,8 +49,12 @@ impl Display {
     fn handle(&self, event: Event) -> XResult {
         match event {
             Event::DamageNotify(event) => {
-                self.events.damage_subtract(event.damage, NONE, NONE)?;
-                self.owner_of(event.drawable).inspect(|app| app.painted(event.drawable));
+                if let Some(app) = self.owner_of(event.drawable)
+                    && app.is_notifier(event.drawable, event.damage)
+                {
+                    self.events.damage_subtract(event.damage, NONE, NONE)?;
+                    app.painted(event.drawable);
+                }
             }
             Event::ClientMessage(event) => self.on_message(&event)?,
             Event::PropertyNotify(event) => self.on_property(&event)?,

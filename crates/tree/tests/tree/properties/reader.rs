@@ -37,6 +37,10 @@ impl Reader {
     fn patch(&mut self, diff: &str) {
         let mut above = None;
         for line in diff.lines().filter(|line| !line.starts_with("scrolled into view: ")) {
+            if let Some((levels, ranges)) = line.strip_prefix("depth ").and_then(|it| it.split_once(": ")) {
+                self.shift(levels.parse().unwrap(), ranges);
+                continue;
+            }
             let (mark, rest) = line.split_at(1);
             if mark == "-" {
                 self.remove(rest.split(' ').nth(1).unwrap());
@@ -60,12 +64,27 @@ impl Reader {
     }
 
     fn remove(&mut self, ranges: &str) {
-        for range in ranges.split(',') {
+        let is_listed = self.listed(ranges);
+        self.lines.retain(|line| !is_listed(line));
+    }
+
+    fn shift(&mut self, levels: isize, ranges: &str) {
+        let is_listed = self.listed(ranges);
+        for line in self.lines.iter_mut().filter(|line| is_listed(line)) {
+            let depth = line.len() - line.trim_start().len();
+            line.replace_range(..depth, &"\t".repeat(depth.checked_add_signed(levels).unwrap()));
+        }
+    }
+
+    fn listed(&self, ranges: &str) -> impl Fn(&str) -> bool + use<> {
+        let ranges = ranges.split(',').map(|range| {
             let (first, last) = range.split_once('-').unwrap_or((range, range));
             let (first, last) = (first.parse().unwrap(), last.parse().unwrap());
             assert!(self.place(first).and(self.place(last)).is_some(), "{range}");
-            self.lines.retain(|line| !(first..=last).contains(&index_of(line)));
-        }
+            first..=last
+        });
+        let ranges: Vec<_> = ranges.collect();
+        move |line| ranges.iter().any(|range| range.contains(&index_of(line)))
     }
 }
 
