@@ -8,6 +8,9 @@ from pathlib import Path
 from apps import web_probe
 from support import Desktop
 
+# For the peers that drive a page over the DevTools protocol.
+DEBUGGING_PORT = "--remote-debugging-port=0"
+
 _CALC_SETTINGS = {
     "/org.openoffice.Office.Common/Misc": {"ShowTipOfTheDay": "false", "FirstRun": "false"},
     "/org.openoffice.Office.Common/Save/Document": {"WarnAlienFormat": "false"},
@@ -23,7 +26,13 @@ def chromium(desktop: Desktop, folder: Path, url: str, title: str, *flags: str) 
     return browser.pid
 
 
-def spreadsheet(desktop: Desktop, file: Path, rows: Iterable[Sequence[object]]) -> int:
+def debugging_address(folder: Path) -> str:
+    """Of a Chromium that was started in that folder with `DEBUGGING_PORT`."""
+    port = (folder / "profile/DevToolsActivePort").read_text().split()[0]
+    return f"http://127.0.0.1:{port}"
+
+
+def spreadsheet(desktop: Desktop, file: Path, rows: Iterable[Sequence[object]], *flags: str) -> int:
     """Writes the rows as CSV, opens them in Calc, and gives its pid."""
     with file.open("w", newline="") as opened:
         csv.writer(opened).writerows(rows)
@@ -37,6 +46,6 @@ def spreadsheet(desktop: Desktop, file: Path, rows: Iterable[Sequence[object]]) 
     (profile / "user/registrymodifications.xcu").write_text(
         f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>'
     )
-    options = ["--norestore", "--nologo", "--infilter=CSV:44,34,76"]
+    options = ["--norestore", "--nologo", "--infilter=CSV:44,34,76", *flags]
     desktop.spawn("localc", f"-env:UserInstallation={profile.as_uri()}", *options, file)
     return int(desktop.run("xdotool", "getwindowpid", desktop.wait_for_window(file.name)))

@@ -59,6 +59,10 @@ def _build_helper(config_settings: Settings) -> None:
         if flag in ("--profile", "--target"):
             options[flag] = value
     command = ["cargo", "build", "--locked", "--package", "glovebox-helper"]
+    if "--zig" in words:
+        glibc = words[words.index("--compatibility") + 1].removeprefix("manylinux_")
+        command[1] = "zigbuild"
+        options["--target"] += "." + glibc.replace("_", ".")
     command += [f"{flag}={value}" for flag, value in options.items()]
     command += ["--message-format=json-render-diagnostics"]
     messages = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()

@@ -1,7 +1,8 @@
 #!/bin/bash
-# Usage: scripts/install-tools.sh demo|test|test-all|survey
+# Usage: scripts/install-tools.sh demo|test|test-all|survey|wheel
 # Installs what that `make` goal or `python -m bench.survey` needs and this machine lacks, and makes
-# .venv. Each goal takes in those before it. From `test-all` on, Linux needs micromamba.
+# .venv. Each goal but `wheel` takes in those before it.
+# From `test-all` on, Linux needs micromamba.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 goal=$1
@@ -33,7 +34,7 @@ debian_survey=(
   gnome-chess gnome-characters gnome-font-viewer baobab libadwaita-1-examples
   speedcrunch qpdfview pcmanfm-qt lximage-qt designer-qt6 linguist-qt6
   kcalc kwrite okular dolphin ark kcharselect breeze-icon-theme libqt5svg5
-  wxhexeditor treesheets wxglade yelp yelp-xsl devhelp jedit logisim openjdk-17-demo
+  python3-uno wxhexeditor treesheets wxglade yelp yelp-xsl devhelp jedit logisim openjdk-17-demo
 )
 # Version 2 needs Node 22.
 inspector=@modelcontextprotocol/inspector-cli@1.0.5
@@ -92,7 +93,7 @@ install_mac_tools() {
   xcode-select -p >/dev/null 2>&1 || fail "There is no C compiler. Run: xcode-select --install"
   has cmake || brew_install cmake
   find_python >/dev/null || brew_install python
-  if [ "$goal" != demo ]; then has node || brew_install node; fi
+  if [[ $goal == test* ]]; then has node || brew_install node; fi
 }
 
 # Newer toolkits than Debian's, each in a folder of its own with a Python that can import it.
@@ -140,10 +141,11 @@ install_rust() {
 debian=("${debian_demo[@]}")
 case $goal in
   demo) ;;
+  wheel) debian=(build-essential cmake:cmake curl:curl ca-certificates git:git python3-venv) ;;
   test) debian+=("${debian_test[@]}") ;;
   test-all) debian+=("${debian_test[@]}" "${debian_test_all[@]}") ;;
   survey) debian+=("${debian_test[@]}" "${debian_test_all[@]}" "${debian_survey[@]}") ;;
-  *) fail "There is no goal $goal. Use demo, test, test-all or survey." ;;
+  *) fail "There is no goal $goal. Use demo, test, test-all, survey or wheel." ;;
 esac
 
 if [ "$(uname)" = Darwin ]; then install_mac_tools; else install_debian_packages "${debian[@]}"; fi
@@ -154,6 +156,12 @@ if [ ! -x .venv/bin/pip ]; then
   "$python" -m venv .venv
   # The `glovebox` script that an older pip writes takes longer to start.
   .venv/bin/pip install --quiet 'pip>=25.2'
+fi
+
+if [ "$goal" = wheel ]; then
+  [ -d .tools/wheel ] || .venv/bin/python -m venv .tools/wheel
+  .tools/wheel/bin/pip install --quiet 'maturin>=1.9,<2' ziglang==0.15.2 cargo-zigbuild auditwheel
+  exit
 fi
 
 if [ "$goal" != demo ] && [ ! -d .tools/inspector/node_modules ]; then

@@ -11,7 +11,7 @@ from bench.speed.apps import Calculator
 from bench.speed.contestant import Contestant, Failed, Sample
 from bench.speed.ours import Glovebox
 from bench.speed.plain import Pyatspi
-from bench.speed.results import FLOOR, OURS, TIMES, Measure, Results
+from bench.speed.results import FLOOR, MCP_FLOOR, OURS, TIMES, Measure, Results
 
 pytestmark = pytest.mark.linux
 
@@ -40,7 +40,11 @@ def test_a_race_on_the_calculator_measures_each_contestant_and_the_floor(desktop
     race.race(desktop, Calculator, 1, results)
     assert not results.failures
     for measure in TIMES:
-        assert results.rows[measure, "Calculator"].samples.keys() == {OURS, "pyatspi", FLOOR}
+        assert results.rows[measure, "Calculator"].samples.keys() - {MCP_FLOOR} == {
+            OURS,
+            "pyatspi",
+            FLOOR,
+        }
     assert "pyatspi" in "".join(ElementTree.fromstring(chart.svg(results)).itertext())
 
 

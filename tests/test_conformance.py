@@ -10,26 +10,27 @@ from pathlib import Path
 
 import pytest
 
-from apps import TOOLKITS
+from apps import NEWER_GTK, TOOLKITS
 from support import wait_until
 from support.stage import Stage
 from support.tiers import wide_except
 
 pytestmark = pytest.mark.linux
 CELLS = {}
+COLUMNS = [*TOOLKITS, "firefox", *NEWER_GTK]
 
 
 def documented_routes():
     page = (Path(__file__).parent.parent / "docs/testing.md").read_text()
     rows = [re.split(r" *\| *", line)[1:-1] for line in page.splitlines() if line.startswith("| ")]
-    return {row[0]: dict(zip(TOOLKITS, row[1:], strict=True)) for row in rows if len(row) == 6}
+    return {row[0]: dict(zip(COLUMNS, row[1:], strict=True)) for row in rows if len(row) > 2}
 
 
 def cell(name):
     return lambda check: CELLS.setdefault(name, check)
 
 
-@pytest.fixture(scope="module", params=wide_except("gtk3", TOOLKITS))
+@pytest.fixture(scope="module", params=wide_except("gtk3", COLUMNS))
 def shared_stage(request, tmp_path_factory):
     with Stage(request.param, tmp_path_factory.mktemp("stage")) as stage:
         yield stage

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from apps import Probe, form
+from support.calc import open_in_calc
 
 ACTIONS = 500
 ACTIONS_BETWEEN_AUDITS = 4
@@ -90,7 +91,7 @@ class Moves:
 
 
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt6", "chromium"])
+@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "gtk-newest", "qt6", "chromium", "firefox"])
 @pytest.mark.wide
 def test_the_mirror_equals_a_fresh_walk_during_500_random_actions(
     toolkit, private_desktop, js, tmp_path
@@ -105,3 +106,18 @@ def test_the_mirror_equals_a_fresh_walk_during_500_random_actions(
 
         reached = {event["widget"] for event in probe.events()}
         assert reached >= {"check", "entry", "text", "slider", "spin", "combo", "dialog", "menu"}
+
+
+@pytest.mark.wide
+def test_a_sheet_that_is_read_by_its_damage_equals_a_fresh_walk(private_desktop, js, tmp_path):
+    sheet = tmp_path / "stock.csv"
+    sheet.write_text("".join(f"{n},Item {n},{n * 3}\n" for n in range(200)))
+    open_in_calc(js, private_desktop, sheet)
+    # Cells far from the current one depend on it, and change with no event.
+    js('await app.setValue("F20", "=SUM(A1:C9)"); await app.pressKey("ctrl+Home")')
+    keys = ["Down", "Up", "Right", "Left", "Delete", "ctrl+b", "ctrl+z", "shift+Down", "ctrl+Home"]
+    moves = [f"pressKey('{key}')" for key in keys] + [r"typeText('7\n')", r"typeText('Pear\t')"]
+    moves += ["scroll([400, 400], 'down', 0.2)", "scroll([400, 400], 'up')"]
+    for number, move in enumerate(random.Random(1).choices(moves, k=80)):
+        differences = js(f"await app.{move}; await app._audit()").value
+        assert not differences, f"after {number} actions and {move}\n{differences}"

@@ -113,7 +113,9 @@ def test_writer_gives_the_text_of_pages_that_are_out_of_view(screen, tmp_path):
     lines = [f"Line {number}" for number in range(200)]
     more = "".join(f"<text:p>{line}</text:p>" for line in lines)
     document = tmp_path / "long.fodt"
-    document.write_text((APPS / "report.fodt").read_text().replace("</office:text>", more + "</office:text>"))
+    document.write_text(
+        (APPS / "report.fodt").read_text().replace("</office:text>", more + "</office:text>")
+    )
     app = open_office(screen, document)
     app.wait_for({"role": "heading", "name": "Harvest report"}, timeout=120)
     text = app.get_text({"role": "document"}).split("\n")
@@ -126,7 +128,9 @@ def test_writer_gives_headings_tables_links_comments_and_headers(screen, tmp_pat
     app.wait_for({"role": "heading", "name": "Harvest report"}, timeout=120)
     read = whole(app, root={"role": "document"})
     texts = ["Draft copy", "See the plan for dates.", "Check these totals", "2. Press cider"]
-    assert all(text in read for text in [*texts, "Tonnes", "Internal use"]) and "A1" not in read, read
+    assert all(text in read for text in [*texts, "Tonnes", "Internal use"]) and "A1" not in read, (
+        read
+    )
     assert app.find({"role": "link", "name": "the plan"}).url == "https://example.org/plan"
     assert list(app.get_table({"role": "table"})) == [["Field", "Tonnes"], ["North\nslope", "12"]]
 

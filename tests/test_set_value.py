@@ -1,7 +1,6 @@
 """Values that are hard to set, blocks of cells, and file dialogs. The app's record is the judge."""
 
 import json
-import subprocess
 import zipfile
 from xml.etree import ElementTree
 
@@ -96,7 +95,7 @@ def test_a_file_is_chosen(open_probe, js, fails, tmp_path, toolkit):
 def test_a_file_is_chosen_for_a_page(open_probe, js, tmp_path, browser):
     page = open_probe(browser, page="office")
     (tmp_path / "upload.txt").touch()
-    js(f"await app.click({{role: 'button', name: /Open/, within: {{role: 'document'}}}})")
+    js("await app.click({role: 'button', name: /Open/, within: {role: 'document'}})")
     js(f"await app.chooseFile('{tmp_path}/upload.txt')")
     page.wait("Open", "file", value="upload.txt")
 
@@ -138,7 +137,10 @@ def test_calc_holds_what_was_set(private_desktop, js, fails, tmp_path, locale):
     write_config(private_desktop.env(), settings, _CALC_SETTINGS % locale)
     saved = tmp_path / "sheet.ods"
     js("const app = await gb.getApp('LibreOffice Calc', {emit: false})", timeout=200)
-    js("const cell = (name) => ({role: 'cell', name}); await app.waitFor(cell('A1'), 90000)", timeout=100)
+    js(
+        "const cell = (name) => ({role: 'cell', name}); await app.waitFor(cell('A1'), 90000)",
+        timeout=100,
+    )
     js("await app.setValue(cell('A1'), 'Current'); await app.setValue(cell('A2'), 1.5)")
     rows = [["Apple pie", -0.25, "=C4*2"], ["App", 1234.5, None], ["TWo (c) teh", 3, "x"]]
     js(f"await app.setTable({{role: 'table'}}, {json.dumps(rows)}, {{at: 'B4'}})")

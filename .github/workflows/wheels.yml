@@ -3,6 +3,7 @@ name: wheels
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   pull_request:
   workflow_dispatch:
 
@@ -18,7 +19,6 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     env:
-      MACOSX_DEPLOYMENT_TARGET: "14.0"
       RUSTUP_TOOLCHAIN: stable
     steps:
       - uses: actions/checkout@v5
@@ -26,12 +26,32 @@ jobs:
         with:
           python-version: "3.12"
       - run: rustup toolchain install stable --profile minimal
-      - run: python -m pip wheel --no-deps --wheel-dir dist .
+      - run: make wheel
       - uses: actions/upload-artifact@v4
         with:
           name: wheel-${{ matrix.os }}
           path: dist/*.whl
           if-no-files-found: error
+
+  smoke-linux:
+    needs: build
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    strategy:
+      matrix:
+        python: ["3.10", "3.x"]
+    steps:
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - uses: actions/download-artifact@v5
+        with:
+          name: wheel-ubuntu-22.04
+          path: dist
+      - run: python -m pip install dist/*.whl
+      - run: sudo apt-get update && sudo apt-get install -y gnome-calculator
+      - run: glovebox setup --yes
+      - run: glovebox smoke
 
   smoke-macos:
     needs: build
@@ -64,7 +84,12 @@ jobs:
       - run: glovebox setup
       - run: glovebox doctor
       - run: glovebox allow com.apple.calculator && glovebox allow com.apple.TextEdit
-      - run: glovebox smoke --full
+      - run: glovebox smoke --full --report smoke-report.json
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: smoke-report
+          path: smoke-report.json
       - name: Keep the logs and the screen
         if: failure()
         run: |
@@ -76,3 +101,21 @@ jobs:
         with:
           name: smoke-evidence
           path: evidence
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [smoke-linux, smoke-macos]
+    runs-on: ubuntu-24.04
+    # PyPI must list this workflow and environment as the project's trusted publisher.
+    environment: pypi
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: wheel-*
+          merge-multiple: true
+          path: dist
+      - name: Check that the tag names the wheels' version
+        run: ls dist/glovebox_desktop-"${GITHUB_REF_NAME#v}"-*.whl
+      - uses: pypa/gh-action-pypi-publish@release/v1

@@ -7,7 +7,15 @@ from collections.abc import Iterator, Sequence
 from bench import page, product
 from bench.miniwob.run import BROWSERS, SCRIPTS, Episode, needs_image, player
 
-_HEADER = ["Browser", "Tasks", "Episodes", "Passed", "Passed with an image", "Threw", "Failed silently"]
+_HEADER = [
+    "Browser",
+    "Tasks",
+    "Episodes",
+    "Passed",
+    "Passed with an image",
+    "Threw",
+    "Failed silently",
+]
 
 
 def _play(browser: str, tasks: Sequence[str], seeds: int) -> Iterator[Episode]:

@@ -2,11 +2,12 @@
 
 import argparse
 import os
+from importlib.metadata import version
 from pathlib import Path
 
 import glovebox
 from bench import page, product
-from bench.speed import alone, chart, peers, report
+from bench.speed import alone, chart, peers, report, scripts, web_peers
 from bench.speed.apps import APPS
 from bench.speed.race import race
 from bench.speed.results import Results
@@ -21,16 +22,20 @@ def main() -> None:
     options = parser.parse_args()
     load = os.getloadavg()[0]
     peers.install()
+    web_peers.install()
     count_tokens("")  # Fails now, and not minutes in, if the tokenizer can't be had.
 
     results = Results()
     with product.own_home(), Desktop() as desktop:
         for app in APPS:
             race(desktop, app, options.rounds, results)
+        for measure in (scripts.measure_form, scripts.measure_cells, scripts.measure_first_reads):
+            measure(desktop, options.rounds, results.alone)
         alone.measure_start_up(desktop, results.alone)
         alone.measure_growth(desktop, options.rounds, results.alone)
 
     versions = ", ".join(package.replace("==", " ") for package in peers.PACKAGES)
+    versions += f", Playwright {version('playwright')}, {web_peers.MCP_PACKAGE}"
     sizes = ", ".join(f"{app.lower()} {nodes:,}" for app, nodes in results.nodes.items())
     text = (
         f"Measured on {page.machine()}, with a load average of {load:.1f} at the start.\n"

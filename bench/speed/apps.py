@@ -17,11 +17,12 @@ class App(ABC):
     action: Literal["click", "set", "down"]
     """Click `button`, set the first text field to the effect, or press the Down key."""
     button = ""
+    shows_effect_as_label = False
     landmarks: list[str]
     """What a whole read must hold."""
 
     def __init__(self, desktop: Desktop, folder: Path) -> None:
-        self.desktop = desktop
+        self.desktop, self.folder = desktop, folder
         self.pid = self._start(folder)
         self.window = int(desktop.run("xdotool", "getactivewindow"))
         self._steps = count(1)
@@ -64,6 +65,7 @@ class Gallery(App):
 
 class WebPage(App):
     name, action, button = "Web page", "click", "Count"
+    shows_effect_as_label = True
     _NODES_IN_ROW = 5
 
     def __init__(self, desktop: Desktop, folder: Path, nodes: int = 2000) -> None:
@@ -84,9 +86,7 @@ class WebPage(App):
             '<button onclick="total.textContent = `Counted ${++n} times`">Count</button>'
             f"<p id=total>Counted 0 times</p><div role=list>{rows}</div>"
         )
-        # The port is for cua-driver's browser tools.
-        port = "--remote-debugging-port=0"
-        return launch.chromium(self.desktop, folder, page.as_uri(), "Orders", port)
+        return launch.chromium(self.desktop, folder, page.as_uri(), "Orders", launch.DEBUGGING_PORT)
 
     def effects(self) -> Iterator[str]:
         return (f"Counted {step} times" for step in self._steps)

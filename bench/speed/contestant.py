@@ -77,6 +77,11 @@ class McpContestant(Contestant):
         return Sample(reply.text, reply.seconds)
 
 
+def timed(work: Callable[[], str]) -> Sample:
+    started = time.perf_counter()
+    return Sample(work(), time.perf_counter() - started)
+
+
 def holds(text: str, effect: str) -> bool:
     return f'"{effect}"' in text
 

@@ -9,14 +9,24 @@ from pathlib import Path
 
 from bench.speed.apps import App
 from bench.speed.contestant import Contestant, Failed, Sample, holds
-from bench.speed.ours import Glovebox
+from bench.speed.ours import Glovebox, GloveboxWithoutTimers
 from bench.speed.peers import Cua, CuaBrowser, Xa11y
 from bench.speed.plain import Floor, Pyatspi
-from bench.speed.results import FLOOR, TIMES, Measure, Results
+from bench.speed.results import FLOOR, MCP_FLOOR, TIMES, Measure, Results
+from bench.speed.web_peers import Playwright, PlaywrightMcp
 from bench.tokens import count_tokens
 from support import Desktop, wait_until
 
-CONTESTANTS: list[type[Contestant]] = [Glovebox, Cua, CuaBrowser, Xa11y, Pyatspi]
+CONTESTANTS: list[type[Contestant]] = [
+    Glovebox,
+    GloveboxWithoutTimers,
+    Cua,
+    CuaBrowser,
+    Xa11y,
+    PlaywrightMcp,
+    Playwright,
+    Pyatspi,
+]
 _TOKENS = {Measure.STEP: Measure.STEP_TOKENS, Measure.FIRST_READ: Measure.FIRST_READ_TOKENS}
 _MOST_REPEATS = 7
 _REPEAT_SECONDS = 2.0
@@ -58,7 +68,7 @@ def race(desktop: Desktop, kind: type[App], rounds: int, results: Results) -> No
 
 
 def take_turn(entrant: type[Contestant], app: App, results: Results) -> None:
-    unproven = [Measure.FIRST_READ, Measure.READ_AGAIN, Measure.STEP]
+    unproven = [Measure.FIRST_READ, Measure.READ_AGAIN, Measure.STEP, Measure.KNOWN_STEP]
 
     def record(sample: Sample) -> None:
         measure = unproven[0]
@@ -70,7 +80,7 @@ def take_turn(entrant: type[Contestant], app: App, results: Results) -> None:
         with ExitStack() as stack:
             effects = app.effects()
             contestant = entrant(app, stack)
-            if contestant.definitions:
+            if contestant.definitions and entrant.counts_tokens:
                 definitions = results.rows[Measure.DEFINITION_TOKENS, ""]
                 definitions.add(entrant.name, count_tokens(contestant.definitions))
             time.sleep(3 * _PAUSE_SECONDS)
@@ -86,16 +96,30 @@ def take_turn(entrant: type[Contestant], app: App, results: Results) -> None:
             unproven.pop(0)
 
             contestant.aim(first.text)
+            known = results.rows[Measure.KNOWN_STEP, app.name]
             for _ in _repeats():
-                effect = next(effects)
-                stepped = contestant.step(effect)
-                if not holds(stepped.text, effect):
-                    raise Failed(f'its step returned no "{effect}": {stepped.text}')
+                stepped = _stepped(contestant.step, next(effects))
                 record(stepped)
+                # A peer is always told the effect.
+                if not isinstance(contestant, Glovebox):
+                    known.add(entrant.name, stepped.seconds)
+            unproven.pop(0)
+
+            if isinstance(contestant, Glovebox):
+                for _ in _repeats():
+                    record(_stepped(contestant.known_step, next(effects)))
+                    known.add(MCP_FLOOR, contestant.round_trip().seconds)
     except Failed:
         for measure in [*unproven, *(_TOKENS[m] for m in unproven if m in _TOKENS)]:
             results.rows[measure, app.name].failed.add(entrant.name)
         raise
+
+
+def _stepped(step: Callable[[str], Sample], effect: str) -> Sample:
+    stepped = step(effect)
+    if not holds(stepped.text, effect):
+        raise Failed(f'its step returned no "{effect}": {stepped.text}')
+    return stepped
 
 
 def _lacking(app: App, text: str) -> list[str]:
@@ -136,6 +160,6 @@ def _measure_floor(app: App, results: Results) -> None:
             answer = floor.answer()
             reaction = min(floor.react(next(effects), by_pointer) for by_pointer in routes)
             for measure in TIMES:
-                seconds = reaction if measure is Measure.STEP else answer
+                seconds = reaction if measure in (Measure.STEP, Measure.KNOWN_STEP) else answer
                 results.rows[measure, app.name].add(FLOOR, seconds)
         app.desktop.run("xdotool", "mousemove", 0, 0)

@@ -8,7 +8,9 @@ from bench.page import table
 from bench.speed.alone import LARGE, PYTHON, RUN, SMALL
 from bench.speed.plain import Pyatspi
 from bench.speed.race import CONTESTANTS
-from bench.speed.results import FLOOR, OURS, TIMES, Measure, Results, Row
+from bench.speed.results import FLOOR, MCP_FLOOR, OURS, TIMES, Measure, Results, Row
+from bench.speed.scripts import CELLS, CELLS_BY_UNO, FORM, FORM_BY_PLAYWRIGHT, HUGE, MEDIUM
+from bench.speed.web_peers import Playwright
 
 _CONTROL = "button|check ?box|combo ?box|link|menu|menu item|page tab|column header"
 _NAMED_CONTROL = re.compile(
@@ -55,7 +57,10 @@ def _unshown(results: Results, app: str) -> list[str]:
 def _is_met(results: Results, measure: Measure, app: str) -> bool:
     if measure is Measure.FIRST_READ_TOKENS and _unshown(results, app):
         return False
-    return (results.rows[measure, app].lead() or 0) >= measure.target
+    row = results.rows[measure, app]
+    return (row.lead() or 0) >= measure.target or (
+        measure is Measure.KNOWN_STEP and row.is_near_floor()
+    )
 
 
 def _summary(results: Results) -> str:
@@ -68,12 +73,23 @@ def _summary(results: Results) -> str:
         if 0 < met < len(rows):
             verdict += f" on {len(rows) - met} of {len(rows)} apps"
         better = "faster" if measure in TIMES else "fewer"
+        better += ", or within 3× the app's floor and a round trip" * (
+            measure is Measure.KNOWN_STEP
+        )
         lines.append([measure.title, f"{measure.target}× {better}", leads, verdict])
     return table(["Measure", "Target", "Result", ""], [*lines, *_alone(results.alone)])
 
 
 def _alone(row: Row) -> Iterator[list[str]]:
     comparisons = [
+        ("60 actions on a web form, against Playwright", 1, FORM, FORM_BY_PLAYWRIGHT),
+        ("1,000 cells written and read back, against UNO", 5, CELLS, CELLS_BY_UNO),
+        (
+            f"First budgeted read of {HUGE:,} nodes against {MEDIUM:,}",
+            2,
+            f"first read {HUGE}",
+            f"first read {MEDIUM}",
+        ),
         ("`glovebox run '1'` against `python -c pass`", 2, RUN, PYTHON),
         (f"Time for {LARGE:,} nodes against {SMALL:,}", 12, f"seconds {LARGE}", f"seconds {SMALL}"),
         (f"Memory for {LARGE:,} nodes against {SMALL:,}", 12, f"added {LARGE}", f"added {SMALL}"),
@@ -94,11 +110,12 @@ def _details(results: Results, measure: Measure) -> str:
     rows = _rows(results, measure)
     timed = measure in TIMES
     names = [c.name for c in CONTESTANTS if timed or c.counts_tokens] + [FLOOR] * timed
+    names += [MCP_FLOOR] * (measure is Measure.KNOWN_STEP)
     show = milliseconds if timed else number
     lines = [[n, *(_cell(row, n, show) for row in rows.values())] for n in names]
     lines.append(["**Lead over the best peer**", *(_times(row.lead()) for row in rows.values())])
     if timed:
-        leads = (_times(row.without(Pyatspi.name).lead()) for row in rows.values())
+        leads = (_times(row.without(Pyatspi.name, Playwright.name).lead()) for row in rows.values())
         lines.append(["Lead over the best MCP server", *leads])
     if measure is Measure.STEP:
         lines.append(["Lead at the app's floor", *(_times(r.lead(FLOOR)) for r in rows.values())])

@@ -6,6 +6,8 @@ from enum import Enum
 from statistics import median
 
 OURS = "glovebox"
+OURS_WITHOUT_TIMERS = "glovebox, timers hidden"
+MCP_FLOOR = "glovebox's MCP round trip"
 FLOOR = "App's floor"
 
 
@@ -13,6 +15,7 @@ class Measure(Enum):
     """Its title, and how many times better than the best peer glovebox aims to be."""
 
     STEP = "A step", 10
+    KNOWN_STEP = "A step with a known effect", 10
     FIRST_READ = "First full read", 3
     READ_AGAIN = "Reading again, nothing changed", 20
     STEP_TOKENS = "Tokens for a step", 10
@@ -24,7 +27,7 @@ class Measure(Enum):
         self.target = target
 
 
-TIMES = [Measure.STEP, Measure.FIRST_READ, Measure.READ_AGAIN]
+TIMES = [Measure.STEP, Measure.KNOWN_STEP, Measure.FIRST_READ, Measure.READ_AGAIN]
 
 
 @dataclass
@@ -42,11 +45,16 @@ class Row:
         return median(self.samples[name]) if name in self.samples.keys() - self.failed else None
 
     def best_peer(self) -> str | None:
-        peers = self.samples.keys() - self.failed - {OURS, FLOOR}
+        peers = self.samples.keys() - self.failed - {OURS, OURS_WITHOUT_TIMERS, FLOOR, MCP_FLOOR}
         return min(sorted(peers), key=lambda name: median(self.samples[name]), default=None)
 
-    def without(self, name: str) -> "Row":
-        return Row({k: v for k, v in self.samples.items() if k != name}, self.failed)
+    def without(self, *names: str) -> "Row":
+        return Row({k: v for k, v in self.samples.items() if k not in names}, self.failed)
+
+    def is_near_floor(self) -> bool:
+        """Whether glovebox takes at most three times the app's floor, and a round trip."""
+        ours, floor, trip = map(self.median, [OURS, FLOOR, MCP_FLOOR])
+        return bool(ours and floor and trip and ours <= 3 * floor + trip)
 
     def lead(self, name: str = OURS) -> float | None:
         """How many times better than the best peer."""
@@ -62,4 +70,4 @@ class Results:
     first_reads: dict[tuple[str, str], str] = field(default_factory=dict)
     nodes: dict[str, int] = field(default_factory=dict)
     alone: Row = field(default_factory=Row)
-    """What is measured of glovebox alone, by the names in `alone.py`."""
+    """What is measured of glovebox alone, by the names in `alone.py` and `scripts.py`."""

@@ -30,10 +30,16 @@ impl CallContext<'_> {
             None => plain.text = self.gather(&tree, &node)?,
         }
         let text = if format { self.formatted(&tree, node.id, &plain)? } else { plain.text };
-        let beyond = if node.role == Role::Document { self.elements.text_beyond_view(node.id)? } else { None };
+        let beyond = if node.role == Role::Document {
+            self.elements.text_beyond_view(node.id)?
+        } else {
+            None
+        };
         let Some(beyond) = beyond else { return Ok(text) };
         let [before, after] = beyond.map(|part| match part.lines().count() {
-            count @ 1.. if format => format!("[{count} lines out of view: scroll to them for their format]"),
+            count @ 1.. if format => {
+                format!("[{count} lines out of view: scroll to them for their format]")
+            }
             _ => part,
         });
         let parts = [before, text, after].into_iter().filter(|part| !part.is_empty());

@@ -136,7 +136,9 @@ impl Driver {
             AppCall::Windows => Reply::Windows(context.list_windows(seen)?),
             AppCall::Read { ocr, mode } => Reply::Snapshot(context.snapshot(*ocr, *mode, seen)?),
             AppCall::Frames { nodes } => Reply::Frames(context.frames(nodes, seen)?),
-            AppCall::Screenshot { region, labels } => Reply::Screenshot(context.screenshot(*region, labels)?),
+            AppCall::Screenshot { region, labels } => {
+                Reply::Screenshot(context.screenshot(*region, labels)?)
+            }
             AppCall::Act(Action::Quit) if !context.filter.others.is_empty() => {
                 Reply::Acted(context.close_own_windows()?)
             }
@@ -155,6 +157,7 @@ impl Driver {
                 Reply::Flag(context.wait_for_change(timeout(*timeout_ms), seen)?)
             }
             AppCall::Audit => Reply::Text(context.audit(2)?),
+            AppCall::Attributes => Reply::Text(context.attributes()?),
         })
     }
 }

@@ -9,7 +9,8 @@ const MARK: [u8; 3] = [200, 0, 110];
 const DIGIT: [u8; 3] = [255; 3];
 
 /// Each is five rows of three bits.
-const DIGITS: [u16; 10] = [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71122, 0o75757, 0o75717];
+const DIGITS: [u16; 10] =
+    [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71122, 0o75757, 0o75717];
 
 /// A larger image is likely to be scaled down, so its digits are larger.
 const PIXELS_PER_DOT_SIZE: u32 = 700;
@@ -71,9 +72,14 @@ mod tests {
     #[test]
     fn an_index_is_written_at_its_box_and_one_outside_the_image_is_not() {
         let mut image = Image { width: 40, height: 40, rgb: vec![0; 40 * 40 * 3] };
-        let label = |index, x| Label { index: Index(index), frame: Rect { x, y: 0, width: 30, height: 30 } };
+        let label = |index, x| Label {
+            index: Index(index),
+            frame: Rect { x, y: 0, width: 30, height: 30 },
+        };
         draw(&mut image, &[label(47, 0), label(8, 40)]);
-        let dot = |x: usize, y: usize| if image.rgb[(y * 80 + x * 2) * 3..][..3] == DIGIT { '#' } else { ' ' };
+        let dot = |x: usize, y: usize| {
+            if image.rgb[(y * 80 + x * 2) * 3..][..3] == DIGIT { '#' } else { ' ' }
+        };
         let rows: Vec<String> = (1..6).map(|y| (1..20).map(|x| dot(x, y)).collect()).collect();
         let rows: Vec<_> = rows.iter().map(|row| row.trim_end()).collect();
         assert_eq!(rows, ["# # ###", "# #   #", "###   #", "  #  #", "  #  #"]);

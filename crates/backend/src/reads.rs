@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glovebox_protocol::{Error, ErrorKind, Ocr, ReadMode, Result, Snapshot, WindowInfo};
-use glovebox_tree::{NodeId, Rect};
+use glovebox_tree::{Node, NodeId, Rect, Role};
 
 use crate::driver::{CallContext, View};
 use crate::mirror::Dirty;
@@ -72,7 +72,8 @@ impl CallContext<'_> {
         // A late change means a second walk, which a slow one would not make up for.
         let pays = self.mirrors()?.slowest_walk() < settle::LONGEST_AWAITED_TIMER;
         let meanwhile = pays.then_some(&read_ahead as &dyn Fn());
-        let mut settled = settle::settle(self.app, self.changes, mode, limit, self.stop, meanwhile)?;
+        let mut settled =
+            settle::settle(self.app, self.changes, mode, limit, self.stop, meanwhile)?;
         let mut restarts = 0;
         let (open, window, tree) = loop {
             let (open, activity) = (self.open_windows()?, self.changes.last_activity());
@@ -167,16 +168,28 @@ impl CallContext<'_> {
     }
 
     /// Reads what is below a node anew, whatever the mirror holds.
-    pub fn read_subtrees(
-        &self,
-        roots: &[NodeId],
-        enters: fn(&glovebox_tree::Node) -> bool,
-    ) -> Result<Tree> {
+    pub fn read_subtrees(&self, roots: &[NodeId], enters: fn(&Node) -> bool) -> Result<Tree> {
         let walk = Walk { enters, ..Walk::new(self.elements, self.stop) };
         Ok(walk
             .run(roots, &Default::default(), &Dirty::default())?
             .map(|(tree, _)| tree)
             .unwrap_or_default())
+    }
+
+    /// Menus are left out, since their length tells of the person's recent files.
+    pub fn attributes(&self) -> Result<String> {
+        let tree = self.settled_tree(&self.window()?)?;
+        let is_menu = |node: &Arc<Node>| matches!(node.role, Role::MenuBar | Role::Menu);
+        let shown =
+            tree.shown().filter(|node| !is_menu(node) && !tree.ancestors(node.id).any(is_menu));
+        let describe = |node: &Arc<Node>| {
+            Ok(serde_json::json!({
+                "depth": tree.ancestors(node.id).count(),
+                "role": node.role.to_string(),
+                "native": self.elements.native_attributes(node.id)?,
+            }))
+        };
+        Ok(serde_json::Value::Array(shown.map(describe).collect::<Result<_>>()?).to_string())
     }
 
     pub fn audit(&self, retries: usize) -> Result<String> {

@@ -118,7 +118,12 @@ pub fn settle(
 }
 
 /// When to look again, if the app may yet act on a timer that the action set.
-fn awaited_timer(timer: Option<Duration>, unknown_wait: Duration, taken: Instant, now: Instant) -> Option<Instant> {
+fn awaited_timer(
+    timer: Option<Duration>,
+    unknown_wait: Duration,
+    taken: Instant,
+    now: Instant,
+) -> Option<Instant> {
     let age = now.saturating_duration_since(taken);
     let awaited = match timer {
         Some(timer) if timer > ANIMATION_FRAME => timer.max(age) <= LONGEST_AWAITED_TIMER,

@@ -76,13 +76,21 @@ pub enum AppCall {
     Windows,
     /// Waits, then gives `Snapshot`. Its update is relative to the last snapshot of that window
     /// on this connection, so a client applies every one that it is sent.
-    Read { ocr: Ocr, #[serde(default)] mode: ReadMode },
+    Read {
+        ocr: Ocr,
+        #[serde(default)]
+        mode: ReadMode,
+    },
     /// Gives `Frames`, one for each node.
     Frames { nodes: Vec<NodeId> },
     /// Gives `Urls`, one for each node.
     Urls { nodes: Vec<NodeId> },
     /// Gives `Screenshot`.
-    Screenshot { region: Option<Rect>, #[serde(default)] labels: Vec<Label> },
+    Screenshot {
+        region: Option<Rect>,
+        #[serde(default)]
+        labels: Vec<Label>,
+    },
     /// Gives `Acted`.
     Act(Action),
     /// A whole document or value. Gives `Text`, with HTML tags if `format` is set.
@@ -99,6 +107,8 @@ pub enum AppCall {
     Resize { width: u32, height: u32 },
     /// Compares the mirror with a fresh walk. Gives `Text`: one line for each difference.
     Audit,
+    /// Gives `Text`: in JSON, each node's role and what the platform itself calls it. No app's text.
+    Attributes,
 }
 
 /// An element's index, to be drawn at its box in a screenshot.

@@ -106,4 +106,8 @@ export const reads = {
   async _audit() {
     return call(this, "audit");
   },
+  // For `smoke --report`: what the platform calls each element.
+  async _attributes() {
+    return call(this, "attributes");
+  },
 };

@@ -13,8 +13,8 @@ use crate::query::Search;
 use crate::read::{Baseline, ReadPlan, Scope};
 use crate::view::{Nodes, Pos, View};
 use crate::{
-    Element, Frames, Index, NodeId, Pattern, Query, Read, ReadKind, ReadOptions, States, Summary, TreeError,
-    TreeErrorKind, TreeUpdate,
+    Element, Frames, Index, NodeId, Pattern, Query, Read, ReadKind, ReadOptions, States, Summary,
+    TreeError, TreeErrorKind, TreeUpdate,
 };
 
 /// `K` is the caller's key for a window.
@@ -115,7 +115,10 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         let copy = self.windows.entry(window).or_default();
         let view = copy.refresh(&mut self.index_table);
         let urls = options.urls.as_ref();
-        let is_diff = is_whole_window && !options.whole && urls.is_none() && (options.since_marked || !copy.is_marked);
+        let is_diff = is_whole_window
+            && !options.whole
+            && urls.is_none()
+            && (options.since_marked || !copy.is_marked);
         let baseline = copy.baseline.as_ref().filter(|_| is_diff);
         if let Some(read) = baseline.and_then(|it| it.unchanged(&view, max_tokens, frames)) {
             return Ok(read);

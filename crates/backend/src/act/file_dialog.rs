@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{Acted, Error, ErrorKind, Key, Modifier, NamedKey, Result};
+use glovebox_protocol::{Acted, Chord, Error, ErrorKind, Key, Modifier, NamedKey, Result};
 use glovebox_tree::{Node, Role, States, quote};
 
 use super::RECHECK;
@@ -46,7 +46,10 @@ impl CallContext<'_> {
         }
         let (dialog, tree) = self.file_dialog(timeout)?;
         let known = self.windows.list()?;
-        let entered = self.enter_path(&dialog, &tree, path)?;
+        let entered = match self.windows.path_prompt_keys() {
+            Some(chord) => self.enter_path_by_prompt(&dialog, chord, Path::new(path))?,
+            None => self.enter_path(&dialog, &tree, path)?,
+        };
         self.stop.sleep(LOOKUP)?;
         self.settle()?;
         let done = both(entered, self.send(&dialog, &named(NamedKey::Return))?);
@@ -95,6 +98,41 @@ impl CallContext<'_> {
                 return Err(Error::new(ErrorKind::NotFound, cause, hint));
             }
             self.stop.sleep(5 * RECHECK)?;
+        }
+    }
+
+    /// The prompt takes only what exists, so a new file's name goes into the dialog's own field.
+    fn enter_path_by_prompt(&self, dialog: &Window, chord: Chord, path: &Path) -> Result<Acted> {
+        let focused_field = || {
+            let window = self.window()?;
+            let tree = self.engaged_tree(&window)?;
+            let field =
+                tree.focused().filter(|it| it.role.takes_text() || it.role == Role::ComboBox);
+            Ok(field.map(|it| LiveElement { force: true, ..LiveElement::new(&window, &tree, it) }))
+        };
+        let missing = |what: &str| {
+            let cause = format!("The dialog {} shows no {what}.", quote(&dialog.title));
+            Error::new(ErrorKind::Failed, cause, "Read it, and choose the file there.")
+        };
+        let own = focused_field()?.map(|field| field.node.id);
+        let mut done = self.send(dialog, &Gesture::Key { chord, hold: Duration::ZERO })?;
+        let is_new = |field: &LiveElement| Some(field.node.id) != own;
+        let prompt = self.read_back(focused_field, |it| it.as_ref().is_some_and(is_new))?;
+        let prompt = prompt.filter(is_new).ok_or_else(|| missing("prompt for a path"))?;
+        // An Open dialog has no field of its own in focus, and goes straight to the file.
+        let name = path.file_name().filter(|_| own.is_some());
+        let place = name.and(path.parent()).unwrap_or(path);
+        done = both(done, self.set_text(&prompt, &place.to_string_lossy())?);
+        self.stop.sleep(LOOKUP)?;
+        done = both(done, self.send(&prompt.window, &named(NamedKey::Return))?);
+        let is_closed = |it: &Option<LiveElement>| it.as_ref().map(|it| it.node.id) == own;
+        let field = self.read_back(focused_field, is_closed)?;
+        match (is_closed(&field), field.zip(name)) {
+            (false, _) => Err(missing("such folder or file")),
+            (true, Some((field, name))) => {
+                Ok(both(done, self.set_text(&field, &name.to_string_lossy())?))
+            }
+            (true, None) => Ok(done),
         }
     }
 

@@ -44,7 +44,9 @@ fn sent_nothing(error: &Error) -> bool {
 fn aims_at_element(action: &Action) -> bool {
     matches!(
         action,
-        Action::Click { target: Target::Element(_), .. } | Action::SetValue { .. } | Action::Focus { .. }
+        Action::Click { target: Target::Element(_), .. }
+            | Action::SetValue { .. }
+            | Action::Focus { .. }
     )
 }
 

@@ -79,7 +79,7 @@ impl ChangeLog {
             layout_changed: now,
             windows_changed: now,
             action: Some((now, now)),
-is_confirmed: false,
+            is_confirmed: false,
         };
         ChangeLog { state: Mutex::new((activity, Dirty::default())), moved: Condvar::new() }
     }

@@ -16,14 +16,24 @@ pub const LEAST_NODES: usize = 400;
 const MARGIN: i32 = 2;
 
 /// What is out of view changes without drawing, so it is always among them.
-pub fn nodes_under(drawn: &[Rect], tree: &Tree, window: WindowId, elements: &dyn Elements) -> Result<Vec<NodeId>> {
+pub fn nodes_under(
+    drawn: &[Rect],
+    tree: &Tree,
+    window: WindowId,
+    elements: &dyn Elements,
+) -> Result<Vec<NodeId>> {
     let mut unseen = HashSet::new();
     for node in tree.nodes().filter(|node| is_offscreen(node)) {
         let path = [node].into_iter().chain(tree.ancestors(node.id));
         unseen.extend(path.map(|it| it.id));
     }
     let is_drawn_on = |Rect { x, y, width, height }| {
-        let around = Rect { x: x - MARGIN, y: y - MARGIN, width: width + 2 * MARGIN, height: height + 2 * MARGIN };
+        let around = Rect {
+            x: x - MARGIN,
+            y: y - MARGIN,
+            width: width + 2 * MARGIN,
+            height: height + 2 * MARGIN,
+        };
         drawn.iter().any(|area| area.intersection(around).is_some())
     };
     let (mut touched, mut level) = (vec![tree.root], vec![tree.root]);

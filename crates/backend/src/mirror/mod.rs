@@ -98,14 +98,19 @@ impl Mirrors {
         dirty.windows || dirty.everything
     }
 
-    pub fn refresh(&mut self, window: &Window, walk: &Walk, changes: &ChangeLog) -> Result<Arc<Tree>> {
-let elements = walk.elements;
-self.collect(changes);
+    pub fn refresh(
+        &mut self,
+        window: &Window,
+        walk: &Walk,
+        changes: &ChangeLog,
+    ) -> Result<Arc<Tree>> {
+        let elements = walk.elements;
+        self.collect(changes);
         for change in elements.traced_changes()? {
             self.windows.values_mut().for_each(|mirror| mirror.dirty.note(change));
         }
         let before = Arc::clone(&self.of(window.id).tree);
-                if self.of(window.id).catch_up(window, walk)? {
+        if self.of(window.id).catch_up(window, walk)? {
             // What changed during the walk. A toolkit that drops events is walked again next time.
             self.collect(changes);
             let mirror = self.of(window.id);
@@ -192,7 +197,9 @@ impl Mirror {
 
     /// Reads only what the app has drawn on. Gives false if that can't stand in for a walk.
     fn follow_damage(&mut self, window: &Window, walk: &Walk) -> Result<bool> {
-        if walk.elements.traits().reporting != Reporting::Most || self.raw.len() < damage::LEAST_NODES {
+        if walk.elements.traits().reporting != Reporting::Most
+            || self.raw.len() < damage::LEAST_NODES
+        {
             return Ok(false);
         }
         let started = Instant::now();
@@ -249,7 +256,8 @@ impl Mirror {
                 (Tree::new(node.id, [Arc::new(node)]), Raw::new())
             });
         self.raw = raw;
-        self.is_unfinished = (deadline.is_some() || walk.in_view_first) && tree.nodes().any(|node| node.states.contains(States::UNFINISHED));
+        self.is_unfinished = (deadline.is_some() || walk.in_view_first)
+            && tree.nodes().any(|node| node.states.contains(States::UNFINISHED));
         if tree.differs_from(&self.tree) {
             self.tree = Arc::new(tree);
         }

@@ -101,7 +101,14 @@ impl Follower {
     fn read(&mut self, app: &Memory) -> (Arc<Tree>, usize) {
         let (title, owner, dialog, modal) = Default::default();
         let window = Window { id: WindowId(1), title, dialog, modal, owner, width: 1, height: 1 };
-        let tree = self.mirrors.refresh(&window, &Walk { in_view_first: self.in_view_first, ..Walk::new(app, &Stop::default()) }, &self.changes).unwrap();
+        let tree = self
+            .mirrors
+            .refresh(
+                &window,
+                &Walk { in_view_first: self.in_view_first, ..Walk::new(app, &Stop::default()) },
+                &self.changes,
+            )
+            .unwrap();
         (tree, std::mem::take(&mut app.reads.lock()))
     }
 }
@@ -152,7 +159,9 @@ fn after_an_action_only_what_was_drawn_on_or_is_out_of_view_is_read() {
     let mut follower = Follower::new();
     app.edit(499, |node| node.states = States::OFFSCREEN);
     follower.read(&app);
-    for (damage, name, most_reads) in [(Some(vec![frame_of(7)]), "drawn", 3), (None, "unknown", 501)] {
+    for (damage, name, most_reads) in
+        [(Some(vec![frame_of(7)]), "drawn", 3), (None, "unknown", 501)]
+    {
         follower.changes.acting(|| [7, 499].map(|id| app.edit(id, |node| node.name = name.into())));
         *app.damage.lock() = damage;
         let (tree, reads) = follower.read(&app);
@@ -164,7 +173,9 @@ fn after_an_action_only_what_was_drawn_on_or_is_out_of_view_is_read() {
 #[test]
 fn a_huge_tree_gives_what_is_in_view_first_and_the_rest_next() {
     let app = Memory::with_leaves(50_000);
-    (0..50_000).filter(|id| !(700..720).contains(id)).for_each(|id| app.edit(id, |node| node.states = States::OFFSCREEN));
+    (0..50_000)
+        .filter(|id| !(700..720).contains(id))
+        .for_each(|id| app.edit(id, |node| node.states = States::OFFSCREEN));
     let mut follower = Follower { in_view_first: true, ..Follower::new() };
     let (tree, reads) = follower.read(&app);
     assert_eq!((reads, tree.get(ROOT).unwrap().unread_children), (21, 49_980));

@@ -115,7 +115,7 @@ impl<'a> Walk<'a> {
                     .raw
                     .get(&id)
                     .filter(|node| !node.children.is_empty() && (self.enters)(node))
-.filter(|_| !found.is_left_out(id))
+                    .filter(|_| !found.is_left_out(id))
                 else {
                     continue;
                 };
@@ -166,14 +166,18 @@ struct Found {
 
 impl Found {
     fn is_left_out(&self, id: NodeId) -> bool {
-        self.too_late.contains(&id) || (self.only_in_view && self.raw.get(&id).is_some_and(|node| node.states.contains(States::OFFSCREEN)))
+        self.too_late.contains(&id)
+            || (self.only_in_view
+                && self.raw.get(&id).is_some_and(|node| node.states.contains(States::OFFSCREEN)))
     }
 
     /// The node with only those children that the tree has.
     fn linked(&self, node: &Arc<Node>) -> Arc<Node> {
         let (claimed, cut) =
             self.children.get(&node.id).map_or((&[][..], 0), |(own, cut)| (own, *cut));
-        let children = claimed.iter().filter(|&&child| self.raw.contains_key(&child) && !self.is_left_out(child));
+        let children = claimed
+            .iter()
+            .filter(|&&child| self.raw.contains_key(&child) && !self.is_left_out(child));
         if children.clone().eq(&node.children) {
             return Arc::clone(node);
         }

@@ -206,6 +206,11 @@ pub trait Elements: Send + Sync {
         Ok(Vec::new())
     }
 
+    /// Its role, states and the like in the platform's own words, for a bug report. Never its texts.
+    fn native_attributes(&self, _node: NodeId) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
     /// The address of each link or document. The list may end early where there are no more.
     fn urls(&self, _nodes: &[NodeId]) -> Result<Vec<Option<String>>> {
         Ok(Vec::new())

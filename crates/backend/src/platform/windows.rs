@@ -141,6 +141,11 @@ pub trait Windows: Send + Sync {
     /// Asks the app to quit, as its own close buttons would.
     fn quit(&self) -> Result<()>;
 
+    /// The keys that bring up a file dialog's prompt for a path, if its name field takes none.
+    fn path_prompt_keys(&self) -> Option<Chord> {
+        None
+    }
+
     /// Asks one window to close.
     fn close(&self, _window: WindowId) -> Result<()> {
         unsupported("close a single window")

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{
-    ANIMATION_FRAME, CellContent, Change, ChangeSink, Delivery, ElementOp, Elements, NumberValue, Routes, Stop, TextRun, ToolkitTraits, Window,
+    ANIMATION_FRAME, CellContent, Change, ChangeSink, Delivery, ElementOp, Elements, NumberValue,
+    Routes, Stop, TextRun, ToolkitTraits, Window,
 };
 use glovebox_protocol::{CellAddress, Error, ErrorKind, Pid, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
@@ -322,7 +323,11 @@ impl Elements for AppTree {
         self.with_reader(async |reader| reader.number(node).await)
     }
 
-    fn cells(&self, table: NodeId, block: RangeInclusive<CellAddress>) -> Result<Option<Vec<CellContent>>> {
+    fn cells(
+        &self,
+        table: NodeId,
+        block: RangeInclusive<CellAddress>,
+    ) -> Result<Option<Vec<CellContent>>> {
         self.with_reader(async |reader| reader.at(table).cell_contents(table, block).await)
     }
 
@@ -357,6 +362,14 @@ impl Elements for AppTree {
             let cause = format!("That text changes its format over {MOST_RUNS} times.");
             Error::new(ErrorKind::Limit, cause, "Use getText without format.")
         })
+    }
+
+    fn native_attributes(&self, node: NodeId) -> Result<Vec<String>> {
+        let facts = self.with_reader(async |reader| reader.record(node)?.facts)?;
+        Ok(facts
+            .iter()
+            .flat_map(|it| [format!("{:?}", it.role), format!("{:?}", it.interfaces)])
+            .collect())
     }
 
     fn urls(&self, nodes: &[NodeId]) -> Result<Vec<Option<String>>> {

@@ -182,6 +182,22 @@ impl<E: Element> Elements for MacApp<E> {
         Err(Error::new(ErrorKind::Failed, "A text's format can be read only on Linux.", hint))
     }
 
+    fn native_attributes(&self, node: NodeId) -> Result<Vec<String>> {
+        let describe = |(element, _): (E, _)| {
+            let kinds = element.get(["AXRole", "AXSubrole"])?.map(|kind| kind.text().to_owned());
+            let settable = ["AXValue", "AXFocused", "AXSelectedText", "AXSelected"]
+                .into_iter()
+                .filter(|name| element.is_settable(name) == Ok(true))
+                .map(|name| format!("settable {name}"));
+            let area = element.area()?.map(|it| format!("{} x {}", it.width, it.height));
+            // An app's own action is named with its text.
+            let actions =
+                or_empty(element.actions())?.into_iter().filter(|it| it.starts_with("AX"));
+            Ok(kinds.into_iter().chain(area).chain(settable).chain(actions).collect())
+        };
+        Ok(or_empty(self.element(node).and_then(describe))?)
+    }
+
     fn urls(&self, nodes: &[NodeId]) -> Result<Vec<Option<String>>> {
         let url = |node: &NodeId| {
             let url = or_empty(self.element(*node).and_then(|(element, _)| element.one("AXURL")))?;

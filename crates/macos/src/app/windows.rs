@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{Copied, Delivery, Gesture, Image, Reach, Stop, Window, Windows};
-use glovebox_protocol::{Error, ErrorKind, Result, WindowId};
+use glovebox_protocol::{Chord, Error, ErrorKind, Key, Modifier, Result, WindowId};
 use glovebox_tree::Point;
 
 use super::mac_app::MacApp;
@@ -36,6 +36,11 @@ impl<E: Element> MacApp<E> {
 }
 
 impl<E: Element> Windows for MacApp<E> {
+    /// Go to Folder.
+    fn path_prompt_keys(&self) -> Option<Chord> {
+        Some(Chord { modifiers: vec![Modifier::Super, Modifier::Shift], key: Key::Char('g') })
+    }
+
     fn list(&self) -> Result<Vec<Window>> {
         Ok(self.app_windows()?.iter().map(|window| window.describe(&*self.system)).collect())
     }

@@ -67,8 +67,9 @@ impl Reader {
     }
 
     fn read(&mut self) {
-        let Ok(Reply::Snapshot(read)) =
-            self.0.call(AppCall::Read { ocr: glovebox_protocol::Ocr::Off, mode: Default::default() })
+        let Ok(Reply::Snapshot(read)) = self
+            .0
+            .call(AppCall::Read { ocr: glovebox_protocol::Ocr::Off, mode: Default::default() })
         else {
             panic!()
         };

@@ -61,7 +61,9 @@ impl Host<'_> {
     pub(super) fn serve_app(&mut self, at: AppAddress, request: AppRequest) -> Result<Value> {
         Ok(match request {
             AppRequest::Read(request) => self.read(at, request)?.into(),
-            AppRequest::Screenshot { emit, region, labels } => self.screenshot(at, region, labels, emit)?,
+            AppRequest::Screenshot { emit, region, labels } => {
+                self.screenshot(at, region, labels, emit)?
+            }
             AppRequest::Act(act, force) => self.act(at, act, force)?.into(),
             AppRequest::Menu(path) => self.menu(at, path)?,
             AppRequest::WaitForChange(ms) => self.wait_for_change(at, ms)?.into(),
@@ -98,6 +100,7 @@ impl Host<'_> {
             AppRequest::BeforeStep(indices) => self.before_step(at, &indices)?,
             AppRequest::AfterStep(step) => self.add_step(at.pid, step).into(),
             AppRequest::Audit => content!(Text, self.call(at, AppCall::Audit))?.into(),
+            AppRequest::Attributes => content!(Text, self.call(at, AppCall::Attributes))?.into(),
         })
     }
 

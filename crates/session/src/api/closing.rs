@@ -109,7 +109,8 @@ impl Host<'_> {
         let Unread { address, is_aside } = *unread;
         let is_pinned = address.window.is_some() && !is_aside;
         // The effect is known, and what comes later is for the next call's diff.
-let mode = if self.awaited == Some(address.pid) { ReadMode::Now } else { ReadMode::Settled };
+        let mode =
+            if self.awaited == Some(address.pid) { ReadMode::Now } else { ReadMode::Settled };
         let goes_on_to_active = match self.snapshot_in(mode, address) {
             Ok(snapshot) => {
                 self.show_snapshot(unread, &snapshot, shown)?;

@@ -63,7 +63,19 @@ impl<'a> Host<'a> {
     ) -> Self {
         let (unread, latest, notes, used, told_gone, stepped) = Default::default();
         let (last_targets, awaited) = Default::default();
-        Self { desktop, cancellation, outcome, unread, latest, notes, used, told_gone, stepped, last_targets, awaited }
+        Self {
+            desktop,
+            cancellation,
+            outcome,
+            unread,
+            latest,
+            notes,
+            used,
+            told_gone,
+            stepped,
+            last_targets,
+            awaited,
+        }
     }
 
     /// Takes an `ScriptRequest` and gives a `Result`, both as JSON.

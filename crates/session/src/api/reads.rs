@@ -47,7 +47,8 @@ impl Host<'_> {
         };
         let is_plain = root.is_none() && request.max_tokens.is_none();
         let mode = if is_plain { ReadMode::InView } else { ReadMode::Settled };
-        let snapshot = self.with_ocr(address.pid, request.ocr, |host| host.snapshot_in(mode, address));
+        let snapshot =
+            self.with_ocr(address.pid, request.ocr, |host| host.snapshot_in(mode, address));
         let snapshot = snapshot.map_err(|error| self.explain(handle, root, error))?;
         let silent = request.emit == Some(false);
         let window = (address.pid, snapshot.window);
@@ -142,7 +143,8 @@ impl Host<'_> {
         emit: Option<bool>,
     ) -> Result<Value> {
         let labels = if labels { self.labels(address)? } else { Vec::new() };
-        let png = content!(Screenshot, self.call(address, AppCall::Screenshot { region, labels }))?.png;
+        let png =
+            content!(Screenshot, self.call(address, AppCall::Screenshot { region, labels }))?.png;
         let encoded = json!(png);
         if emit != Some(false) {
             self.outcome.show(png.0)?;

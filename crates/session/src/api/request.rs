@@ -87,6 +87,7 @@ pub enum AppRequest {
         count: Option<u64>,
     },
     Audit,
+    Attributes,
     /// Whether to give only its errors.
     Logs(bool),
     /// Whether to print the new tree.

@@ -87,13 +87,17 @@ impl Host<'_> {
     /// Between a script's actions, a target that is named whole needn't wait for the app to settle.
     /// The last action's own target must: a wizard's next page may have one of the same name.
     fn named_target(&mut self, address: AppAddress, query: &Query) -> Option<WindowElement> {
-        if self.last_targets.is_empty() || query.nth.is_some() || (query.name.is_none() && query.id.is_none()) {
+        if self.last_targets.is_empty()
+            || query.nth.is_some()
+            || (query.name.is_none() && query.id.is_none())
+        {
             return None;
         }
         // The wait that follows tells what is wrong.
         let window = self.snapshot_in(ReadMode::ForTarget, address).ok()?.window;
         let element = self.desktop.trees.target((address.pid, window), query).ok()?;
-        (element.partial_match.is_none() && !self.last_targets.contains(&element.index)).then_some(element)
+        (element.partial_match.is_none() && !self.last_targets.contains(&element.index))
+            .then_some(element)
     }
 
     /// Points to another window of the app, if what the active one lacks is there.

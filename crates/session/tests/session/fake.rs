@@ -151,7 +151,10 @@ impl World {
                 thread::sleep(Duration::from_millis(timeout_ms.min(5)));
                 Reply::Flag(false)
             }
-            AppCall::Menu { .. } | AppCall::Resize { .. } | AppCall::Audit => {
+            AppCall::Menu { .. }
+            | AppCall::Resize { .. }
+            | AppCall::Audit
+            | AppCall::Attributes => {
                 panic!("a hook must answer {call:?}")
             }
         })

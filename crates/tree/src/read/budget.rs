@@ -48,7 +48,8 @@ pub(super) fn choose(
     let rest = line_tokens(deepest, &rest_text(STAND_IN, count));
     let mut choice =
         LineSelection { view, outline, urls, chosen: vec![false; count], spent: rest, rest };
-    let repeats = if max_tokens > DEFAULT_MAX_TOKENS { vec![false; count] } else { repeats(view, outline) };
+    let repeats =
+        if max_tokens > DEFAULT_MAX_TOKENS { vec![false; count] } else { repeats(view, outline) };
     let pay = |left: usize, line| left.checked_sub(choice.price(line));
     if !repeats.contains(&true) && outline.lines.iter().try_fold(max_tokens, pay).is_some() {
         return vec![true; count];
@@ -78,12 +79,18 @@ pub(super) fn choose(
 fn repeats(view: &View, outline: &Outline) -> Vec<bool> {
     let look = |line: &OutlineLine| {
         let node = view.node(line.pos);
-        let is_blank = matches!(node.role, Role::Button | Role::ToggleButton | Role::RadioButton | Role::Group)
-            && view.text(line.pos).is_empty()
+        let is_blank = matches!(
+            node.role,
+            Role::Button | Role::ToggleButton | Role::RadioButton | Role::Group
+        ) && view.text(line.pos).is_empty()
             && node.identifier.is_empty()
             && !view.below(line.pos).any(|inner| view.is_shown(inner));
         let is_unasked = outline.scope == Scope::Window && !outline.with_frames;
-        (is_blank && is_unasked).then_some((line.parent, node.role, node.states - States::OFFSCREEN))
+        (is_blank && is_unasked).then_some((
+            line.parent,
+            node.role,
+            node.states - States::OFFSCREEN,
+        ))
     };
     let runs = outline.lines.chunk_by(|a, b| look(a).is_some() && look(a) == look(b));
     runs.flat_map(|run| (0..run.len()).map(|at| run.len() >= LONG_RUN && at > 0)).collect()

@@ -75,8 +75,7 @@ pub(super) fn between<K: Copy>(
 }
 
 fn reads_the_same(old: &PrintedLine, new: &PrintedLine) -> bool {
-    (&old.text, old.cut) == (&new.text, new.cut)
-        && (new.frame.is_none() || new.frame == old.frame)
+    (&old.text, old.cut) == (&new.text, new.cut) && (new.frame.is_none() || new.frame == old.frame)
 }
 
 /// The line with only the changed parts of its long texts.

@@ -36,7 +36,9 @@ fn a_wrapper_that_comes_does_not_repeat_what_it_holds() {
 fn a_marked_window_gives_its_changes_when_asked_and_is_whole_at_its_first_read() {
     let mut screen = Screen::new(buttons(1..5));
     screen.0.mark(WINDOW);
-    let read = screen.show(buttons(1..6)).read_with(ReadOptions { since_marked: true, ..Default::default() });
+    let read = screen
+        .show(buttons(1..6))
+        .read_with(ReadOptions { since_marked: true, ..Default::default() });
     assert_eq!(read.text, r#"+5 button "Button 5" (after 4)"#);
     assert_eq!(screen.read_with(ReadOptions::default()).kind, ReadKind::Whole);
     assert_eq!(screen.read_with(ReadOptions::default()).kind, ReadKind::Unchanged);

@@ -93,12 +93,15 @@ impl<'a> Reader<'a> {
 
     /// `None` if the object is gone.
     pub async fn basics(self, object: &Object, record: &Record) -> Option<Basics> {
- let facts = record.facts.as_deref();
+        let facts = record.facts.as_deref();
         let prefetched = {
             let mut objects = self.peer.objects.lock();
             let outdated =
                 objects.outdated.as_ref().is_some_and(|outdated| outdated.contains(object));
-            let mut basics = objects.cache.remove(object).filter(|_| !outdated && self.toolkit.trusts_cache(record));
+            let mut basics = objects
+                .cache
+                .remove(object)
+                .filter(|_| !outdated && self.toolkit.trusts_cache(record));
 
             if let Some(basics) = basics.as_mut().filter(|_| !self.toolkit.caches_all_children()) {
                 basics.children.take_if(|children| !objects.has_children(object, children));

@@ -21,7 +21,12 @@ impl Reader<'_> {
             (Some(AtspiRole::Button), _) => String::new(),
             // An empty part may give a number all the same.
             (Some(AtspiRole::SpinButton), Some(text)) => match self.value_text(object).await {
-                shown if shown.is_empty() || shown.starts_with(char::is_numeric) && !text.is_empty() => text,
+                shown
+                    if shown.is_empty()
+                        || shown.starts_with(char::is_numeric) && !text.is_empty() =>
+                {
+                    text
+                }
                 shown => shown,
             },
             (_, Some(text)) if !text.contains(EMBEDDED) => text,

@@ -103,8 +103,8 @@ impl Reader<'_> {
         let parts = match record.source {
             Source::Row { .. } | Source::HeaderRow { .. } => {
                 let objects = self.peer.objects.lock();
-let cells = objects.children(id);
-cells.first().into_iter().chain(cells.last()).copied().collect()
+                let cells = objects.children(id);
+                cells.first().into_iter().chain(cells.last()).copied().collect()
             }
             Source::Span { .. } | Source::Link { .. } => {
                 return self.span_extents(&record.source).await;

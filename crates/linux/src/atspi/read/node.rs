@@ -17,7 +17,9 @@ impl Reader<'_> {
         match record.source {
             Source::Object(ref object) => reader.object_node(id, object, &record).await,
             Source::HeaderRow { table } => reader.header_row(id, table),
-            Source::Header { .. } | Source::Item { .. } => reader.object_node(id, &self.object(id).await?, &record).await,
+            Source::Header { .. } | Source::Item { .. } => {
+                reader.object_node(id, &self.object(id).await?, &record).await
+            }
             Source::Span { .. } | Source::Link { .. } => reader.span_node(id, &record.source).await,
             Source::Row { table, row } => reader.row(id, table, row).await,
             Source::Cell { table, row, column } => reader.cell(id, table, row, column).await,
@@ -31,7 +33,8 @@ impl Reader<'_> {
         let subject =
             Subject { id, object, record, basics, role, name: toolkit.name(basics, role) };
         let mut node = Node { id, role, states: basics.states.translate(role), ..Node::default() };
-        let (visibility, view) = futures_util::join!(self.visibility(subject), self.view_for_children(subject));
+        let (visibility, view) =
+            futures_util::join!(self.visibility(subject), self.view_for_children(subject));
         node.states |= visibility;
         if node.states.contains(States::HIDDEN) && role == Role::Group {
             // Nothing in it can be shown, nor be a choice of a closed menu or combo box.
@@ -49,7 +52,8 @@ impl Reader<'_> {
         );
         node.shortcut = shortcut;
         node.name = self.name(subject, &facts).await;
-        if facts.placeholder != node.name && value.as_ref().is_none_or(|(text, _)| text.is_empty()) {
+        if facts.placeholder != node.name && value.as_ref().is_none_or(|(text, _)| text.is_empty())
+        {
             node.placeholder.clone_from(&facts.placeholder);
         }
         node.identifier.clone_from(&facts.identifier);
@@ -95,7 +99,8 @@ impl Reader<'_> {
         };
         let (mut sources, texts): (Vec<_>, Vec<_>) = content.into_iter().unzip();
         if toolkit.remakes_children(subject) {
-            sources = (0..sources.len() as i32).map(|index| Source::Item { owner: id, index }).collect();
+            sources =
+                (0..sources.len() as i32).map(|index| Source::Item { owner: id, index }).collect();
         }
         let changed = {
             let mut objects = self.peer.objects.lock();

@@ -104,7 +104,12 @@ impl Toolkit for Chromium {
         false
     }
 
-    fn subtree_toolkit<'a>(&self, reader: Reader<'a>, object: &'a Object, record: &'a Record) -> Task<'a, Option<&'static dyn Toolkit>> {
+    fn subtree_toolkit<'a>(
+        &self,
+        reader: Reader<'a>,
+        object: &'a Object,
+        record: &'a Record,
+    ) -> Task<'a, Option<&'static dyn Toolkit>> {
         gtk3::native_dialog(reader, object, record)
     }
 

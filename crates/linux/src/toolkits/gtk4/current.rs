@@ -86,7 +86,8 @@ impl Toolkit for Gtk4 {
         Box::pin(async move {
             masked::hide_text(reader, subject.object, node).await;
             // A tab's name keeps the underscore of its mnemonic, which its label doesn't show.
-            if let (Role::Tab, true, [label]) = (node.role, node.name.contains('_'), &children[..]) {
+            if let (Role::Tab, true, [label]) = (node.role, node.name.contains('_'), &children[..])
+            {
                 let shown = reader.own_name(label).await;
                 if node.name.replacen('_', "", 1) == shown {
                     node.name = shown;

@@ -51,7 +51,10 @@ async fn follow(reader: Reader<'_>, from: &Object, relation: RelationType) -> Ve
             break;
         }
         let text;
-        (text, next) = futures_util::join!(reader.text(&paragraph, i32::MAX), reader.related(&paragraph, relation));
+        (text, next) = futures_util::join!(
+            reader.text(&paragraph, i32::MAX),
+            reader.related(&paragraph, relation)
+        );
         texts.push(text.unwrap_or_default().0.replace(EMBEDDED, ""));
     }
     texts

@@ -108,7 +108,11 @@ impl Toolkit for LibreOffice {
         true
     }
 
-    fn text_beyond_view<'a>(&self, reader: Reader<'a>, document: &'a Object) -> Task<'a, Option<[String; 2]>> {
+    fn text_beyond_view<'a>(
+        &self,
+        reader: Reader<'a>,
+        document: &'a Object,
+    ) -> Task<'a, Option<[String; 2]>> {
         Box::pin(documents::text_beyond_view(reader, document))
     }
 

@@ -54,6 +54,7 @@ fn vertical_errors(peer: &Peer, nodes: &[NodeId]) -> Result<Vec<i32>> {
 }
 
 async fn pane_error(reader: Reader<'_>, pane: NodeId) -> Option<i32> {
-    let (inner, outer) = futures_util::join!(reader.frame(pane), reader.frame(reader.record(pane)?.parent?));
+    let (inner, outer) =
+        futures_util::join!(reader.frame(pane), reader.frame(reader.record(pane)?.parent?));
     inner.zip(outer).filter(|(a, b)| a.height == b.height).map(|(inner, outer)| outer.y - inner.y)
 }

@@ -12,7 +12,9 @@ use x11rb::protocol::composite::{ConnectionExt as _, Redirect};
 use x11rb::protocol::damage::{ConnectionExt as _, Damage, ReportLevel};
 use x11rb::protocol::xfixes::{ConnectionExt as _, RegionWrapper};
 use x11rb::protocol::xinput::XIEventMask;
-use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask, Rectangle};
+use x11rb::protocol::xproto::{
+    ChangeWindowAttributesAux, ConnectionExt as _, EventMask, Rectangle,
+};
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::input::AppInput;
@@ -62,23 +64,29 @@ impl AttachedApp {
         events.composite_redirect_window(window, Redirect::AUTOMATIC)?;
         let damage = events.generate_id()?;
         events.damage_create(damage, window, ReportLevel::NON_EMPTY)?.check()?;
-        windows
-            .insert(window, WatchedWindow { damage, collected: None, painted: Instant::now(), known_whole: false });
+        windows.insert(
+            window,
+            WatchedWindow { damage, collected: None, painted: Instant::now(), known_whole: false },
+        );
         Ok(true)
     }
 
     pub fn unwatch_all(&self, events: &XConnection) -> XResult {
         for (window, watched) in self.windows.lock().drain() {
             for damage in [watched.damage].into_iter().chain(watched.collected) {
-events.damage_destroy(damage)?;
-}
+                events.damage_destroy(damage)?;
+            }
             events.composite_unredirect_window(window, Redirect::AUTOMATIC)?;
         }
         Ok(events.sync()?)
     }
 
     /// In the window's own coordinates. `None` the first time.
-    pub fn take_damage(&self, events: &XConnection, window: Xid) -> XResult<Option<Vec<Rectangle>>> {
+    pub fn take_damage(
+        &self,
+        events: &XConnection,
+        window: Xid,
+    ) -> XResult<Option<Vec<Rectangle>>> {
         let mut windows = self.windows.lock();
         let Some(watched) = windows.get_mut(&window) else { return Ok(None) };
         let Some(collected) = watched.collected else {

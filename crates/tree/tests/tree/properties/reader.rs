@@ -37,7 +37,9 @@ impl Reader {
     fn patch(&mut self, diff: &str) {
         let mut above = None;
         for line in diff.lines().filter(|line| !line.starts_with("scrolled into view: ")) {
-            if let Some((levels, ranges)) = line.strip_prefix("depth ").and_then(|it| it.split_once(": ")) {
+            if let Some((levels, ranges)) =
+                line.strip_prefix("depth ").and_then(|it| it.split_once(": "))
+            {
                 self.shift(levels.parse().unwrap(), ranges);
                 continue;
             }

@@ -1,0 +1,151 @@
+"""Whole scripts against the app's own interface: a web form, a block of cells, and a huge page."""
+
+import json
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import glovebox
+from apps import web_probe
+from bench import launch, product
+from bench.speed import web_peers
+from bench.speed.apps import WebPage
+from bench.speed.race import running
+from bench.speed.results import Row
+from support import Desktop, wait_until
+
+FORM, FORM_BY_PLAYWRIGHT, CELLS, CELLS_BY_UNO = (
+    "form",
+    "form by Playwright",
+    "cells",
+    "cells by UNO",
+)
+MEDIUM, HUGE = 5_000, 50_000
+T = TypeVar("T")
+
+_FORM_PAGE = """<!doctype html><title>Intake</title><form>
+<label>Name <input name=name autocomplete=off></label>
+<label>Age <input name=age autocomplete=off></label><button>Add</button></form>
+<script>document.forms[0].onsubmit = (event) => {
+  event.preventDefault();
+  const body = JSON.stringify([...new FormData(event.target).values()]) + "\\n";
+  fetch("/", {method: "POST", body});
+  event.target.reset();
+}</script>"""
+_PEOPLE = [[f"Person {number}", str(20 + number)] for number in range(20)]
+_FILL_FORM = """for (const [name, age] of args) {
+    await app.setValue({role: "text field", name: "Name"}, name);
+    await app.setValue({role: "text field", name: "Age"}, age);
+    await app.click({role: "button", name: "Add"});
+}"""
+_FILL_CELLS = """await app.setTable({role: "table"}, args, {at: "A1"});
+    await app.getTable({role: "table"}, {count: args.length})"""
+
+
+@contextmanager
+def _attached(desktop: Desktop, pid: int) -> Iterator[glovebox.Session]:
+    product.allow_running_apps(desktop)
+    try:
+        with glovebox.Session(desktop="current", env=desktop.env) as session:
+            session.run(f"const app = await gb.getApp({pid})")
+            yield session
+    finally:
+        product.stop_all()
+
+
+def _time(row: Row, name: str, work: Callable[[], T]) -> T:
+    started = time.perf_counter()
+    outcome = work()
+    row.add(name, time.perf_counter() - started)
+    return outcome
+
+
+def _judge(row: Row, name: str, is_right: bool) -> None:
+    if not is_right:
+        row.failed.add(name)
+
+
+def measure_form(desktop: Desktop, rounds: int, row: Row) -> None:
+    """Sixty actions. The server's log is the judge."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, ExitStack() as stack:
+        folder = Path(name)
+        log = folder / "posted.jsonl"
+        url = stack.enter_context(web_probe.serve_page(_FORM_PAGE, log))
+        stack.callback(desktop.close_apps)
+        pid = launch.chromium(desktop, folder, url, "Intake", launch.DEBUGGING_PORT)
+        session = stack.enter_context(_attached(desktop, pid))
+        page = web_peers.connect(folder, stack)
+
+        def by_playwright() -> None:
+            for name, age in _PEOPLE:
+                page.get_by_label("Name").fill(name)
+                page.get_by_label("Age").fill(age)
+                page.get_by_role("button", name="Add").click()
+
+        def by_glovebox() -> None:
+            session.run(_FILL_FORM, args=_PEOPLE)
+
+        for _ in range(rounds):
+            for name, work in [(FORM, by_glovebox), (FORM_BY_PLAYWRIGHT, by_playwright)]:
+                log.write_text("")
+                _time(row, name, work)
+                time.sleep(0.5)
+                _judge(row, name, list(map(json.loads, log.read_text().splitlines())) == _PEOPLE)
+
+
+def measure_cells(desktop: Desktop, rounds: int, row: Row) -> None:
+    """A thousand cells are written and read back. UNO is the judge."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, ExitStack() as stack:
+        pipe = Path(name).name
+        stack.callback(desktop.close_apps)
+        pid = launch.spreadsheet(
+            desktop, Path(name, "cells.csv"), [[0]], f"--accept=pipe,name={pipe};urp;"
+        )
+        session = stack.enter_context(_attached(desktop, pid))
+        wait_until(lambda: not session.run("await app.find('A1')").error, "the sheet", 120)
+
+        def uno(*request: object) -> tuple[object, float]:
+            command = [
+                "/usr/bin/python3",
+                "-I",
+                str(Path(__file__).with_name("uno_client.py")),
+                pipe,
+            ]
+            answer = subprocess.check_output(
+                command, input=json.dumps(request), env=desktop.env, text=True
+            )
+            cells, seconds = json.loads(answer)
+            return cells, seconds
+
+        for turn in range(rounds):
+            ours, theirs = (
+                [[base + 10 * y + x for x in range(10)] for y in range(100)]
+                for base in (turn * 2000, turn * 2000 + 1000)
+            )
+            texts = [[str(number) for number in numbers] for numbers in ours]
+            result = _time(row, CELLS, partial(session.run, _FILL_CELLS, args=ours, timeout=300))
+            _judge(row, CELLS, result.value == texts and uno("read", ours)[0] == ours)
+            read, seconds = uno("write", theirs)
+            row.add(CELLS_BY_UNO, seconds)
+            _judge(row, CELLS_BY_UNO, read == theirs)
+
+
+def measure_first_reads(desktop: Desktop, rounds: int, row: Row) -> None:
+    """Adds `first read N` for a page of N nodes, read within the default budget."""
+    for nodes in (MEDIUM, HUGE):
+        with running(desktop, partial(WebPage, nodes=nodes)) as page:
+            with _attached(desktop, page.pid) as session:
+                # Until Chromium has built its tree.
+                session.run(f"await app.waitFor('{page.landmarks[-1]}', 2e5)", timeout=240)
+            for _ in range(rounds):
+                product.allow_running_apps(desktop)
+                with glovebox.Session(desktop="current", env=desktop.env) as session:
+                    read = partial(session.run, f"void await gb.getApp({page.pid})", timeout=240)
+                    name = f"first read {nodes}"
+                    _judge(row, name, '"Ship 9"' in _time(row, name, read).text)
+                product.stop_all()
