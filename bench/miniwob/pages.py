@@ -1,4 +1,4 @@
-"""Serves the task pages on loopback, leads one browser tab through them, and takes their rewards."""
+"""Serves the task pages on loopback, leads a browser tab through them, and takes the rewards."""
 
 import json
 import threading

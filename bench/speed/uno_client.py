@@ -1,6 +1,6 @@
 """Usage: /usr/bin/python3 uno_client.py PIPE
 
-Takes `["write" | "read", rows]`, goes through the block at A1 cell by cell, and gives `[rows, seconds]`.
+Takes `["write" | "read", rows]`, goes cell by cell from A1, and gives `[rows, seconds]`.
 """
 
 import json

@@ -48,7 +48,8 @@ impl apps::Desktop for Services {
     }
 
     fn launch_env(&self) -> Vec<(String, String)> {
-        self.display.launch_env()
+        let for_toolkits = toolkits::x_client_env().filter(|_| self.display.is_xwayland());
+        self.display.launch_env().into_iter().chain(for_toolkits).collect()
     }
 
     fn keep_behind(&self, pid: Pid) {

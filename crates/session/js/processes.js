@@ -14,7 +14,7 @@ export const processes = {
     addresses.set(Object.assign(this, { id, pid }), { pid: handle ?? pid });
   },
   async quit(given) {
-    call(this, options(given, "quit", { force: flag }).force ? "kill" : { act: "quit" });
+    call(this, options(given, "quit", { force: flag }).force ? "kill" : { act: ["quit", false] });
   },
   async resize(width, height) {
     call(this, { resize: [side(width, "resize's width"), side(height, "resize's height")] });

@@ -26,7 +26,7 @@ def choose_desktop(wanted: str | None, home: str, env: Mapping[str, str]) -> Des
         return CurrentDesktop(home, env)
     if kind.lower() not in ("private", "profile"):
         raise UsageError(
-            f"{wanted!r} is not a desktop. Use current, private, private:NAME or profile:NAME."
+            f"{wanted!r} is not a desktop. Use current, private or private:NAME, or profile:NAME."
         )
     if sys.platform != "linux":
         raise SetupError("Private desktops need Linux. Use --desktop current.")

@@ -19,6 +19,8 @@ pub struct Family {
     pub environment: fn(&Path) -> Vec<Setting>,
     /// The arguments that an executable needs for that, if it has this toolkit.
     pub arguments: fn(&Path) -> &'static [&'static str],
+    /// Variables that make it an X client on a Wayland desktop.
+    pub x_client: &'static [(&'static str, &'static str)],
     /// Files from other packages without which it gives no tree.
     pub bridges: &'static [Bridge],
     /// A file below a library folder that shows that the toolkit is installed.
@@ -65,6 +67,7 @@ impl Family {
         loaded: &[],
         linked: &[],
         environment: |_| Vec::new(),
+        x_client: &[],
         bridges: &[],
         host: None,
         arguments: |_| &[],

@@ -23,6 +23,7 @@ pub static FAMILY: Family = Family {
         let console = Setting::Append("MOZ_LOG", ",", "console:5,PageMessages:5".into());
         vec![Setting::Set("GNOME_ACCESSIBILITY", "1"), console]
     },
+    x_client: &[("MOZ_ENABLE_WAYLAND", "0")],
     ..Family::PLAIN
 };
 

@@ -22,6 +22,7 @@ pub static FAMILY: Family = Family {
     loaded: &["libgtk-"],
     environment: |_| vec![Setting::Unset("NO_AT_BRIDGE")],
     input: Some(INPUT),
+    x_client: &[("GDK_BACKEND", "x11")],
     ..Family::PLAIN
 };
 

@@ -134,6 +134,11 @@ pub fn set_launch_environment(command: &mut Command, executable: &Path) {
     }
 }
 
+pub fn x_client_env() -> impl Iterator<Item = (String, String)> {
+    let variables = FAMILIES.into_iter().flat_map(|family| family.x_client);
+    variables.map(|&(name, value)| (name.into(), value.into()))
+}
+
 /// The arguments that turn this program's tree on.
 pub fn launch_arguments(executable: &Path) -> impl Iterator<Item = &'static str> {
     FAMILIES.into_iter().flat_map(move |family| (family.arguments)(executable).iter().copied())

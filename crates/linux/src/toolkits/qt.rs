@@ -21,6 +21,7 @@ pub static FAMILY: Family = Family {
             .map(|name| Setting::Set(name, "1"))
             .into()
     },
+    x_client: &[("QT_QPA_PLATFORM", "xcb")],
     ..Family::PLAIN
 };
 

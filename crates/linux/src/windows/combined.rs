@@ -51,6 +51,10 @@ impl WindowSystem for Combined {
         self.systems.iter().flat_map(|system| system.launch_env()).collect()
     }
 
+    fn is_xwayland(&self) -> bool {
+        self.systems.iter().any(|system| system.is_xwayland())
+    }
+
     fn keep_behind(&self, pid: Pid) {
         self.systems.iter().for_each(|system| system.keep_behind(pid));
     }

@@ -35,6 +35,11 @@ pub trait WindowSystem: Person {
         Vec::new()
     }
 
+    /// Whether apps must be told to use it, and not the compositor that it runs under.
+    fn is_xwayland(&self) -> bool {
+        false
+    }
+
     /// Keeps the windows of a process that was just launched from taking the focus.
     fn keep_behind(&self, _pid: Pid) {}
 

@@ -49,6 +49,7 @@ pub static FAMILY: Family = Family {
         reads_clipboard_in_steps: true,
     }),
     saves_on_interrupt: true,
+    x_client: &[("ELECTRON_OZONE_PLATFORM_HINT", "x11")],
     ..Family::PLAIN
 };
 

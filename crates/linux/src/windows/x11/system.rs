@@ -47,6 +47,10 @@ impl WindowSystem for Display {
     }
 
     /// A launch time of zero asks the window manager not to focus the app's first window.
+    fn is_xwayland(&self) -> bool {
+        self.is_xwayland
+    }
+
     fn launch_env(&self) -> Vec<(String, String)> {
         let id = ("DESKTOP_STARTUP_ID".into(), "glovebox_TIME0".into());
         let env = [id].into_iter().filter(|_| !self.private);

@@ -5,13 +5,9 @@ use x11rb::connection::RequestConnection;
 use super::server::XConnection;
 
 /// An app is an X client only if it is told to be, and only as one can it be driven in the background.
-const X_CLIENT: [(&str, &str); 7] = [
+const X_CLIENT: [(&str, &str); 3] = [
     ("XDG_SESSION_TYPE", "x11"),
-    ("GDK_BACKEND", "x11"),
-    ("QT_QPA_PLATFORM", "xcb"),
-    ("MOZ_ENABLE_WAYLAND", "0"),
-    ("ELECTRON_OZONE_PLATFORM_HINT", "x11"),
-    ("SDL_VIDEODRIVER", "x11"),
+("SDL_VIDEODRIVER", "x11"),
     // For the rest. With no such variable they would try the usual socket.
     ("WAYLAND_DISPLAY", ""),
 ];
