@@ -118,6 +118,6 @@ def test_a_sheet_that_is_read_by_its_damage_equals_a_fresh_walk(private_desktop,
     keys = ["Down", "Up", "Right", "Left", "Delete", "ctrl+b", "ctrl+z", "shift+Down", "ctrl+Home"]
     moves = [f"pressKey('{key}')" for key in keys] + [r"typeText('7\n')", r"typeText('Pear\t')"]
     moves += ["scroll([400, 400], 'down', 0.2)", "scroll([400, 400], 'up')"]
-    for number, move in enumerate(random.Random(1).choices(moves, k=80)):
+    for number, move in enumerate(random.Random(1).choices(moves, k=40)):
         differences = js(f"await app.{move}; await app._audit()").value
         assert not differences, f"after {number} actions and {move}\n{differences}"

@@ -65,8 +65,8 @@ def test_newer_gtk_gives_its_shown_page_and_its_menus(screen, version):
     app.click({"role": "tab", "name": re.compile("^Page 2$")})
     app.wait_for({"role": "button", "name": "Inform"})
     assert "checkbutton" not in whole(app)
-    app.press_key("F10")
-    app.wait_for({"role": "menu item", "name": "Keyboard Shortcuts"})
+    app.click({"role": "menu item", "name": "File"})
+    app.wait_for({"role": "menu item", "name": "Save As"})
 
 
 def test_qt_gives_checkable_rows_headers_placeholders_and_what_is_out_of_view(screen):
@@ -119,7 +119,8 @@ def test_writer_gives_the_text_of_pages_that_are_out_of_view(screen, tmp_path):
     app = open_office(screen, document)
     app.wait_for({"role": "heading", "name": "Harvest report"}, timeout=120)
     text = app.get_text({"role": "document"}).split("\n")
-    assert (text[0], text[-200:]) == ("Harvest report", lines) and "Field\tTonnes" in text
+    assert [line for line in text if line.startswith("Line")] == lines
+    assert "Harvest report" in text and "Field\tTonnes" in text
 
 
 def test_writer_gives_headings_tables_links_comments_and_headers(screen, tmp_path):

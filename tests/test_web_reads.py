@@ -28,7 +28,7 @@ def log(tmp_path):
 def open_page(home, tmp_path, log):
     with web_probe.serve(log, "", "prose") as url, glovebox.Desktop() as desktop:
 
-        def open_page(engine):
+        def open_page(engine, **env):
             profile = tmp_path / "profile"
             flags = web_probe.command(url, profile, 1)
             command = {
@@ -36,7 +36,7 @@ def open_page(home, tmp_path, log):
                 "firefox": firefox_command(url, profile),
                 "webkit": ["/usr/bin/python3", VIEW, url],
             }[engine]
-            app = desktop.launch(command, env=FIREFOX_ENV)
+            app = desktop.launch(command, env=FIREFOX_ENV | env)
             app.wait_for("Owed 87", timeout=60)
             return app
 
@@ -105,9 +105,10 @@ def test_a_file_chooser_names_its_files(open_page, log, tmp_path, engine):
     folder.mkdir()
     for name in ("invoice.txt", "receipt.txt"):
         (folder / name).touch()
-    app = open_page(engine)
+    app = open_page(engine, HOME=str(folder))
     app.click({"role": "button", "name": re.compile("^Attach")})
     app.wait_for({"role": "button", "name": "Cancel"}, timeout=30)
-    app.type_text(f"{folder}\n")
-    app.double_click({"role": "cell", "name": "receipt.txt"})
+    app.click({"role": "list item", "name": "Home"})
+    app.click({"role": "cell", "name": "receipt.txt"})
+    app.click({"role": "button", "name": re.compile("^(Open|Select)$")})
     wait_for_event(log, "file", "receipt.txt")

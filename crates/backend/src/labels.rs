@@ -1,4 +1,4 @@
-//! Indices drawn on a screenshot: each element's outline, with its number at the top left.
+//! Indices drawn on a screenshot: each element's outline, with its number at the top right.
 
 use glovebox_protocol::Label;
 use glovebox_tree::Rect;
@@ -32,12 +32,13 @@ pub fn draw(image: &mut Image, labels: &[Label]) {
     for (index, frame) in shown() {
         let number = index.to_string();
         let mut tag = Rect { width: (number.len() as i32 * 4 + 1) * dot, height: 7 * dot, ..frame };
-        // It sits on the top edge, where it hides least of the element's own text.
+        // There it hides least of the element's own text.
+        tag.x = frame.right() - tag.width;
         tag.y = (frame.y - tag.height / 2).clamp(0, (whole.height - tag.height).max(0));
         while let Some(other) = tags.iter().find(|other| other.intersection(tag).is_some()) {
-            tag.x = other.right() + 1;
+            tag.x = other.x - tag.width - 1;
         }
-        tag.x = tag.x.min(whole.width - tag.width);
+        tag.x = tag.x.max(0);
         write(image, &number, tag, dot);
         tags.push(tag);
     }
@@ -74,7 +75,7 @@ mod tests {
         let mut image = Image { width: 40, height: 40, rgb: vec![0; 40 * 40 * 3] };
         let label = |index, x| Label {
             index: Index(index),
-            frame: Rect { x, y: 0, width: 30, height: 30 },
+            frame: Rect { x, y: 0, width: 18, height: 30 },
         };
         draw(&mut image, &[label(47, 0), label(8, 40)]);
         let dot = |x: usize, y: usize| {

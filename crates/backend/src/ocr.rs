@@ -162,10 +162,14 @@ fn is_empty(tree: &Tree, node: &Node) -> bool {
         !child.states.contains(States::HIDDEN)
             && !matches!(child.role, ScrollBar | Separator | ColumnHeader)
     };
+    // A page's empty box is a veil or a spacer, and what shows through it is in the tree.
+    let is_page_box =
+        || node.role == Group && tree.ancestors(node.id).any(|it| it.role == Document);
     matches!(node.role, Canvas | Image | Group | ScrollArea | Document | Table | List | Tree)
         && node.value.as_ref().is_none_or(String::is_empty)
         && !node.states.contains(States::BUSY)
         && !tree.children(node).any(is_content)
+        && !is_page_box()
 }
 
 fn pixels(frame: Rect) -> i64 {

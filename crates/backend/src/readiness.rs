@@ -200,7 +200,9 @@ fn check_same_name(action: &str, live: &LiveElement, element: &ElementRef) -> Re
     let LiveElement { tree, node, .. } = live;
     let goes_by_name = node.role.is_checkable()
         || matches!(node.role, Button | Link | MenuItem | Text | Image | Group);
-    let Some(was) = element.name.as_ref().filter(|was| goes_by_name && **was != node.name) else {
+    let Some(was) =
+        element.name.as_ref().filter(|was| goes_by_name && !was.is_empty() && **was != node.name)
+    else {
         return Ok(());
     };
     let words = |name: &str| name.replace(|letter: char| !letter.is_alphabetic(), "");

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use glovebox_protocol::{ReadMode, Result};
 
 use crate::mirror::{ChangeLog, LastActivity};
-use crate::{App, Stop};
+use crate::{App, Reporting, Stop};
 
 /// How long a read or an action waits for an app that keeps changing after an action.
 pub const AFTER_ACTION: Duration = Duration::from_millis(1500);
@@ -42,7 +42,6 @@ pub fn settle(
     let (elements, begun) = (app.elements(), Instant::now());
     let LastActivity { action, is_confirmed, .. } = changes.last_activity();
     let is_whole = matches!(mode, ReadMode::Settled | ReadMode::InView);
-    let has_reacted = mode == ReadMode::ForTarget && action.is_some() && is_confirmed;
     let unknown_wait = match mode {
         ReadMode::ForTarget => NEXT_FRAME,
         _ => UNKNOWN_TIMER_WAIT,
@@ -54,6 +53,11 @@ pub fn settle(
     // An app that took long to answer has only now had the action.
     let taken = action.map(|(_, ended)| ended + begun.elapsed());
     let traits = elements.traits();
+    // Its effect came with all else that it changed.
+    let has_reacted = mode == ReadMode::ForTarget
+        && action.is_some()
+        && is_confirmed
+        && traits.reporting == Reporting::Everything;
     let last_sign = |activity: LastActivity| {
         if traits.shows_by_painting {
             activity.changed.max(activity.painted)

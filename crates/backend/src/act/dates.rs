@@ -71,10 +71,17 @@ impl CallContext<'_> {
         let parts =
             live.tree.shown_from(live.node.id).skip(1).filter(|part| part.role.takes_text());
         let parts: Vec<_> = parts.map(|part| live.sibling(part)).collect();
+        let given = parse_iso(text).unwrap_or_default();
         let ranges = parts.iter().map(|part| self.elements.number(part.node.id));
-        let maxima: Vec<_> =
+        let mut maxima: Vec<_> =
             ranges.map(|it| Ok(it?.map(|it| it.maximum))).collect::<Result<_>>()?;
-        let (segments, given) = (segments(&maxima), parse_iso(text).unwrap_or_default());
+        let tells_ranges = maxima.iter().flatten().any(|&maximum| maximum > 0.0);
+        let is_probed = !tells_ranges && !given.is_empty();
+        if is_probed {
+            self.check_exposed(live)?;
+            maxima = parts.iter().map(|part| self.probe_maximum(part)).collect::<Result<_>>()?;
+        }
+        let segments = segments(&maxima);
         let part_of = |segment| match segment {
             Segment::Number(part) => part,
             Segment::ClockHour | Segment::AmPm => Part::Hour,
@@ -94,7 +101,13 @@ impl CallContext<'_> {
         let values: Option<Vec<_>> = segments.iter().map(value_of).collect();
         let values = values.filter(|_| given.iter().all(has_room));
         if values.is_none() && !text.is_empty() {
-            let example = Part::example(segments.iter().map(|&it| part_of(it)));
+            if is_probed {
+                parts.iter().try_for_each(|part| self.restore(part))?;
+            }
+            let example = match tells_ranges || is_probed {
+                true => Part::example(segments.iter().map(|&it| part_of(it))),
+                false => Part::example([Part::Year, Part::Month, Part::Day].into_iter()),
+            };
             let hint = format!("Give it in ISO 8601, such as {example:?}.");
             return Err(live.error(
                 ErrorKind::Invalid,
@@ -125,7 +138,13 @@ impl CallContext<'_> {
         }
         for (part, wanted) in parts.iter().zip(values.unwrap_or_default()) {
             let took = |now: &Option<f64>| now.is_none_or(|now| now == f64::from(wanted));
-            let now = || Ok(self.elements.number(part.node.id)?.map(|it| it.value));
+            let now = || match tells_ranges {
+                true => Ok(self.elements.number(part.node.id)?.map(|it| it.value)),
+                false if part.node.role == Role::SpinButton => {
+                    Ok(Some(self.shown_number(part)?.unwrap_or(f64::NAN)))
+                }
+                false => Ok(None),
+            };
             if !took(&self.read_back(now, took)?) {
                 return Err(did_not_take(
                     part,
@@ -144,6 +163,35 @@ impl CallContext<'_> {
             ));
         }
         Ok(done)
+    }
+
+    fn shown_number(&self, part: &LiveElement) -> Result<Option<f64>> {
+        Ok(self.reread(part)?.and_then(|node| node.value?.parse().ok()))
+    }
+
+    /// For a part that doesn't tell its range. End takes it to its highest value.
+    fn probe_maximum(&self, part: &LiveElement) -> Result<Option<f64>> {
+        if part.node.role != Role::SpinButton {
+            return Ok(None);
+        }
+        self.focus(part)?;
+        self.send(&part.window, &named(NamedKey::Backspace))?;
+        self.read_back(|| self.shown_number(part), Option::is_none)?;
+        self.send(&part.window, &named(NamedKey::End))?;
+        self.read_back(|| self.shown_number(part), Option::is_some)
+    }
+
+    /// Gives a part that was probed the value that it had.
+    fn restore(&self, part: &LiveElement) -> Result<()> {
+        if part.node.role == Role::SpinButton {
+            let old = part.node.value.clone().filter(|text| text.parse::<u32>().is_ok());
+            self.focus(part)?;
+            self.send(
+                &part.window,
+                &old.map_or(named(NamedKey::Backspace), |text| Gesture::Type { text }),
+            )?;
+        }
+        Ok(())
     }
 
     /// A spin button that shows a whole date or time as one text. `None` if `text` isn't one.

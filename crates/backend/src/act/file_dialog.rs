@@ -38,6 +38,16 @@ fn name_field(tree: &Tree) -> Option<&Arc<Node>> {
     fields().find(|field| field.states.contains(States::FOCUSED)).or(fields().last())
 }
 
+/// It comes after Cancel, and both lie outside the part that lists the files.
+fn accept_button(tree: &Tree) -> Option<&Arc<Node>> {
+    let is_outside = |node: &Node| {
+        tree.ancestors(node.id).all(|it| it.role != Role::Dialog || it.id == tree.root)
+    };
+    let buttons =
+        tree.shown().filter(|it| it.role == Role::Button && !it.name.is_empty() && is_outside(it));
+    buttons.skip(1).last()
+}
+
 impl CallContext<'_> {
     pub(super) fn choose_file(&self, path: &str, timeout: Duration) -> Result<Acted> {
         if !Path::new(path).is_absolute() || path.contains(char::is_control) {
@@ -52,7 +62,7 @@ impl CallContext<'_> {
         };
         self.stop.sleep(LOOKUP)?;
         self.settle()?;
-        let done = both(entered, self.send(&dialog, &named(NamedKey::Return))?);
+        let done = both(entered, self.accept(&dialog)?);
         let deadline = Instant::now() + CLOSES_WITHIN;
         let (title, file) = (quote(&dialog.title), quote(path));
         loop {
@@ -74,6 +84,25 @@ impl CallContext<'_> {
             }
             self.stop.sleep(RECHECK)?;
         }
+    }
+
+    fn accept(&self, dialog: &Window) -> Result<Acted> {
+        if !self.elements.traits().return_cancels_file_dialog {
+            return self.send(dialog, &named(NamedKey::Return));
+        }
+        let tree = self.refresh(dialog)?;
+        let button = accept_button(&tree).ok_or_else(|| {
+            let cause = format!(
+                "The path is entered, but {} shows no button that takes it.",
+                quote(&dialog.title)
+            );
+            Error::new(
+                ErrorKind::Failed,
+                cause,
+                "Read it, and click Open or Save. Return would cancel it.",
+            )
+        })?;
+        self.click_on(&LiveElement::new(dialog, &tree, button))
     }
 
     fn file_dialog(&self, timeout: Duration) -> Result<(Window, Arc<Tree>)> {

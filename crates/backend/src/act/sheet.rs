@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glovebox_protocol::{Acted, CellAddress, ErrorKind, Key, Modifier, NamedKey, Result, Value};
+use glovebox_protocol::{Acted, CellAddress, ErrorKind, NamedKey, Result, Value};
 use glovebox_tree::quote;
 
 use super::route::{both, key, named};
@@ -167,14 +167,9 @@ impl CallContext<'_> {
         address: CellAddress,
         text: &str,
     ) -> Result<Acted> {
-        let done =
-            both(self.select_cells(sheet, address..=address)?, self.open_cell_editor(sheet)?);
-        let all = key(&[Modifier::PRIMARY], Key::Char('a'));
-        for gesture in [all, Gesture::Paste { text: text.into() }, named(NamedKey::Return)] {
-            self.settle()?;
-            self.send(&sheet.window, &gesture)?;
-        }
-        Ok(done)
+        // Not in the cell's editor, whose Return would correct the last word again.
+        let selected = self.select_cells(sheet, address..=address)?;
+        Ok(both(selected, self.send(&sheet.window, &Gesture::Paste { text: text.into() })?))
     }
 
     /// A protected cell, a rule for its values and a formula that can't be read each bring one up.

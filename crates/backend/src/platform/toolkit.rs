@@ -34,6 +34,8 @@ pub struct ToolkitTraits {
     pub dialog_input_delay: Duration,
     /// How long a view glides on after a turn of the wheel, if its tree doesn't show that.
     pub scroll_animation: Duration,
+    /// Whether Return cancels its file dialogs.
+    pub return_cancels_file_dialog: bool,
     pub cell_keys: CellKeys,
     /// False if only opening its editor tells whether a cell can be edited.
     pub marks_editable_cells: bool,
@@ -95,6 +97,7 @@ impl ToolkitTraits {
         hit_test: HitTest::Topmost,
         dialog_input_delay: Duration::ZERO,
         scroll_animation: Duration::ZERO,
+        return_cancels_file_dialog: false,
         cell_keys: CellKeys {
             edit: None,
             decimal_separator: None,

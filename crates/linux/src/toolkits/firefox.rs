@@ -1,17 +1,19 @@
 //! Gecko: Firefox, Thunderbird and their relatives.
 
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use glovebox_backend::{Delivery, ElementOp, HitTest, ToolkitTraits};
 use glovebox_protocol::Result;
-use glovebox_tree::{Node, NodeId, Role, States};
+use glovebox_tree::{Node, NodeId, Point, Role, States};
 
 use super::family::{Family, Setting};
 use super::gtk3;
 use crate::atspi::client::{
-    IdSource, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
+    IdSource, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
 };
 use crate::atspi::dbus::Object;
+use crate::atspi::dbus::interfaces::COMPONENT;
 use crate::atspi::model::{AtspiRole, Basics, Record, State};
 use crate::atspi::read::{hidden_if, set_open};
 
@@ -26,6 +28,8 @@ pub static FAMILY: Family = Family {
     x_client: &[("MOZ_ENABLE_WAYLAND", "0")],
     ..Family::PLAIN
 };
+
+const POSITIONS_COME: Duration = Duration::from_millis(500);
 
 pub struct Firefox;
 
@@ -96,7 +100,7 @@ impl Toolkit for Firefox {
     /// A menu's title is a menu too, and is expanded while its list is open.
     fn correct_node<'a>(
         &self,
-        _: Reader<'a>,
+        reader: Reader<'a>,
         subject: Subject<'a>,
         node: &'a mut Node,
         _: &'a mut Vec<Object>,
@@ -107,7 +111,35 @@ impl Toolkit for Firefox {
         if node.role == Role::Menu && is_title && !ancestry.in_document {
             set_open(node, subject.basics.states.has(State::Expanded));
         }
-        ready(())
+        let is_new_page = node.role == Role::Document && subject.record.facts.is_none();
+        Box::pin(async move {
+            if is_new_page {
+                ask_for_positions(reader, subject.object).await;
+            }
+        })
+    }
+
+    fn text_length(&self, text: &str) -> usize {
+        text.encode_utf16().count()
+    }
+
+    /// It finds nothing until the page has sent what is in view.
+    fn node_at(
+        &self,
+        peer: &Peer,
+        window: &Object,
+        mapping: Mapping,
+        point: Point,
+    ) -> Option<Result<Option<NodeId>>> {
+        let deadline = Instant::now() + POSITIONS_COME;
+        loop {
+            match peer.hit_test(window, mapping, point) {
+                Ok(hit) if holds_page(peer, hit) && Instant::now() < deadline => {
+                    thread::sleep(POSITIONS_COME / 20)
+                }
+                answer => return Some(answer),
+            }
+        }
     }
 
     fn resolves_labels(&self) -> bool {
@@ -131,4 +163,18 @@ impl Toolkit for Firefox {
     ) -> Option<Result<Delivery>> {
         (*op == ElementOp::Choose).then(|| peer.do_action(object, &["select", "click"]))
     }
+}
+
+/// Only once a client has asked for a kind of fact do pages begin to send it.
+async fn ask_for_positions(reader: Reader<'_>, page: &Object) {
+    let Point { x, y } = reader.extents(page).await.unwrap_or_default().center();
+    let at = (x, y, reader.toolkit.coordinates().number());
+    reader.batch.object(page, COMPONENT, "GetAccessibleAtPoint", at).await;
+}
+
+/// Whether a hit test has stopped short of any page.
+fn holds_page(peer: &Peer, hit: Option<NodeId>) -> bool {
+    let objects = peer.objects.lock();
+    let is_above = |&page: &NodeId| objects.ancestors(page).any(|above| Some(above) == hit);
+    hit.is_none() || objects.pages.iter().any(is_above)
 }

@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use glovebox_backend::{Reporting, ToolkitTraits};
-use glovebox_tree::Role;
+use glovebox_protocol::Result;
+use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use super::family::{Bridge, Family, Setting};
 use super::gtk3::Gtk3;
-use crate::atspi::client::{Reader, STANDARD_TRAITS, Subject, Task, Toolkit};
+use crate::atspi::client::{Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready};
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, State};
+use crate::atspi::read::set_open;
 
 const CLASSES: Bridge =
     Bridge { file: "../share/java/java-atk-wrapper.jar", package: "libatk-wrapper-java" };
@@ -68,7 +70,16 @@ impl Toolkit for Swing {
     /// It answers on one thread and works on another.
     fn traits(&self) -> ToolkitTraits {
         let ToolkitTraits { reaction, quiet, hit_test, .. } = STANDARD_TRAITS;
-        ToolkitTraits { reporting: Reporting::Little, reaction, quiet, hit_test, ..Gtk3.traits() }
+        // Its actions are queued, so a dialog that one opens can't hang it.
+        let routes = STANDARD_TRAITS.routes;
+        ToolkitTraits {
+            reporting: Reporting::Little,
+            reaction,
+            quiet,
+            hit_test,
+            routes,
+            ..Gtk3.traits()
+        }
     }
 
     fn acts_on_own_timers(&self) -> bool {
@@ -83,6 +94,54 @@ impl Toolkit for Swing {
         } else if basics.role == AtspiRole::Label && has(State::Selectable) {
             basics.role = AtspiRole::ListItem;
         }
+    }
+
+    /// A menu's title is checked while it is open, and stays selected after.
+    fn correct_node<'a>(
+        &self,
+        _: Reader<'a>,
+        subject: Subject<'a>,
+        node: &'a mut Node,
+        _: &'a mut Vec<Object>,
+    ) -> Task<'a, ()> {
+        if subject.basics.role == AtspiRole::Menu {
+            set_open(node, node.states.contains(States::CHECKED));
+            node.states.remove(States::CHECKED);
+        }
+        ready(())
+    }
+
+    /// An item is placed as if its menu opened over its title, and not below or beside it.
+    fn frames(
+        &self,
+        peer: &Peer,
+        nodes: &[NodeId],
+        mapping: Mapping,
+        _: &[Rect],
+    ) -> Option<Result<Vec<Option<Rect>>>> {
+        let titles_above = |&id: &NodeId| {
+            let objects = peer.objects.lock();
+            let titles =
+                objects.ancestors(id).take_while(|&it| objects.role(it) == Some(AtspiRole::Menu));
+            let in_bar = |it| {
+                objects
+                    .record(it)
+                    .is_some_and(|it| it.ancestry.parent_role == Some(AtspiRole::MenuBar))
+            };
+            titles.map(|title| (title, in_bar(title))).collect::<Vec<_>>()
+        };
+        let shifted = || {
+            let mut frames = peer.reported_frames(nodes, |_| mapping)?;
+            for (frame, titles) in frames.iter_mut().zip(nodes.iter().map(titles_above)) {
+                for (title, in_bar) in titles {
+                    let title = peer.reported_frames(&[title], |_| mapping)?[0].unwrap_or_default();
+                    let (dx, dy) = if in_bar { (0, title.height) } else { (title.width, 0) };
+                    *frame = frame.map(|it| Rect { x: it.x + dx, y: it.y + dy, ..it });
+                }
+            }
+            Ok(frames)
+        };
+        Some(shifted())
     }
 
     fn remakes_children(&self, subject: Subject) -> bool {

@@ -7,6 +7,7 @@ use glovebox_tree::{Node, NodeId, Role, States};
 
 use super::family::{Family, Setting};
 use crate::atspi::client::{IdSource, Reader, STANDARD_TRAITS, Subject, Task, Toolkit};
+use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Record, State, StateSet};
 use crate::atspi::read::{hidden_if, set_open};
@@ -74,7 +75,7 @@ impl Toolkit for Qt {
     fn correct_node<'a>(
         &self,
         reader: Reader<'a>,
-        _: Subject<'a>,
+        subject: Subject<'a>,
         node: &'a mut Node,
         children: &'a mut Vec<Object>,
     ) -> Task<'a, ()> {
@@ -90,6 +91,22 @@ impl Toolkit for Qt {
                     node.role = Role::Menu;
                     *children = items.await;
                     set_open(node, states.await.is_some_and(|it| it.has(State::Showing)));
+                }
+                // A scroll area is a plain box, with its viewport and a box around each bar.
+                (Role::Group, [_, bar] | [_, _, bar]) => {
+                    if let [bar] = &reader.child_objects(bar).await[..]
+                        && reader.role(bar).await == Some(AtspiRole::ScrollBar)
+                    {
+                        node.role = Role::ScrollArea;
+                    }
+                }
+                // A field that has no description gives its placeholder as one.
+                (Role::TextField, _) if node.value.as_deref() == Some("") => {
+                    let hint = reader.batch.get(subject.object, ACCESSIBLE, "Description").await;
+                    node.placeholder = hint
+                        .map(clean_tooltip)
+                        .filter(|hint| *hint != node.name)
+                        .unwrap_or_default();
                 }
                 _ => {}
             }

@@ -10,8 +10,28 @@ const LONGEST_PART: i32 = 100;
 impl Reader<'_> {
     /// What it shows, or nothing while it shows only a pattern such as `mm/dd/yyyy`.
     pub async fn date_text(self, input: &Object) -> String {
-        let text = self.joined_text(input, DEEPEST).await;
-        if text.contains(char::is_numeric) { text.trim().into() } else { String::new() }
+        let (text, parts) =
+            futures_util::join!(self.joined_text(input, DEEPEST), self.parts_set(input, DEEPEST));
+        if text.contains(char::is_numeric) && (parts.is_empty() || parts.contains(&true)) {
+            text.trim().into()
+        } else {
+            String::new()
+        }
+    }
+
+    /// For each part, whether it has a value. An empty one may show today's, and call that 0.
+    async fn parts_set(self, object: &Object, depth: usize) -> Vec<bool> {
+        if self.role(object).await == Some(AtspiRole::SpinButton) {
+            let (attributes, text) =
+                futures_util::join!(self.attributes(object), self.text(object, LONGEST_PART));
+            let shows_number =
+                text.is_some_and(|(text, _)| text.parse().is_ok_and(|it: u32| it > 0));
+            return vec![
+                !(shows_number && attributes.get("valuetext").is_some_and(|it| it == "0")),
+            ];
+        }
+        let children = if depth == 0 { Vec::new() } else { self.child_objects(object).await };
+        all(children.iter().map(|child| Box::pin(self.parts_set(child, depth - 1)))).await.concat()
     }
 
     async fn joined_text(self, object: &Object, depth: usize) -> String {
@@ -19,16 +39,9 @@ impl Reader<'_> {
         let text = self.text(object, LONGEST_PART).await.map(|(text, _)| text);
         match (role.await, text) {
             (Some(AtspiRole::Button), _) => String::new(),
-            // An empty part may give a number all the same.
-            (Some(AtspiRole::SpinButton), Some(text)) => match self.value_text(object).await {
-                shown
-                    if shown.is_empty()
-                        || shown.starts_with(char::is_numeric) && !text.is_empty() =>
-                {
-                    text
-                }
-                shown => shown,
-            },
+            (Some(AtspiRole::SpinButton), Some(text)) if text.is_empty() => {
+                self.value_text(object).await
+            }
             (_, Some(text)) if !text.contains(EMBEDDED) => text,
             (_, _) if depth == 0 => String::new(),
             (_, text) => {
@@ -53,7 +66,10 @@ impl Reader<'_> {
     /// What a spin button with no text of its own shows.
     pub async fn value_text(self, object: &Object) -> String {
         let mut attributes = self.attributes(object).await;
-        let shown = attributes.remove("valuetext").filter(|text| !text.is_empty());
-        shown.or_else(|| attributes.remove("placeholder")).unwrap_or_default()
+        let (shown, placeholder) =
+            (attributes.remove("valuetext"), attributes.remove("placeholder"));
+        // A part that is set has two digits.
+        let is_set = |text: &String| !text.is_empty() && (text != "0" || placeholder.is_none());
+        shown.filter(is_set).or(placeholder).unwrap_or_default()
     }
 }

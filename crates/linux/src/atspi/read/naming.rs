@@ -137,6 +137,7 @@ fn is_worth_listing(action: &str) -> bool {
         "click",
         "press",
         "setfocus",
+        "set focus",
         "dodefault",
         "showcontextmenu",
         "clickancestor",

@@ -2,6 +2,7 @@
 
 use glovebox_tree::{Node, NodeId, Role, States};
 
+use super::text::drop_padding;
 use crate::atspi::client::{Reader, Subject};
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};
@@ -14,7 +15,7 @@ impl Reader<'_> {
     pub async fn node(self, id: NodeId) -> Option<Node> {
         let record = self.record(id)?;
         let reader = self.entering(id, &record).await;
-        match record.source {
+        let mut node = match record.source {
             Source::Object(ref object) => reader.object_node(id, object, &record).await,
             Source::HeaderRow { table } => reader.header_row(id, table),
             Source::Header { .. } | Source::Item { .. } => {
@@ -23,7 +24,9 @@ impl Reader<'_> {
             Source::Span { .. } | Source::Link { .. } => reader.span_node(id, &record.source).await,
             Source::Row { table, row } => reader.row(id, table, row).await,
             Source::Cell { table, row, column } => reader.cell(id, table, row, column).await,
-        }
+        }?;
+        [&mut node.name].into_iter().chain(&mut node.value).for_each(drop_padding);
+        Some(node)
     }
 
     async fn object_node(self, id: NodeId, object: &Object, record: &Record) -> Option<Node> {
@@ -33,9 +36,7 @@ impl Reader<'_> {
         let subject =
             Subject { id, object, record, basics, role, name: toolkit.name(basics, role) };
         let mut node = Node { id, role, states: basics.states.translate(role), ..Node::default() };
-        let (visibility, view) =
-            futures_util::join!(self.visibility(subject), self.view_for_children(subject));
-        node.states |= visibility;
+        node.states |= self.visibility(subject).await;
         if node.states.contains(States::HIDDEN) && role == Role::Group {
             // Nothing in it can be shown, nor be a choice of a closed menu or combo box.
             return Some(node);
@@ -79,7 +80,8 @@ impl Reader<'_> {
             self.fill_choice(subject, &mut node, &facts, &children).await;
         }
         toolkit.correct_node(self, subject, &mut node, &mut children).await;
-        let content = self.content(subject, &mut node, children).await;
+        let view = self.view_for_children(subject, node.role);
+        let (view, content) = futures_util::join!(view, self.content(subject, &mut node, children));
         if node.role == Role::Text && node.name.is_empty() && !content.is_empty() {
             node.role = Role::Group;
         }

@@ -144,6 +144,12 @@ impl Reader<'_> {
 
     /// The whole text of any node. `None` if it has none, or if its children are a part of it.
     pub async fn node_text(self, id: NodeId) -> Option<String> {
+        let mut text = self.padded_text(id).await?;
+        drop_padding(&mut text);
+        Some(text)
+    }
+
+    async fn padded_text(self, id: NodeId) -> Option<String> {
         let record = self.record(id)?;
         if let Some((_, _, text)) = self.span(&record.source).await {
             return Some(text);
@@ -166,6 +172,13 @@ impl Reader<'_> {
         let place = (range.start, range.end, self.peer.toolkit.coordinates().number());
         let (x, y, width, height) = self.batch.call(&owner, TEXT, "GetRangeExtents", place).await?;
         Some(Rect { x, y, width, height }).filter(|frame| !frame.is_empty())
+    }
+}
+
+/// A toolkit that counts in UTF-16 may put one of these after each character that takes two units.
+pub fn drop_padding(text: &mut String) {
+    if text.contains('\u{feff}') {
+        text.retain(|letter| letter != '\u{feff}');
     }
 }
 

@@ -44,9 +44,9 @@ impl Reader<'_> {
         states.is_some_and(|states| states.has(State::Visible) && !states.has(State::Showing))
     }
 
-    pub async fn view_for_children(self, subject: Subject<'_>) -> Option<Rect> {
+    pub async fn view_for_children(self, subject: Subject<'_>, role: Role) -> Option<Rect> {
         let outer = subject.record.ancestry.view;
-        if subject.role != Role::ScrollArea || self.toolkit.marks_offscreen() {
+        if role != Role::ScrollArea || self.toolkit.marks_offscreen() {
             return outer;
         }
         let own = self.extents(subject.object).await?;

@@ -74,6 +74,8 @@ impl Toolkit for Chromium {
             // The time of a double click, and a little more.
             dialog_input_delay: Duration::from_millis(600),
             scroll_animation: Duration::from_millis(200),
+            // So that a page can't have a file chosen by a key that is held down.
+            return_cancels_file_dialog: true,
             ..STANDARD_TRAITS
         }
     }

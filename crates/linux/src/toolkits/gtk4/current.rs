@@ -11,7 +11,7 @@ use super::{masked, names, popovers};
 use crate::atspi::client::{
     Coordinates, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
 };
-use crate::atspi::dbus::Object;
+use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Basics, Record, Source, State, StateSet};
 
 pub struct Gtk4 {
@@ -86,11 +86,15 @@ impl Toolkit for Gtk4 {
         Box::pin(async move {
             masked::hide_text(reader, subject.object, node).await;
             // A tab's name keeps the underscore of its mnemonic, which its label doesn't show.
-            if let (Role::Tab, true, [label]) = (node.role, node.name.contains('_'), &children[..])
+            if let (Role::Tab, true, Some(part)) =
+                (node.role, node.name.contains('_'), children.first())
             {
-                let shown = reader.own_name(label).await;
-                if node.name.replacen('_', "", 1) == shown {
-                    node.name = shown;
+                let inner = reader.child_objects(part).await;
+                let plain = node.name.replacen('_', "", 1);
+                let shown =
+                    all([part].into_iter().chain(&inner).map(|it| reader.own_name(it))).await;
+                if shown.contains(&plain) {
+                    node.name = plain;
                 }
             }
             // A drop-down's button is named after the chosen item, and so is one that has no label.

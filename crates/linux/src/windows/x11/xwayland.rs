@@ -7,7 +7,7 @@ use super::server::XConnection;
 /// An app is an X client only if it is told to be, and only as one can it be driven in the background.
 const X_CLIENT: [(&str, &str); 3] = [
     ("XDG_SESSION_TYPE", "x11"),
-("SDL_VIDEODRIVER", "x11"),
+    ("SDL_VIDEODRIVER", "x11"),
     // For the rest. With no such variable they would try the usual socket.
     ("WAYLAND_DISPLAY", ""),
 ];
