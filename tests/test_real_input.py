@@ -18,7 +18,7 @@ def test_a_page_takes_no_click_that_a_person_could_not_make(open_probe, js, fail
     page.mark()
     for code, cause in [
         ("click('Veiled')", "is covered by a group"),
-        ("click('Toasted')", 'is covered by text "Saved"'),
+        ("click('Toasted')", '"Saved". Close'),
         ("click('Glazed')", "is covered by"),
         ("click('Inert')", "ignores the pointer"),
         ("click('Beside')", "can't be brought into view"),

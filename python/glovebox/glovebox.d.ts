@@ -16,10 +16,10 @@ interface App {
   logs(options?: { errors?: boolean }): Promise<string>;
   /** Ends the app without asking, starts it as before, and prints its tree unless `emit` is false. The handle goes on with the new process. */
   restart(options?: { emit?: boolean }): Promise<void>;
-  /** Waits until the app is quiet, then prints and returns its tree: whole the first time, a diff after that. `disableDiffing` gives it whole. `root` reads one subtree. `frames` adds each box as `@x,y WxH`. `urls` adds the address of each link and document, and gives the tree whole. `emit: false` prints nothing, and the next diff doesn't start from it. What doesn't fit `maxTokens` (4000 by default) is counted in place, with the call that shows it.  A window with no tree is read by OCR, and so is a large element with nothing in it, such as a canvas. Its words are `text` elements, marked `ocr` if the window has others. `ocr: true` reads all of the window's pixels, and `ocr: false` none. Either lasts for the app until `ocr: "auto"`. */
+  /** Waits until the app is quiet, then prints and returns its tree: whole the first time, a diff after that. `disableDiffing` gives it whole. `root` reads one subtree. `frames` adds each box as `@x,y WxH`. `urls` adds the address of each link and document, and gives the tree whole. `emit: false` prints nothing, and the next diff doesn't start from it. What doesn't fit `maxTokens` (4000 by default) is counted in place, with the call that shows it. So is a long run of nameless buttons and, in the first read of a window of over 3,000 elements, all that is out of view.  A window with no tree is read by OCR, and so is a large element with nothing in it, such as a canvas. Its words are `text` elements, marked `ocr` if the window has others. `ocr: true` reads all of the window's pixels, and `ocr: false` none. Either lasts for the app until `ocr: "auto"`. */
   getAXState(options?: ReadOptions): Promise<string>;
-  /** Shows and returns a PNG of the window's own pixels, even if it is covered. `region` is x, y, width and height. */
-  getScreenshot(options?: { emit?: boolean; region?: Frame | [number, number, number, number] }): Promise<Uint8Array>;
+  /** Shows and returns a PNG of the window's own pixels, even if it is covered. `region` is x, y, width and height. `labels` draws the box and index of each control and row. */
+  getScreenshot(options?: { emit?: boolean; labels?: boolean; region?: Frame | [number, number, number, number] }): Promise<Uint8Array>;
   /** The whole text of an element; by default, of the window's one document or text area. Prints nothing. `format` marks it up as HTML, a paragraph to a line: `<b>`, `<i>`, `<u>`, `<s>`, `<h1>` and so on, and `<p align="center">` for what is not aligned left. It throws if the app tells no formatting. Firefox tells no alignment. */
   getText(target?: Target, options?: Timeout & { format?: boolean }): Promise<string>;
   /** The rows of a table or list, those out of view too; by default, of the window's one table. `from` counts from 0, and `total` is how many rows there are. With no `count` it gives up to 1000, and prints a line if there are more. Of a long table, the tree has only the rows in view; with a `count` of 50 or less, the rows given join it, so that they can be targets. A sheet's rows end at 8 empty columns, and come without the empty rows at the end. LibreOffice is slow to give rows far above those in view, so scroll up first. */
@@ -64,7 +64,7 @@ interface App {
   paste(text: string): Promise<void>;
   /** Runs a menu item by its path. Letter case and a trailing ellipsis don't matter. A path that ends at a menu lists it. */
   menu(...path: string[]): Promise<MenuEntry[] | undefined>;
-  /** Waits until something matches, and gives the first match. With `gone`, waits until nothing does, and gives true. Throws after `timeout` (10,000 ms). */
+  /** Waits until something matches, and gives the first match. With `gone`, waits until nothing does, and gives true. Throws after `timeout` (10,000 ms). A call that ends on a match that its actions brought returns at once, and what comes later is in the next diff. */
   waitFor(query: Query, options?: Timeout & { gone?: boolean }): Promise<Element | true>;
   /** True once the tree or the list of windows differs from the last look at it. False after `timeout` (5,000 ms). */
   waitForChange(options?: Timeout): Promise<boolean>;

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 import glovebox
-from apps import Probe, form
+from apps import NEWER_GTK, Probe, form
 from glovebox._desktop.helper import EXECUTABLE
 from glovebox._home import run_folder
 from support.cli import Cli
@@ -99,9 +99,10 @@ class Stage:
 
     def target(self, widget):
         """A query for the widget or, where there is no tree, its pixel."""
-        if self.toolkit == "tk":
+        # A newer GTK takes no name for a scrolled window.
+        if self.toolkit == "tk" or (widget == "shelf" and self.toolkit in NEWER_GTK):
             return self.probe.point(widget)
-        if widget == "combo":  # Qt names it after its value.
+        if widget == "combo" and self.toolkit != "firefox":  # Qt names it after its value.
             return '{role: "combo box"}'
         return json.dumps({"name": form.NAMES[widget], "nth": 0})
 

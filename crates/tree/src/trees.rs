@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::index::{
     GoneReason, IndexTable, IndexedView, LabelHistory, READ_AGAIN, Referent, RowHistory,
-    WindowIndices,
+    WindowIndices, replacements,
 };
 use crate::query::Search;
 use crate::read::{Baseline, ReadPlan, Scope};
@@ -29,6 +29,8 @@ struct WindowCopy {
     root: NodeId,
     /// `None` from an update until the view is next needed.
     view: Option<Arc<View>>,
+    /// The view that an update has outdated, until the next is made.
+    outdated: Option<Arc<View>>,
     rows: RowHistory,
     labels: LabelHistory,
     indices: WindowIndices,
@@ -42,6 +44,17 @@ impl WindowCopy {
     fn refresh<K>(&mut self, index_table: &mut IndexTable<K>) -> Arc<View> {
         let view = self.view.get_or_insert_with(|| {
             let view = View::new(&self.nodes, self.root);
+            for (old, new) in
+                self.outdated.take().iter().flat_map(|before| replacements(before, &view))
+            {
+                let new = Referent::Element(new);
+                if !self.indices.contains_key(&new)
+                    && let Some(index) = self.indices.remove(&Referent::Element(old))
+                {
+                    self.indices.insert(new, index);
+                    index_table.hand_over(index, new);
+                }
+            }
             let mut recycled = self.rows.recycled(&view, &self.nodes);
             recycled.extend(self.labels.relabelled(&view, &self.nodes));
             let is_gone = |id| !self.nodes.contains_key(&id) || recycled.contains(&id);
@@ -77,7 +90,7 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         }
         window.nodes.extend(update.nodes.into_iter().map(|node| (node.id, node)));
         window.root = update.root;
-        window.view = None;
+        window.outdated = window.view.take().or(window.outdated.take());
     }
 
     /// Drops the windows that have closed.

@@ -76,8 +76,10 @@ class Parts:
         self._spawn(BUS_LAUNCHER, "--launch-immediately")
         self.env["XDG_RUNTIME_DIR"] = str(self._folder)
         self._wait("The accessibility bus", self._accessibility_bus_is_up)
-        if runtime and (address := snaps.share_bus(self._folder, runtime)):
-            self.env["AT_SPI_BUS_ADDRESS"] = address
+        if runtime:
+            # The launcher takes its name before its bus has a socket.
+            self._wait("The accessibility bus", lambda: any(runtime.glob(snaps.BUS_SOCKETS)))
+            self.env["AT_SPI_BUS_ADDRESS"] = snaps.share_bus(self._folder, runtime)
 
     def _accessibility_bus_is_up(self) -> bool:
         # Calling the launcher itself would have the session bus start a second one.

@@ -12,6 +12,7 @@ from pathlib import Path
 
 SNAPD_SOCKET = Path("/run/snapd.socket")
 USER_RUNTIME = Path(f"/run/user/{os.getuid()}")
+BUS_SOCKETS = "at-spi/bus*"
 # In a desktop's folder: links to what was made for it elsewhere.
 _LINKS = "outside"
 
@@ -25,17 +26,15 @@ def new_folder(desktop: Path, parent: Path) -> Path:
     return _noted(desktop, Path(tempfile.mkdtemp(prefix="glovebox-", dir=parent)))
 
 
-def share_bus(desktop: Path, runtime: Path) -> str | None:
+def share_bus(desktop: Path, runtime: Path) -> str:
     """Gives another address for the bus whose launcher had `runtime` as its XDG_RUNTIME_DIR.
 
     It is a hard link. A launcher that ran in the person's own folder might replace their socket.
     """
-    for socket in runtime.glob("at-spi/bus*"):
-        link = USER_RUNTIME / "at-spi" / f"bus_glovebox_{secrets.token_hex(4)}"
-        link.parent.mkdir(mode=0o700, exist_ok=True)
-        os.link(socket, _noted(desktop, link))
-        return f"unix:path={link}"
-    return None
+    link = USER_RUNTIME / "at-spi" / f"bus_glovebox_{secrets.token_hex(4)}"
+    link.parent.mkdir(mode=0o700, exist_ok=True)
+    os.link(next(runtime.glob(BUS_SOCKETS)), _noted(desktop, link))
+    return f"unix:path={link}"
 
 
 def remove_outside_files(desktop: Path) -> None:

@@ -126,7 +126,8 @@ class App(Handle):
         `disableDiffing` gives it whole. `root` reads one subtree. `frames` adds each box as `@x,y WxH`.
         `urls` adds the address of each link and document, and gives the tree whole.
         `emit: false` prints nothing, and the next diff doesn't start from it. What doesn't fit `maxTokens`
-        (4000 by default) is counted in place, with the call that shows it.
+        (4000 by default) is counted in place, with the call that shows it. So is a long run of nameless buttons and, in
+        the first read of a window of over 3,000 elements, all that is out of view.
         
         A window with no tree is read by OCR, and so is a large element with nothing in it, such as a canvas. Its
         words are `text` elements, marked `ocr` if the window has others. `ocr: true` reads all of the window's
@@ -134,8 +135,9 @@ class App(Handle):
         """
 
     @script_call("getScreenshot")
-    def get_screenshot(self, *, emit: bool | None = None, region: Frame | Sequence[float] | None = None) -> bytes:
+    def get_screenshot(self, *, emit: bool | None = None, labels: bool | None = None, region: Frame | Sequence[float] | None = None) -> bytes:
         """Shows and returns a PNG of the window's own pixels, even if it is covered. `region` is x, y, width and height.
+        `labels` draws the box and index of each control and row.
         """
 
     @script_call("getText")
@@ -264,7 +266,9 @@ class App(Handle):
 
     @script_call("waitFor")
     def wait_for(self, query: Query, *, timeout: float | None = None, gone: bool | None = None) -> Element | Literal[True]:
-        """Waits until something matches, and gives the first match. With `gone`, waits until nothing does, and gives true. Throws after `timeout` (10,000 ms).
+        """Waits until something matches, and gives the first match. With `gone`, waits until nothing does, and gives true. Throws
+        after `timeout` (10,000 ms). A call that ends on a match that its actions brought returns at once, and what comes later is in
+        the next diff.
         """
 
     @script_call("waitForChange")

@@ -178,7 +178,10 @@ impl CallContext<'_> {
         self.send(&part.window, &named(NamedKey::Backspace))?;
         self.read_back(|| self.shown_number(part), Option::is_none)?;
         self.send(&part.window, &named(NamedKey::End))?;
-        self.read_back(|| self.shown_number(part), Option::is_some)
+        // A year has none, and is the only part of four places.
+        let is_year = part.node.value.as_ref().is_some_and(|text| text.chars().count() == 4);
+        let highest = self.read_back(|| self.shown_number(part), |now| now.is_some() || is_year)?;
+        Ok(highest.or(Some(f64::from(u32::MAX))))
     }
 
     /// Gives a part that was probed the value that it had.

@@ -38,6 +38,7 @@ fn is_plausible(text: &str) -> bool {
         && plain * 4 >= text.chars().count() * 3
         && text.chars().all(is_usual)
         && changes_of_case <= 2
+        && !matches!(text.as_bytes(), [.., b'a'..=b'z', b'A'..=b'Z'])
 }
 
 #[test]

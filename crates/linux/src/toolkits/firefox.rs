@@ -10,7 +10,7 @@ use glovebox_tree::{Node, NodeId, Point, Role, States};
 use super::family::{Family, Setting};
 use super::gtk3;
 use crate::atspi::client::{
-    IdSource, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
+    IdSource, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined, ready,
 };
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::COMPONENT;
@@ -157,11 +157,20 @@ impl Toolkit for Firefox {
     fn perform(
         &self,
         peer: &Peer,
-        _: NodeId,
+        id: NodeId,
         object: &Object,
         op: &ElementOp,
     ) -> Option<Result<Delivery>> {
-        (*op == ElementOp::Choose).then(|| peer.do_action(object, &["select", "click"]))
+        match op {
+            // A number field would take it, and tell the page nothing.
+            ElementOp::SetNumber(_)
+                if peer.objects.lock().role(id) == Some(AtspiRole::SpinButton) =>
+            {
+                Some(Ok(declined("it has no accessibility action for that")))
+            }
+            ElementOp::Choose => Some(peer.do_action(object, &["select", "click"])),
+            _ => None,
+        }
     }
 }
 

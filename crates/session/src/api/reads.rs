@@ -45,6 +45,9 @@ impl Host<'_> {
                 (element.window.into(), Some(element.index))
             }
         };
+        // It asks for the words, though they may have been printed unasked.
+        let asks_for_words =
+            request.ocr == Some(Ocr::On) && self.desktop.app(address.pid).ocr != Ocr::On;
         let is_plain = root.is_none() && request.max_tokens.is_none();
         let mode = if is_plain { ReadMode::InView } else { ReadMode::Settled };
         let snapshot =
@@ -54,7 +57,7 @@ impl Host<'_> {
         let window = (address.pid, snapshot.window);
         let linked = request.urls.then(|| self.desktop.trees.nodes_with_urls(window));
         let options = ReadOptions {
-            whole: request.disable_diffing,
+            whole: request.disable_diffing || (asks_for_words && snapshot.no_tree.is_some()),
             silent,
             since_marked: false,
             root,

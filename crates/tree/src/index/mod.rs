@@ -1,5 +1,6 @@
 //! The session's indices. Each is given once, when its element is first printed or found.
 
+mod rebuilt;
 mod recycling;
 mod relabelling;
 mod successor;
@@ -8,6 +9,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use rebuilt::replacements;
 pub(crate) use recycling::RowHistory;
 pub(crate) use relabelling::LabelHistory;
 use rustc_hash::FxHashMap;
@@ -102,6 +104,10 @@ impl<K> IndexTable<K> {
 
     pub fn note_acted_on(&mut self, index: Index) {
         self.records.entry(index).and_modify(|record| record.met = None);
+    }
+
+    pub fn hand_over(&mut self, index: Index, referent: Referent) {
+        self.records.entry(index).and_modify(|record| record.referent = referent);
     }
 
     pub fn retire(&mut self, index: Index, cause: GoneReason) {

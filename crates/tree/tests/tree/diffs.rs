@@ -25,8 +25,8 @@ fn a_diff_marks_what_changed_came_moved_and_went() {
 
 #[test]
 fn a_wrapper_that_comes_does_not_repeat_what_it_holds() {
-    let wrapped = [el(Group, "Box").key(99).of(buttons(1..=20))];
-    assert_snapshot!(Screen::seen(buttons(1..=20)).show(wrapped).read(), @r#"
+    let boxed = |name| [el(Group, name).of(buttons(1..=20))];
+    assert_snapshot!(Screen::seen(boxed("")).show(boxed("Box")).read(), @r#"
     +21 group "Box" (first)
     depth +1: 1-20
     "#);
@@ -42,6 +42,18 @@ fn a_marked_window_gives_its_changes_when_asked_and_is_whole_at_its_first_read()
     assert_eq!(read.text, r#"+5 button "Button 5" (after 4)"#);
     assert_eq!(screen.read_with(ReadOptions::default()).kind, ReadKind::Whole);
     assert_eq!(screen.read_with(ReadOptions::default()).kind, ReadKind::Unchanged);
+}
+
+#[test]
+fn a_toolbar_that_is_made_anew_keeps_its_indices_unless_it_is_in_a_page() {
+    let bar = |key| el(Toolbar, "Format").key(key).of(buttons(1..=20));
+    let mut screen = Screen::seen([bar(1)]);
+    let old = screen.0.resolve(Index(2)).unwrap().node;
+    assert_eq!(screen.show([bar(2)]).read_with(ReadOptions::default()).kind, ReadKind::Unchanged);
+    assert_ne!(screen.0.resolve(Index(2)).unwrap().node, old);
+
+    let page = |key| [el(Document, "Post").of([bar(key)])];
+    assert!(Screen::seen(page(1)).show(page(2)).0.resolve(Index(3)).is_err());
 }
 
 #[test]

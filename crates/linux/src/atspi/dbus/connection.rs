@@ -18,7 +18,10 @@ use zbus::{Connection, Message};
 pub const DEADLINE: Duration = Duration::from_secs(5);
 
 /// How long it may, while it is seen to be working.
-const BUSY_DEADLINE: Duration = Duration::from_secs(20);
+const BUSY_DEADLINE: Duration = Duration::from_secs(50);
+
+/// A working app also sleeps now and then, on a lock or on another process.
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ConnectionFault {
@@ -148,6 +151,7 @@ impl Inbox {
     ) -> Result<(), ConnectionFault> {
         let mut state = self.state.lock();
         let (mut replies, mut last_reply) = (state.replies, Instant::now());
+        let mut last_working = last_reply;
         state.wake_for.push(serial);
         let outcome = loop {
             if matches!(state.expected.get(&serial), Some(Some(_))) {
@@ -160,7 +164,12 @@ impl Inbox {
                 (replies, last_reply) = (state.replies, Instant::now());
             }
             let silence = last_reply.elapsed();
-            if silence > BUSY_DEADLINE || (silence > DEADLINE && !is_working()) {
+            if silence > DEADLINE - LONGEST_PAUSE && is_working() {
+                last_working = Instant::now();
+            }
+            if silence > BUSY_DEADLINE
+                || (silence > DEADLINE && last_working.elapsed() > LONGEST_PAUSE)
+            {
                 break Err(ConnectionFault::Silent);
             }
             self.arrived.wait_for(&mut state, Duration::from_millis(200));

@@ -129,6 +129,8 @@ pub struct Objects {
     detached: VecDeque<Object>,
     /// Objects that have sent a window's signals.
     pub announced_windows: VecDeque<Object>,
+    /// The last child that each node has announced with no place among its others.
+    pub unlisted_children: HashMap<NodeId, Object>,
     /// Objects that have reported a change, and that no read has come across.
     pub changed_unknown: HashSet<Object>,
     /// The last few objects that took the focus before any read had come across them.
@@ -230,6 +232,7 @@ impl Objects {
             self.views.remove(&id);
             self.span_texts.remove(&id);
             self.pages.remove(&id);
+            self.unlisted_children.remove(&id);
             let children = self.children.remove(&id).unwrap_or_default();
             pending.extend(
                 children

@@ -3,7 +3,7 @@
 use glovebox_backend::{Change, ChangeSink};
 
 use parking_lot::Mutex;
-use zbus::Message;
+use zbus::{Message, OwnedVariant};
 
 use super::objects::{Objects, Source};
 use super::vocabulary::AtspiRole;
@@ -62,6 +62,11 @@ pub fn dispatch(signal: &Message, objects: &Mutex<Objects>, changes: &ChangeSink
         // Most likely a new element, or a table's cell. The app is at work either way.
         return changes(Change::Unmirrored);
     };
+    if member.as_str() == "ChildrenChanged" && (detail, on) == ("add", -1) {
+        let child = body.deserialize_ignore_signature::<(&str, i32, i32, OwnedVariant)>().ok();
+        let child = child.and_then(|(.., child)| Object::from_reference(child.try_into().ok()?));
+        objects.unlisted_children.extend(child.map(|child| (id, child)));
+    }
     // A date's value is made of its parts.
     let date =
         objects.ancestors(id).take(4).find(|&it| objects.role(it) == Some(AtspiRole::DateEditor));

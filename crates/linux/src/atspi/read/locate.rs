@@ -41,7 +41,22 @@ impl Peer {
         point: Point,
     ) -> Result<Option<NodeId>> {
         let own = self.toolkit.node_at(self, window, mapping, point);
-        own.unwrap_or_else(|| self.hit_test(window, mapping, point))
+        let hit = own.unwrap_or_else(|| self.hit_test(window, mapping, point))?;
+        match hit.and_then(|hit| self.embedded_page(hit)) {
+            Some(page) => Ok(self.hit_test(&page, mapping, point)?.or(hit)),
+            None => Ok(hit),
+        }
+    }
+
+    /// A hit test ends at the widget that shows another process's page.
+    fn embedded_page(&self, hit: NodeId) -> Option<Object> {
+        const MOST_WRAPPERS: usize = 4;
+        let objects = self.objects.lock();
+        let is_shown_by_hit =
+            |&&page: &&NodeId| objects.ancestors(page).take(MOST_WRAPPERS).any(|it| it == hit);
+        let pages =
+            objects.pages.iter().filter(is_shown_by_hit).filter_map(|&page| objects.object(page));
+        pages.cloned().find(|page| page.bus != self.root.bus)
     }
 
     /// The deepest known node below `top` that the app says is at that point.

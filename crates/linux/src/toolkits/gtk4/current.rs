@@ -11,7 +11,7 @@ use super::{masked, names, popovers};
 use crate::atspi::client::{
     Coordinates, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
 };
-use crate::atspi::dbus::{Object, all};
+use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, Record, Source, State, StateSet};
 
 pub struct Gtk4 {
@@ -85,17 +85,9 @@ impl Toolkit for Gtk4 {
     ) -> Task<'a, ()> {
         Box::pin(async move {
             masked::hide_text(reader, subject.object, node).await;
-            // A tab's name keeps the underscore of its mnemonic, which its label doesn't show.
-            if let (Role::Tab, true, Some(part)) =
-                (node.role, node.name.contains('_'), children.first())
-            {
-                let inner = reader.child_objects(part).await;
-                let plain = node.name.replacen('_', "", 1);
-                let shown =
-                    all([part].into_iter().chain(&inner).map(|it| reader.own_name(it))).await;
-                if shown.contains(&plain) {
-                    node.name = plain;
-                }
+            names::drop_mnemonic(reader, subject.object, node, children).await;
+            if children.is_empty() {
+                children.extend(popovers::unlisted(reader, subject.id).await);
             }
             // A drop-down's button is named after the chosen item, and so is one that has no label.
             if let (Role::ComboBox, None, Some(button)) = (node.role, &node.value, children.first())

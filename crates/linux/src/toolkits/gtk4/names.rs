@@ -1,5 +1,10 @@
 //! Names that are no names.
 
+use glovebox_tree::Node;
+
+use crate::atspi::client::Reader;
+use crate::atspi::dbus::{Object, all};
+
 /// Early versions name an unlabelled widget after its class.
 pub fn clean_name(name: &str, is_plain_widget: bool) -> &str {
     let one_word =
@@ -20,6 +25,24 @@ pub fn without_echo(name: &str) -> &str {
     {
         Some((first, Some(echo))) if first == echo || first.replacen('_', "", 1) == echo => echo,
         _ => name,
+    }
+}
+
+/// A name may keep the underscore of its mnemonic, which its label's text doesn't show.
+pub async fn drop_mnemonic(
+    reader: Reader<'_>,
+    object: &Object,
+    node: &mut Node,
+    children: &[Object],
+) {
+    if !node.name.contains('_') {
+        return;
+    }
+    let plain = node.name.replacen('_', "", 1);
+    let labels = [object].into_iter().chain(children.first());
+    let texts = all(labels.map(|label| reader.text(label, plain.len() as i32 + 1))).await;
+    if texts.into_iter().flatten().any(|(text, _)| text == plain) {
+        node.name = plain;
     }
 }
 

@@ -1,11 +1,13 @@
-//! A popover may be reported as if it lay on the widget that opened it.
+//! A popover may be reported as if it lay on the widget that opened it, or not be listed at all.
 
 use std::collections::{HashMap, HashSet};
 
 use glovebox_protocol::Result;
 use glovebox_tree::{NodeId, Rect};
 
-use crate::atspi::client::Peer;
+use crate::atspi::client::{Peer, Reader};
+use crate::atspi::dbus::Object;
+use crate::atspi::model::State;
 
 /// The most by which a popover is smaller than its window.
 const MARGIN: i32 = 32;
@@ -55,4 +57,10 @@ fn is_popover(peer: &Peer, id: NodeId) -> Result<bool> {
         Some(reader.action_names(&reader.object(id).await?).await)
     })?;
     Ok(actions.into_iter().flatten().any(|name| name == "default.activate"))
+}
+
+/// A label lists no children, not even the menu that is open on it.
+pub async fn unlisted(reader: Reader<'_>, id: NodeId) -> Option<Object> {
+    let child = reader.peer.objects.lock().unlisted_children.get(&id).cloned()?;
+    reader.states(&child).await?.has(State::Visible).then_some(child)
 }

@@ -37,6 +37,8 @@ pub struct AppInputDevices {
     pub holes: Option<(Vec<ScreenPoint>, Instant)>,
     /// Where the pointer is, unless it is parked.
     pub at: Option<ScreenPoint>,
+    /// The top-level window or popup that the pointer was last brought to.
+    pub entered: Option<Xid>,
     /// The server's time at the start of this batch of events.
     pub time: Timestamp,
     /// The modifiers and buttons that the next event carries.
@@ -52,6 +54,7 @@ impl AppInputDevices {
             seat,
             window,
             at,
+            entered: None,
             is_client_pointer: false,
             moves_focus: true,
             gets_real_keys,
@@ -214,6 +217,30 @@ impl AppInputDevices {
             ),
             _ => self.seat.fake(kind, code),
         }
+    }
+
+    /// An app that is sent copies may miss the pointer's return from a popup, and then drops them.
+    pub fn note_entry(&mut self, window: Xid, at: ScreenPoint) -> XResult {
+        let has_returned = self.entered.replace(window).is_some_and(|last| last != window);
+        if !has_returned || self.gets_real_pointer != Some(false) {
+            return Ok(());
+        }
+        let (conn, origin) = (&self.seat.conn, self.seat.conn.rect_of(window)?);
+        const SAME_SCREEN: u8 = 2;
+        let event = xproto::EnterNotifyEvent {
+            response_type: xproto::ENTER_NOTIFY_EVENT,
+            detail: NotifyDetail::NONLINEAR,
+            time: self.time,
+            root: conn.root,
+            event: window,
+            root_x: at.x as i16,
+            root_y: at.y as i16,
+            event_x: (at.x - origin.x) as i16,
+            event_y: (at.y - origin.y) as i16,
+            same_screen_focus: SAME_SCREEN,
+            ..Default::default()
+        };
+        conn.send_to_owner(window, event)
     }
 
     /// Key, button and motion events have one layout. `origin` is that of `window`.

@@ -152,12 +152,12 @@ impl GestureSender<'_> {
             target = PressTarget::under(conn, points[0])?;
         }
         let ancestry = conn.ancestry(target.window)?;
-        if !ancestry.contains(&self.window)
-            && !popups.iter().any(|it| ancestry.contains(&xid(it.id)))
-        {
+        let mut candidates = [self.window].into_iter().chain(popups.iter().map(|it| xid(it.id)));
+        let Some(entered) = candidates.find(|window| ancestry.contains(window)) else {
             let cause = "The window takes no clicks at that point, or has just moved.";
             return Err(XError::new(ErrorKind::NotReady, cause, "Read it again."));
-        }
+        };
+        devices.note_entry(entered, points[0])?;
         target.motion(devices, points[0])?;
         Ok(target)
     }
