@@ -214,6 +214,13 @@ def test_the_task_benchmark_runs_on_a_pool():
     assert "| `save_as` | yes |" in table and "| `preferences` | yes |" in table
 
 
+def test_miniwob_runs_on_a_pool():
+    command = [sys.executable, "-m", "bench.miniwob", "--pool", "2", "--browser", "chromium"]
+    tasks = ["--seeds", "1", "click-button", "enter-text"]
+    table = subprocess.check_output([*command, *tasks], cwd=ROOT, text=True)
+    assert "| Chromium | 2 | 2 | 2 | 0 | 0 | 0 |" in table
+
+
 @pytest.mark.parametrize("arguments", [{"size": 0}, {"size": 1.5}, {"size": 1, "cpus": -1}])
 def test_a_bad_argument_starts_nothing(arguments):
     with pytest.raises(glovebox.UsageError):

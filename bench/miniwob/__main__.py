@@ -2,9 +2,10 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import product
 
-from bench import page, product
+from bench import page, spread
 from bench.miniwob.run import BROWSERS, SCRIPTS, Episode, needs_image, player
 
 _HEADER = [
@@ -18,16 +19,18 @@ _HEADER = [
 ]
 
 
-def _play(browser: str, tasks: Sequence[str], seeds: int) -> Iterator[Episode]:
+def _play(share: tuple[str, Sequence[str], int]) -> list[Episode]:
+    browser, tasks, seeds = share
+    episodes = []
     with player(browser) as opened:
-        for task in tasks:
-            for seed in range(1, seeds + 1):
-                episode = opened.play(task, seed)
-                verdict = "passed" if episode.passed else f"reward {episode.reward}"
-                print(f"{browser} {task} {seed}: {verdict}", file=sys.stderr)
-                if not episode.passed:
-                    print(episode.result.text, file=sys.stderr)
-                yield episode
+        for task, seed in product(tasks, range(1, seeds + 1)):
+            episode = opened.play(task, seed)
+            verdict = "passed" if episode.passed else f"reward {episode.reward}"
+            print(f"{browser} {task} {seed}: {verdict}", file=sys.stderr)
+            if not episode.passed:
+                print(episode.result.text, file=sys.stderr)
+            episodes.append(episode)
+    return episodes
 
 
 def _row(browser: str, episodes: Sequence[Episode]) -> list[object]:
@@ -44,16 +47,26 @@ def main() -> None:
     parser.add_argument("tasks", nargs="*", metavar="TASK", help="by default, all with a script")
     parser.add_argument("--browser", choices=BROWSERS, help="by default, both")
     parser.add_argument("--seeds", type=int, default=3, help="episodes of each task")
+    parser.add_argument("--publish", action="store_true", help="write docs/benchmarks.md's table")
+    spread.add_option(parser)
     options = parser.parse_args()
     if unknown := [task for task in options.tasks if task not in SCRIPTS]:
         parser.error(f"there is no script for {', '.join(unknown)}")
-    with product.own_home():
-        played = {
-            browser: list(_play(browser, options.tasks or list(SCRIPTS), options.seeds))
-            for browser in ([options.browser] if options.browser else BROWSERS)
-        }
-    print(f"One run on {page.machine()}.\n")
-    print(page.table(_HEADER, [_row(browser, episodes) for browser, episodes in played.items()]))
+    tasks = options.tasks or list(SCRIPTS)
+    played: dict[str, list[Episode]] = {
+        browser: [] for browser in ([options.browser] if options.browser else BROWSERS)
+    }
+    # A browser takes longer to start than an episode to play, so each plays a share of the tasks.
+    count = min(options.pool or 1, len(tasks))
+    shares = [(it, tasks[first::count], options.seeds) for it in played for first in range(count)]
+    for share, episodes in zip(shares, spread.each(_play, shares, options.pool), strict=True):
+        played[share[0]] += episodes
+    rows = [_row(browser, episodes) for browser, episodes in played.items()]
+    at_once = f", with {options.pool} browsers at once" if options.pool else ""
+    text = f"One run on {page.machine()}{at_once}.\n\n{page.table(_HEADER, rows)}"
+    print(text)
+    if options.publish:
+        page.write_section(page.PAGE, "miniwob", text)
     sys.exit(not all(episode.passed for episodes in played.values() for episode in episodes))
 
 
