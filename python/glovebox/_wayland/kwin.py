@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from glovebox._desktop.helper import EXECUTABLE
+from glovebox._executable import EXECUTABLE
 from glovebox._wayland.addition import data_folder, has_text, output_of
 
 
