@@ -44,7 +44,7 @@ def launch(cli, project):
 def test_a_bug_is_seen_and_its_fix_confirmed_in_three_calls(cli, launch, project, toolkit):
     with project.served() as url:
         started = launch(*project.command(toolkit, url))
-        assert "Counter — " in started and "standard error" not in started
+        assert 'button "Add"' in started and "standard error" not in started
 
         failed = cli.run('await app.click({role: "button", name: "Add"})')
         assert CAUSES[toolkit] in failed

@@ -242,6 +242,15 @@ def log_key(keyval, state):
     log("window", "key", key=Gdk.keyval_name(keyval), modifiers=modifiers(state))
 
 
+def own_title_bar(window):
+    """Its corner and height, if GTK 3 draws one. The window's shadow lies outside that corner."""
+    children = []
+    if not GTK4:
+        window.forall(children.append)
+    bars = [it.get_allocation() for it in children if isinstance(it, Gtk.HeaderBar)]
+    return next(((bar.x, bar.y, bar.height) for bar in bars if bar.height > 1), (0, 0, 0))
+
+
 def show(app):
     choose = Gio.SimpleAction.new("choose", GLib.VariantType("s"))
     choose.connect("activate", lambda _, label: log("menu", "choose", value=label.get_string()))
@@ -263,9 +272,10 @@ def show(app):
             return True
         x, y = fixed.translate_coordinates(window, 0, 0)[-2:]
         # The menu bar takes its place a moment after the window is shown.
-        if y == 0:
+        left, top, title_height = own_title_bar(window)
+        if y == top + title_height:
             return True
-        log("window", "layout", x=x, y=y, scale=window.get_scale_factor())
+        log("window", "layout", x=x - left, y=y - top, scale=window.get_scale_factor())
         return False
 
     GLib.timeout_add(100, report_layout)

@@ -71,14 +71,19 @@ def answer_portal(choice):
     def act(node):
         node.queryAction().doAction(0)
 
+    def is_choice(node):
+        return node.name.endswith(choice) and "button" in node.getRoleName()
+
     deadline = time.monotonic() + 60
-    while not (buttons := find(lambda it: it.name == choice and "button" in it.getRoleName())):
+    while not (buttons := find(is_choice)):
         assert time.monotonic() < deadline, "no consent dialog came"
         time.sleep(0.2)
         while GLib.MainContext.default().iteration(False):
             pass
     if choice == "Share":
-        act(find(lambda it: it.getRoleName() == "check box")[0])
+        # A row that holds the switch has its role, and no action.
+        switches = find(lambda it: it.getRoleName() in ("check box", "switch"))
+        act(next(it for it in switches if it.queryAction().nActions))
         time.sleep(0.5)
     act(buttons[0])
 

@@ -87,6 +87,7 @@ impl CallContext<'_> {
             let may_fill = || begun.elapsed() < BLANK_PAGE || self.elements.is_busy();
             let is_unfinished = |tree: &Arc<Tree>| {
                 is_news(tree) && (tree.is_loading() || (tree.has_blank_page() && may_fill()))
+                    || (first && self.elements.awaits_page())
             };
             let closed = self.changes.last_activity() != activity
                 && self.windows.list()?.iter().all(|it| it.id != window.id);

@@ -130,6 +130,11 @@ pub trait Elements: Send + Sync {
         false
     }
 
+    /// Whether the app has started a web view whose page isn't in its tree yet.
+    fn awaits_page(&self) -> bool {
+        false
+    }
+
     /// How soon the idle app will wake by a timer of its own. `None` if the platform can't tell.
     fn next_timer(&self) -> Option<Duration> {
         None

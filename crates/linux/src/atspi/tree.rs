@@ -251,6 +251,11 @@ impl Elements for AppTree {
         !settled
     }
 
+    fn awaits_page(&self) -> bool {
+        let has_no_page = |peer: &Arc<Peer>| peer.objects.lock().pages.is_empty();
+        self.peer.lock().as_ref().is_some_and(has_no_page) && self.toolkits.has_web_view(self.pid)
+    }
+
     fn next_timer(&self) -> Option<Duration> {
         let counts =
             self.peer.lock().as_ref().is_some_and(|peer| peer.toolkit.acts_on_own_timers());

@@ -68,6 +68,10 @@ impl Toolkits for Known {
         FAMILIES.iter().find_map(|family| (family.recognize)(&name, &version))
     }
 
+    fn has_web_view(&self, pid: Pid) -> bool {
+        webkit::has_web_view(pid)
+    }
+
     fn why_absent(&self, pid: Pid) -> Option<String> {
         let family = loaded_by(pid)?;
         let (name, missing) = (family.name, family.missing_packages().join(" and "));

@@ -1,18 +1,25 @@
 //! WebKitGTK: a page inside a GTK window, as in GNOME Web and every Tauri app.
 
 use glovebox_backend::{HitTest, ToolkitTraits};
+use glovebox_protocol::Pid;
 use glovebox_tree::{Node, Role};
 
 use super::family::Family;
 use crate::atspi::client::{IdSource, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready};
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, State, StateSet};
+use crate::process;
 
 pub static FAMILY: Family = Family {
     name: "WebKitGTK",
     recognize: |name, _| (name == "webkitgtk").then_some(&WebKit),
     ..Family::PLAIN
 };
+
+/// The window shows before its page's process has joined the bus.
+pub fn has_web_view(pid: Pid) -> bool {
+    process::has_children(pid) && process::mapped_files(pid).contains("/libwebkit")
+}
 
 pub struct WebKit;
 

@@ -22,6 +22,9 @@ pub trait Toolkits: Sync {
     /// Of a subtree that another process serves. `None` if the name is not a known one.
     fn of_embedded(&self, name: &str, version: &str) -> Option<&'static dyn Toolkit>;
 
+    /// Whether it has started a process that will add a page to its tree.
+    fn has_web_view(&self, pid: Pid) -> bool;
+
     /// Why a process that isn't on the bus isn't, with the remedy. `None` if it has loaded no
     /// toolkit that can give a tree.
     fn why_absent(&self, pid: Pid) -> Option<String>;
