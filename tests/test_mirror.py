@@ -15,9 +15,11 @@ ACTIONS_BETWEEN_AUDITS = 4
 class Moves:
     """Each gives a few actions, after which no menu or dialog is open."""
 
-    def __init__(self, probe, seed):
+    def __init__(self, probe, toolkit):
         self._point = probe.point
-        self._random = random.Random(seed)
+        # Firefox's address bar is one too, and Qt names it after its value.
+        self._combo = {"role": "combo box"} | ({"name": "Colour"} if toolkit == "firefox" else {})
+        self._random = random.Random(toolkit)
 
     def actions(self):
         moves = [getattr(self, name) for name in vars(Moves) if name.startswith("move_")]
@@ -54,7 +56,7 @@ class Moves:
         return [["setValue", {"role": role}, self._random.randint(0, 100)]]
 
     def move_choose(self):
-        return [["setValue", {"role": "combo box"}, self._pick(*form.COLOURS)]]
+        return [["setValue", self._combo, self._pick(*form.COLOURS)]]
 
     def move_edit(self):
         key = self._pick("BackSpace", "Home", "ctrl+a", "shift+Left", "ctrl+z")
@@ -98,7 +100,7 @@ def test_the_mirror_equals_a_fresh_walk_during_500_random_actions(
 ):
     with Probe(toolkit, tmp_path, private_desktop.env()) as probe:
         js(f"const app = await gb.getApp({probe.pid})")
-        actions = Moves(probe, seed=toolkit).actions()
+        actions = Moves(probe, toolkit).actions()
         for done in range(0, len(actions), ACTIONS_BETWEEN_AUDITS):
             batch = "\n".join(actions[done : done + ACTIONS_BETWEEN_AUDITS])
             differences = js(f"{batch}\nawait app._audit()").value

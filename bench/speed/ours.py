@@ -60,7 +60,11 @@ class Glovebox(McpContestant):
                 return "await app.pressKey('Down')"
 
     def _js(self, code: str) -> Sample:
-        return self._call("js", code=code)
+        """A long result comes in parts, which all count."""
+        parts = [self._call("js", code=code)]
+        while "gb.more()" in parts[-1].text:
+            parts.append(self._call("js", code="gb.more()"))
+        return Sample("\n".join(it.text for it in parts), sum(it.seconds for it in parts))
 
 
 class GloveboxWithoutTimers(Glovebox):

@@ -26,8 +26,11 @@ pub static FAMILY: Family = Family {
     ..Family::PLAIN
 };
 
-pub const INPUT: InputTraits =
-    InputTraits { wheel_notch: WheelNotch::ByPageSize, reads_clipboard_in_steps: false };
+pub const INPUT: InputTraits = InputTraits {
+    wheel_notch: WheelNotch::ByPageSize,
+    reads_clipboard_in_steps: false,
+    needs_real_keys: false,
+};
 
 /// For an app of another toolkit, whose file chooser and print dialog are GTK's.
 pub fn native_dialog<'a>(

@@ -101,11 +101,17 @@ pub struct InputTraits {
     pub wheel_notch: WheelNotch,
     /// It reads the clipboard more than once for one paste, with a pause between.
     pub reads_clipboard_in_steps: bool,
+    /// It ignores keys that another client sends to its window.
+    pub needs_real_keys: bool,
 }
 
 impl Default for InputTraits {
     fn default() -> InputTraits {
-        InputTraits { wheel_notch: WheelNotch::Pixels(60), reads_clipboard_in_steps: false }
+        InputTraits {
+            wheel_notch: WheelNotch::Pixels(60),
+            reads_clipboard_in_steps: false,
+            needs_real_keys: false,
+        }
     }
 }
 

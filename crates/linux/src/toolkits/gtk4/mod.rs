@@ -12,6 +12,7 @@ use current::Gtk4;
 
 use super::family::{Family, Setting};
 use super::gtk3;
+use crate::windows::InputTraits;
 
 pub static FAMILY: Family = Family {
     name: "GTK",
@@ -24,6 +25,6 @@ pub static FAMILY: Family = Family {
     },
     loaded: &["libgtk-4"],
     environment: |_| vec![Setting::Unset("GTK_A11Y")],
-    input: Some(gtk3::INPUT),
+    input: Some(InputTraits { needs_real_keys: true, ..gtk3::INPUT }),
     ..Family::PLAIN
 };

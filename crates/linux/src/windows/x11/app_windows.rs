@@ -95,7 +95,9 @@ impl X11Windows {
             return Ok(None);
         }
         match display.input.free_seat() {
-            Ok(seat) => *devices = Some(AppInputDevices::new(seat)),
+            Ok(seat) => {
+                *devices = Some(AppInputDevices::new(seat, (self.app.input.input_traits)()))
+            }
             Err(XError(error)) if error.kind == ErrorKind::Setup => return Err(error.into()),
             Err(_) => return Ok(Some("the X server gives no further input device".into())),
         }

@@ -15,12 +15,22 @@ use x11rb::protocol::xproto::{
 };
 
 use super::holes::set_holes;
-use crate::windows::ScreenPoint;
 use crate::windows::x11::cleanup::UndoLog;
 use crate::windows::x11::devices::{Layout, Seat, copy_keymap};
 use crate::windows::x11::server::{
     PERSON_POINTER, XConnection, XError, XResult, Xid, focus_event, unless_gone,
 };
+use crate::windows::{InputTraits, ScreenPoint};
+
+/// How keys get to the app. The last two are for a window manager that follows any keyboard's focus.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Focusing {
+    Window,
+    /// The app is only told that it has the focus, and is sent copies.
+    Pretended,
+    /// The window's parent has the focus, so real keys go to the window while the pointer is in it.
+    Parent,
+}
 
 pub struct AppInputDevices {
     pub seat: Seat,
@@ -28,8 +38,9 @@ pub struct AppInputDevices {
     pub window: Option<Xid>,
     /// Whether the app's own grabs and pointer queries go to this seat.
     pub is_client_pointer: bool,
-    /// Whether the keyboard's focus may move to the app. If not, the app is only told that it has.
-    moves_focus: bool,
+    /// Known once the app has first been focused.
+    pub focusing: Option<Focusing>,
+    needs_real_keys: bool,
     /// Whether real events reach the app, once that is known.
     pub gets_real_keys: Option<bool>,
     pub gets_real_pointer: Option<bool>,
@@ -46,7 +57,7 @@ pub struct AppInputDevices {
 }
 
 impl AppInputDevices {
-    pub fn new(seat: Seat) -> AppInputDevices {
+    pub fn new(seat: Seat, traits: InputTraits) -> AppInputDevices {
         let real = seat.is_persons().then_some(true);
         let (gets_real_keys, gets_real_pointer) = (real, real);
         let (window, holes, at) = (None, None, None);
@@ -56,7 +67,8 @@ impl AppInputDevices {
             at,
             entered: None,
             is_client_pointer: false,
-            moves_focus: true,
+            focusing: None,
+            needs_real_keys: traits.needs_real_keys,
             gets_real_keys,
             gets_real_pointer,
             holes,
@@ -73,7 +85,8 @@ impl AppInputDevices {
                 self.seat.conn.xinput_xi_set_client_pointer(window, self.seat.pointer)?.check()?;
                 self.is_client_pointer = true;
             }
-            if self.window != Some(window) || (self.moves_focus && !self.has_focus_in(window)?) {
+            let moves_focus = self.focusing == Some(Focusing::Window);
+            if self.window != Some(window) || (moves_focus && !self.has_focus_in(window)?) {
                 self.focus(person, undo_log, window)?;
             }
             if self.gets_real_pointer.is_none() {
@@ -104,10 +117,18 @@ impl AppInputDevices {
 
     pub fn focus(&mut self, person: &XConnection, undo_log: &UndoLog, window: Xid) -> XResult {
         let seat = &self.seat;
-        if !self.moves_focus
-            || (self.gets_real_keys.is_none() && person.manager_traits()?.follows_any_focus)
-        {
-            (self.moves_focus, self.gets_real_keys) = (false, Some(false));
+        let focusing = match self.focusing {
+            Some(known) => known,
+            None if !person.manager_traits()?.follows_any_focus => Focusing::Window,
+            None if self.needs_real_keys => Focusing::Parent,
+            None => Focusing::Pretended,
+        };
+        self.focusing = Some(focusing);
+        if focusing == Focusing::Pretended {
+            self.gets_real_keys = Some(false);
+        } else if focusing == Focusing::Parent {
+            seat.focus_quietly(seat.conn.query_tree(window)?.reply()?.parent)?;
+            self.gets_real_keys = Some(true);
         } else if self.gets_real_keys.is_none() {
             // Shift goes down before the app has the focus, so the app sees only a release.
             let shift = read_layout(person, undo_log)?.find(xkeysym::Keysym::Shift_L);
@@ -142,10 +163,8 @@ impl AppInputDevices {
     /// Passes over a corner of the window to learn whether the app gets real pointer events.
     fn try_pointer(&mut self, undo_log: &UndoLog, window: Xid) -> XResult {
         let (seat, conn) = (&self.seat, &self.seat.conn);
-        let (image, screen) = (conn.geometry(window)?.image, conn.rect_of(conn.root)?);
-        let point =
-            ScreenPoint { x: (image.x + image.width).min(screen.width) - 1, y: image.y.max(0) };
-        if !image.contains(point) || !screen.contains(point) || seat.is_grabbed(seat.pointer)? {
+        let Some(point) = corner_of(conn, window)? else { return Ok(()) };
+        if seat.is_grabbed(seat.pointer)? {
             return Ok(());
         }
         let frame = conn.frame_of(window)?;
@@ -269,6 +288,13 @@ impl AppInputDevices {
         };
         self.seat.conn.send_to_owner(window, event)
     }
+}
+
+/// A point of the window where a pointer is over no control. `None` if the window is off the screen.
+pub fn corner_of(conn: &XConnection, window: Xid) -> XResult<Option<ScreenPoint>> {
+    let (image, screen) = (conn.geometry(window)?.image, conn.rect_of(conn.root)?);
+    let point = ScreenPoint { x: (image.x + image.width).min(screen.width) - 1, y: image.y.max(0) };
+    Ok((image.contains(point) && screen.contains(point)).then_some(point))
 }
 
 /// The person's layout. The log is held meanwhile, so that no key is borrowed in between.

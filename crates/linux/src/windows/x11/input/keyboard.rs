@@ -63,6 +63,7 @@ impl GestureSender<'_> {
 
     /// The person's keyboard follows the person, so its focus is held still while `work` types.
     fn with_keys(&self, work: impl FnOnce(&mut AppInputDevices) -> XResult) -> XResult {
+        self.point_for_keys()?;
         self.with_devices(|devices| {
             if !devices.seat.is_persons() {
                 return work(devices);

@@ -7,7 +7,7 @@ use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, MOTION_NOTIFY_EVENT,
 };
 
-use super::app_devices::AppInputDevices;
+use super::app_devices::{AppInputDevices, Focusing, corner_of};
 use super::holes::set_holes;
 use super::sender::GestureSender;
 use crate::windows::x11::server::{XConnection, XError, XResult, Xid, xid};
@@ -57,6 +57,24 @@ impl GestureSender<'_> {
 
     pub fn hover(&self, at: ScreenPoint) -> XResult {
         self.pointing(&[at], HOVER, |_, _| Ok(())).map(drop)
+    }
+
+    /// Brings the pointer into the window, if keys get there only that way.
+    pub(super) fn point_for_keys(&self) -> XResult {
+        let is_needed = self.with_devices(|AppInputDevices { seat, focusing, .. }| {
+            Ok(*focusing == Some(Focusing::Parent)
+                && !seat.is_grabbed(seat.keyboard)?
+                && seat.conn.query_pointer(seat.conn.root)?.reply()?.child
+                    != seat.conn.frame_of(self.window)?)
+        })?;
+        if !is_needed {
+            return Ok(());
+        }
+        let corner = corner_of(&self.input.conn, self.window)?.ok_or_else(|| {
+            let cause = "The window is off the screen, where it takes no keys.";
+            XError::new(ErrorKind::NotReady, cause, "Ask the person to move it.")
+        })?;
+        self.pointing(&[corner], STAY_AFTER_GESTURE, |_, _| Ok(())).map(drop)
     }
 
     pub fn scroll(&self, at: ScreenPoint, dx: i32, dy: i32) -> XResult {

@@ -62,7 +62,7 @@ impl DisplayInput {
 
 pub struct AppInput {
     pub pid: Pid,
-    pub(super) input_traits: Arc<dyn Fn() -> InputTraits + Send + Sync>,
+    pub input_traits: Arc<dyn Fn() -> InputTraits + Send + Sync>,
     /// Never held while waiting for the app.
     pub devices: Mutex<Option<AppInputDevices>>,
     /// Held for a whole gesture.
