@@ -76,8 +76,9 @@ impl CallContext<'_> {
         if below.iter().any(|entry| !title(&tree, entry).is_empty()) {
             return Ok(Some(listing(&tree, &below)));
         }
-        let opens_first =
-            self.elements.traits_at(item.id).routes.menu[0] == Route::Background && !is_final;
+        let opens_first = self.elements.traits_at(item.id).routes.menu[0] == Route::Background
+            && self.windows.can_engage()
+            && !is_final;
         if item.role == Role::Menu || path.len() == 1 || opens_first {
             return Ok(None);
         }
@@ -92,7 +93,10 @@ impl CallContext<'_> {
         let window = item.window.clone();
         let mut follow = || {
             for depth in 1..=path.len() {
-                done = both(done.clone(), self.click_on(&item)?);
+                // The pointer would bring the app to the front again for each item.
+                let by_pointer = depth == 1 || self.windows.can_engage();
+                let clicked = if by_pointer { self.click_on(&item) } else { self.press(&item) };
+                done = both(done.clone(), clicked?);
                 let is_last = depth == path.len();
                 let surely_opens = !is_last || item.node.role == Role::Menu || depth == 1;
                 let (tree, shown) = if surely_opens {

@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use super::client::{Mapping, Peer, Reader, STANDARD_TRAITS, Toolkits, declined};
 use super::dbus::{AccessibilityBus, Object, all};
 use super::model::{Ancestry, Source};
-use super::read::{MOST_RUNS, Toplevel, pair};
+use super::read::{MOST_RUNS, MisplacedPopup, Toplevel, pair};
 use crate::windows::{AppWindows, ReportedWindow, ScreenRect};
 use crate::{process, sandbox};
 
@@ -41,6 +41,7 @@ pub struct AppTree {
     peer: Mutex<Option<Arc<Peer>>>,
     /// The object that each window was last paired with.
     paired: Mutex<HashMap<WindowId, Toplevel>>,
+    misplaced: Mutex<HashMap<WindowId, Vec<MisplacedPopup>>>,
     /// Since when the two lists of windows may disagree.
     windows_changed: Arc<Mutex<Option<Instant>>>,
 }
@@ -71,6 +72,7 @@ impl AppTree {
             changes,
             peer: Mutex::default(),
             paired: Mutex::default(),
+            misplaced: Mutex::default(),
             windows_changed,
         })
     }
@@ -205,14 +207,23 @@ impl Elements for AppTree {
             return Ok(Vec::new());
         };
         toplevels.retain(|toplevel| toplevel.object != own.object);
-        let above = popups
-            .iter()
-            .filter_map(|popup| pair(peer.toolkit.coordinates(), &toplevels, None, popup));
-        let roots = [&own]
-            .into_iter()
-            .chain(above)
-            .map(|toplevel| root_id(&peer, &toplevel.object))
-            .collect();
+        let (mut roots, mut misplaced) = (vec![root_id(&peer, &own.object)], Vec::new());
+        for popup in &popups {
+            let Some(toplevel) = pair(peer.toolkit.coordinates(), &toplevels, None, popup) else {
+                continue;
+            };
+            let root = root_id(&peer, &toplevel.object);
+            roots.push(root);
+            if !popup.is_known_to_app {
+                let corner = Point {
+                    x: popup.outer.x - geometry.image.x,
+                    y: popup.outer.y - geometry.image.y,
+                };
+                misplaced.push(MisplacedPopup { root, reported: toplevel.frame, corner });
+            }
+        }
+        self.misplaced.lock().insert(window, misplaced);
+        self.misplaced.lock().retain(|_, popups| !popups.is_empty());
         paired.insert(window, own);
         Ok(roots)
     }
@@ -312,7 +323,11 @@ impl Elements for AppTree {
                 (self.windows.geometry(window)?.image, popup.outer);
             popups.push(Rect { x: x - image.x, y: y - image.y, width, height });
         }
-        peer.frames(nodes, mapping, &popups)
+        let mut frames = peer.frames(nodes, mapping, &popups)?;
+        for popup in self.misplaced.lock().get(&window).into_iter().flatten() {
+            popup.correct(&peer, mapping, nodes, &mut frames);
+        }
+        Ok(frames)
     }
 
     fn node_at(&self, window: WindowId, point: Point) -> Result<Option<NodeId>> {

@@ -55,4 +55,13 @@ pub struct Geometry {
     pub outer: ScreenRect,
     /// What a capture shows: no frame, and no shadow that the app draws.
     pub image: ScreenRect,
+    /// Whether the app knows these places too. If not, it only guesses where its popups are.
+    pub is_known_to_app: bool,
+}
+
+impl Geometry {
+    /// Where the app's own word is all there is.
+    pub fn as_reported(id: WindowId, frame: ScreenRect) -> Geometry {
+        Geometry { id, outer: frame, image: frame, is_known_to_app: true }
+    }
 }

@@ -53,6 +53,10 @@ impl Mapping {
             (spare(image).0 / 2.0 - x, spare(image).1 / 2.0 - y)
         } else if fits(outer) {
             (f64::from(outer.x - image.x) - x, f64::from(outer.y - image.y) - y)
+        } else if !window.is_known_to_app {
+            // The app leaves out its own title bar and border, which is as wide below as at the sides.
+            let (sides, ends) = spare(image);
+            (sides / 2.0 - x, ends - sides / 2.0 - y)
         } else {
             // The frame takes in the window manager's border, so only the screen is common ground.
             (-f64::from(image.x), -f64::from(image.y))
@@ -91,7 +95,7 @@ pub mod tests {
 
     pub fn window(x: i32, y: i32, width: i32, height: i32) -> Geometry {
         let rect = ScreenRect { x, y, width, height };
-        Geometry { id: WindowId(1), outer: rect, image: rect }
+        Geometry { id: WindowId(1), outer: rect, image: rect, is_known_to_app: true }
     }
 
     pub fn rect(x: i32, y: i32, width: i32, height: i32) -> Rect {
@@ -107,6 +111,13 @@ pub mod tests {
         );
         assert_eq!(mapping.to_image(rect(110, 105, 20, 10)), rect(20, 10, 40, 20));
         assert_eq!(mapping.to_toolkit(Point { x: 20, y: 10 }), (110, 105));
+    }
+
+    #[test]
+    fn content_sits_below_a_title_bar_that_the_app_draws_and_leaves_out() {
+        let native = Geometry { is_known_to_app: false, ..window(0, 0, 646, 492) };
+        let mapping = Mapping::new(Coordinates::SCREEN, rect(0, 0, 640, 459), &native);
+        assert_eq!(mapping.to_image(rect(10, 79, 200, 36)), rect(13, 109, 200, 36));
     }
 
     #[test]

@@ -10,6 +10,35 @@ use crate::atspi::model::{AtspiRole, Source};
 
 const DEEPEST: usize = 64;
 
+/// A popup that isn't where its app thinks.
+pub struct MisplacedPopup {
+    pub root: NodeId,
+    pub reported: Rect,
+    /// Where it is in its window's image.
+    pub corner: Point,
+}
+
+impl MisplacedPopup {
+    /// Moves the frames of those `nodes` that are in it.
+    pub fn correct(
+        &self,
+        peer: &Peer,
+        mapping: Mapping,
+        nodes: &[NodeId],
+        frames: &mut [Option<Rect>],
+    ) {
+        let (reported, objects) = (mapping.to_image(self.reported), peer.objects.lock());
+        for (&id, frame) in nodes.iter().zip(frames) {
+            if let Some(frame) = frame
+                && (id == self.root || objects.ancestors(id).any(|above| above == self.root))
+            {
+                frame.x += self.corner.x - reported.x;
+                frame.y += self.corner.y - reported.y;
+            }
+        }
+    }
+}
+
 impl Peer {
     /// `popups` are the boxes of the window's open popups, in its image, the lowest first.
     pub fn frames(

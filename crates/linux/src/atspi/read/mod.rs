@@ -15,6 +15,7 @@ mod value;
 mod visibility;
 
 pub use format::MOST_RUNS;
+pub use locate::MisplacedPopup;
 pub use sheet::{cell_name, parse_cell_name};
 pub use toplevels::{Toplevel, pair};
 pub use value::number_text;

@@ -83,7 +83,8 @@ pub fn pair<'a>(
         let same_title = title.is_some_and(|title| !title.is_empty() && title == toplevel.title);
         let distance =
             gap(toplevel.frame.x, window.outer.x).max(gap(toplevel.frame.y, window.outer.y));
-        let distance = if coordinates.from_window { 0 } else { distance };
+        let distance =
+            if coordinates.from_window || !window.is_known_to_app { 0 } else { distance };
         let same_place = same_size && f64::from(distance) <= f64::from(DECORATION) * scale;
         (same_title || same_place)
             .then_some(((!same_title, !same_size, size_gap.saturating_add(distance)), toplevel))

@@ -122,7 +122,7 @@ fn geometry_in(window: &Surface, surface: &Surface) -> Geometry {
         ..rect
     };
     let (outer, image) = (relative(surface.buffer), relative(surface.content));
-    Geometry { id: WindowId(surface.id), outer, image }
+    Geometry { id: WindowId(surface.id), outer, image, is_known_to_app: false }
 }
 
 /// An app doesn't know where its windows are, so nothing tells which tree is whose.
@@ -145,7 +145,7 @@ impl AppWindows for NativeWindows {
         } else {
             let reported = (self.app.reported_windows)().unwrap_or_default().into_iter().rev();
             let untitled = reported.filter(|it| it.window.title.is_empty() && !it.window.dialog);
-            untitled.map(|it| Geometry { id: window, outer: it.frame, image: it.frame }).collect()
+            untitled.map(|it| Geometry::as_reported(window, it.frame)).collect()
         };
         if popups.is_empty() || self.is_active(window) { popups } else { Vec::new() }
     }
@@ -232,6 +232,12 @@ impl Windows for NativeWindows {
         let scene = self.compositor.scene()?;
         if has_twin(&scene, self.own(&scene, window)?) {
             let reason = "two of its native Wayland windows have the same title and size";
+            return Ok(Delivery::Declined(reason.into()));
+        }
+        if !self.compositor.lists_popups()
+            && points_of(gesture).iter().any(|&point| self.on_popup(window, point))
+        {
+            let reason = "the compositor doesn't say where its menus are (click and pressKey work)";
             return Ok(Delivery::Declined(reason.into()));
         }
         self.focus.await_consent(stop)?;

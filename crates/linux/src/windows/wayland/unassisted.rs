@@ -63,7 +63,7 @@ impl ReportedWindows {
 impl AppWindows for ReportedWindows {
     fn geometry(&self, id: WindowId) -> Result<Geometry> {
         let reported = (self.app.reported_windows)()?.into_iter().find(|it| it.window.id == id);
-        reported.map(|it| Geometry { id, outer: it.frame, image: it.frame }).ok_or_else(window_gone)
+        reported.map(|it| Geometry::as_reported(id, it.frame)).ok_or_else(window_gone)
     }
 
     fn popups(&self, _window: WindowId) -> Vec<Geometry> {

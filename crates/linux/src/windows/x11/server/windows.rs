@@ -122,7 +122,7 @@ impl XConnection {
             }
         }
         let outer = self.rect_of(self.frame_of(window)?)?;
-        Ok(Geometry { id: WindowId(window.into()), outer, image })
+        Ok(Geometry { id: WindowId(window.into()), outer, image, is_known_to_app: true })
     }
 
     /// The size is that of its image.
