@@ -40,6 +40,26 @@ impl CallContext<'_> {
         Ok(attempt(delivery, Route::Accessibility, None))
     }
 
+    /// `reason` says why the background won't do.
+    pub(super) fn perform_in_foreground(
+        &self,
+        live: &LiveElement,
+        op: &ElementOp,
+        reason: &str,
+    ) -> Result<Attempt> {
+        (self.before_foreground)(reason)?;
+        let perform = || self.elements.perform(live.node.id, op);
+        let delivery = self
+            .changes
+            .acting(|| self.windows.while_in_front(live.window.id, self.stop, &perform))?;
+        Ok(attempt(delivery, Route::Foreground, None).map(|acted| self.announced(acted, reason)))
+    }
+
+    fn announced(&self, acted: Acted, reason: &str) -> Acted {
+        let name = &self.process.identity.name;
+        Acted { note: Some(format!("{name:?} came to the front for that: {reason}.")), ..acted }
+    }
+
     pub(super) fn send_in_background(&self, window: &Window, gesture: &Gesture) -> Result<Attempt> {
         self.deliver(window, gesture, Reach::Background)
     }
@@ -54,10 +74,7 @@ impl CallContext<'_> {
         (self.before_foreground)(reason)?;
         let name = &self.process.identity.name;
         match self.deliver(window, gesture, Reach::Foreground)? {
-            Ok(acted) => Ok(Acted {
-                note: Some(format!("{name:?} came to the front for that: {reason}.")),
-                ..acted
-            }),
+            Ok(acted) => Ok(self.announced(acted, reason)),
             Err(reason) => Err(Error::new(
                 ErrorKind::Failed,
                 format!("No input can reach {name:?}: {reason}."),

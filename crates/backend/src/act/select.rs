@@ -89,7 +89,12 @@ impl CallContext<'_> {
     ) -> Result<Acted> {
         // First, since taking the focus may select everything.
         let focused = self.focus_around(live)?;
-        let selected = self.perform(holder, &ElementOp::SelectRange(range))?;
+        let selected = if range.is_empty() || self.windows.can_engage() {
+            self.perform(holder, &ElementOp::SelectRange(range))?
+        } else {
+            let reason = "its window keeps no selection that was made without the focus";
+            self.perform_in_foreground(holder, &ElementOp::SelectRange(range), reason)?
+        };
         let selected = selected.map_err(|reason| {
             live.error(
                 ErrorKind::Failed,

@@ -130,6 +130,16 @@ pub trait Windows: Send + Sync {
         true
     }
 
+    /// For a window that can't be engaged: lends it the person's focus during `work`.
+    fn while_in_front(
+        &self,
+        _window: WindowId,
+        _stop: &Stop,
+        work: &dyn Fn() -> Result<Delivery>,
+    ) -> Result<Delivery> {
+        work()
+    }
+
     /// Returns once the app has handled all input sent so far.
     fn drain(&self, stop: &Stop) -> Result<()>;
 

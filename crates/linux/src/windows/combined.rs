@@ -169,6 +169,16 @@ impl Windows for CombinedWindows {
         self.current().can_engage()
     }
 
+    fn while_in_front(
+        &self,
+        window: WindowId,
+        stop: &Stop,
+        work: &dyn Fn() -> Result<Delivery>,
+    ) -> Result<Delivery> {
+        let _foreground = stop.lock(&self.foreground)?;
+        self.current().while_in_front(window, stop, work)
+    }
+
     fn drain(&self, stop: &Stop) -> Result<()> {
         self.current().drain(stop)
     }

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::compositor::{Compositor, Kind, Scene, Surface, window_gone};
 use super::focus::{Focus, Use};
-use super::sender::GestureSender;
+use super::sender::{GestureSender, await_idle};
 use crate::windows::{
     AppContext, AppWindows, Geometry, LastPress, ScreenRect, active_among, points_of,
 };
@@ -265,6 +265,20 @@ impl Windows for NativeWindows {
 
     fn can_engage(&self) -> bool {
         false
+    }
+
+    fn while_in_front(
+        &self,
+        window: WindowId,
+        stop: &Stop,
+        work: &dyn Fn() -> Result<Delivery>,
+    ) -> Result<Delivery> {
+        self.focus.borrow(self.app.pid, Use::default(), stop, || {
+            self.focus.activate(self.own(&self.compositor.scene()?, window)?, stop)?;
+            await_idle(self.app.pid, stop)?;
+            let delivery = work()?;
+            await_idle(self.app.pid, stop).map(|()| delivery)
+        })
     }
 
     /// Each gesture has waited for the app already.

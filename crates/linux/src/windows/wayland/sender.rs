@@ -26,17 +26,9 @@ impl GestureSender<'_> {
         Err(Error::new(ErrorKind::Failed, cause, "Read the app, then try again."))
     }
 
-    /// Only the compositor can ping a Wayland client, so this waits until the app is asleep.
     pub fn await_app(&mut self) -> Result<()> {
-        const ONE_FRAME: Duration = Duration::from_millis(17);
-        const AT_MOST: Duration = Duration::from_millis(500);
         self.devices.sync()?;
-        self.stop.sleep(ONE_FRAME)?;
-        let start = Instant::now();
-        while is_running(self.pid) && start.elapsed() < AT_MOST {
-            self.stop.sleep(Duration::from_millis(2))?;
-        }
-        Ok(())
+        await_idle(self.pid, self.stop)
     }
 
     /// Runs `work` with the keys down, and releases them whatever becomes of it.
@@ -49,4 +41,16 @@ impl GestureSender<'_> {
         let outcome = pressed.and_then(|()| work(self));
         outcome.and(keys.iter().rev().try_for_each(|&code| self.devices.key(code, false)))
     }
+}
+
+/// Only the compositor can ping a Wayland client, so this waits until the app is asleep.
+pub fn await_idle(pid: Pid, stop: &Stop) -> Result<()> {
+    const ONE_FRAME: Duration = Duration::from_millis(17);
+    const AT_MOST: Duration = Duration::from_millis(500);
+    stop.sleep(ONE_FRAME)?;
+    let start = Instant::now();
+    while is_running(pid) && start.elapsed() < AT_MOST {
+        stop.sleep(Duration::from_millis(2))?;
+    }
+    Ok(())
 }

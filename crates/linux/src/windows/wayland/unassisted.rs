@@ -95,6 +95,15 @@ impl Windows for ReportedWindows {
         Ok(())
     }
 
+    fn while_in_front(
+        &self,
+        _window: WindowId,
+        _stop: &Stop,
+        _work: &dyn Fn() -> Result<Delivery>,
+    ) -> Result<Delivery> {
+        self.unsupported()
+    }
+
     fn can_engage(&self) -> bool {
         false
     }
