@@ -98,7 +98,10 @@ impl Host<'_> {
                 content!(Text, self.desktop.request(request, &self.cancellation))?.into()
             }
             AppRequest::BeforeStep(indices) => self.before_step(at, &indices)?,
-            AppRequest::AfterStep(step) => self.add_step(at.pid, step).into(),
+            AppRequest::AfterStep(step) => {
+                self.add_step(at.pid, step);
+                ().into()
+            }
             AppRequest::Audit => content!(Text, self.call(at, AppCall::Audit))?.into(),
             AppRequest::Attributes => content!(Text, self.call(at, AppCall::Attributes))?.into(),
         })
