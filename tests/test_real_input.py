@@ -52,6 +52,15 @@ def test_a_page_is_clicked_wherever_a_person_could(open_probe, js, browser):
 
 
 @wide
+def test_a_hit_test_waits_for_the_page_and_takes_no_guess(open_probe, js):
+    page = open_probe("chromium", page="obstacles")
+    for _ in range(8):
+        page.mark()
+        js("await app.drag('Card', 'Done'); await app.click('Half')")
+        page.wait("Half", "click")
+
+
+@wide
 @pytest.mark.parametrize("browser", BROWSERS)
 def test_early_input_is_not_lost(open_probe, js, browser):
     page = open_probe(browser, page="obstacles")

@@ -1,5 +1,6 @@
 //! What `/proc` tells about how an app is doing.
 
+use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
 use std::thread;
@@ -48,37 +49,50 @@ pub fn ancestors(pid: Pid) -> impl Iterator<Item = Pid> {
     std::iter::successors(Some(pid), |&pid| Stat::read(pid)?.parent).skip(1)
 }
 
-/// Whether its main thread, or that of a process below it, is on a processor or waiting for one. A
-/// browser's pages are such processes.
-pub fn is_running(pid: Pid) -> bool {
+/// It and the processes below it, such as a browser's pages.
+fn family(pid: Pid) -> impl Iterator<Item = u32> {
     const MOST_PROCESSES: usize = 32;
-    let mut family = vec![pid.0];
-    for next in 0..MOST_PROCESSES {
-        let Some(&pid) = family.get(next) else { break };
-        if Stat::read(Pid(pid)).is_some_and(|stat| matches!(stat.state, 'R' | 'D')) {
-            return true;
-        }
+    let mut unvisited = VecDeque::from([pid.0]);
+    let visit = move || {
+        let pid = unvisited.pop_front()?;
         let children = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children"));
         let children = children.unwrap_or_default();
-        family.extend(children.split_whitespace().filter_map(|child| child.parse::<u32>().ok()));
-    }
-    false
+        unvisited.extend(children.split_whitespace().filter_map(|it| it.parse::<u32>().ok()));
+        Some(pid)
+    };
+    std::iter::from_fn(visit).take(MOST_PROCESSES)
 }
 
-/// Sleeps that long, or until this is the only thread that can run. Whatever was passing between
-/// processes has then arrived.
-pub fn wait_for_idle_machine(limit: Duration) {
+/// Whether the thread is on a processor or waiting for one.
+fn is_runnable(thread: u32) -> bool {
+    Stat::read(Pid(thread)).is_some_and(|stat| matches!(stat.state, 'R' | 'D'))
+}
+
+/// Whether its main thread, or that of a process below it, is at work.
+pub fn is_running(pid: Pid) -> bool {
+    family(pid).any(is_runnable)
+}
+
+/// Sleeps that long, or until no thread of it or of a process below it can run. Whatever was passing
+/// between them has then arrived.
+pub fn wait_until_idle(pid: Pid, limit: Duration) {
     const POLL: Duration = Duration::from_micros(400);
-    // A thread that another has just woken may not be counted yet.
+    // A look can miss a thread that another has just woken.
     const IDLE_POLLS: usize = 3;
-    let is_alone = || {
+    // This is far quicker to read than each thread.
+    let is_machine_idle = || {
         let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
         load.split(' ').nth(3).is_some_and(|threads| threads.starts_with("1/"))
     };
+    let threads_of = |pid| {
+        let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+        threads.filter_map(|thread| thread.file_name().to_str()?.parse().ok())
+    };
+    let is_idle = || is_machine_idle() || !family(pid).flat_map(threads_of).any(is_runnable);
     let (deadline, mut idle) = (Instant::now() + limit, 0);
     while idle < IDLE_POLLS && Instant::now() < deadline {
         thread::sleep(POLL);
-        idle = if is_alone() { idle + 1 } else { 0 };
+        idle = if is_idle() { idle + 1 } else { 0 };
     }
 }
 

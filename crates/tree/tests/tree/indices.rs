@@ -58,8 +58,10 @@ fn indices_outlive_neither_their_window_nor_the_helper() {
     "#);
 }
 
+type Layout = fn(&[&str]) -> Vec<Sketch>;
+
 /// Ways to lay out people, each with a "Delete" button, with no role for a row.
-const LAYOUTS: [fn(&[&str]) -> Vec<Sketch>; 4] = [
+const LAYOUTS: [Layout; 4] = [
     |names| names.iter().map(|&name| group([text(name), button("Delete")])).collect(),
     |names| {
         let card = |&name: &&str| {

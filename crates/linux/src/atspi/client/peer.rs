@@ -30,7 +30,7 @@ pub struct Peer {
     /// The tops of subtrees that have another toolkit.
     pub embedded: Mutex<HashMap<NodeId, &'static dyn Toolkit>>,
     pub objects: Arc<Mutex<Objects>>,
-    pid: Pid,
+    pub pid: Pid,
     /// The names on the bus whose signals count.
     followed: Mutex<HashSet<Arc<str>>>,
     /// Carries the app's signals, and calls if there is no direct connection.

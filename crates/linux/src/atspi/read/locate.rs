@@ -83,9 +83,9 @@ impl Peer {
         let objects = self.objects.lock();
         let is_shown_by_hit =
             |&&page: &&NodeId| objects.ancestors(page).take(MOST_WRAPPERS).any(|it| it == hit);
-        let pages =
+        let mut pages =
             objects.pages.iter().filter(is_shown_by_hit).filter_map(|&page| objects.object(page));
-        pages.cloned().find(|page| page.bus != self.root.bus)
+        pages.find(|page| page.bus != self.root.bus).cloned()
     }
 
     /// The deepest known node below `top` that the app says is at that point.

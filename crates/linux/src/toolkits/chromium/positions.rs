@@ -10,8 +10,9 @@ use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::Source;
 use crate::process;
 
-/// A hit test is answered with a guess, and the page is asked. This much later it has answered.
-const PAGE_ANSWERS: Duration = Duration::from_millis(20);
+const ONE_FRAME: Duration = Duration::from_millis(17);
+/// How long a page that never rests is waited for.
+const MOST_BUSY: Duration = Duration::from_millis(100);
 
 struct Page {
     id: NodeId,
@@ -43,8 +44,11 @@ pub fn node_at(
     };
     let (top, mapping) =
         pages.iter().find(is_hit).map_or((window, mapping), |page| (&page.object, page.mapping));
+    // The browser answers with a guess and asks the page, which answers with its next frame.
     peer.hit_test(top, mapping, point)?;
-    process::wait_for_idle_machine(PAGE_ANSWERS);
+    process::wait_until_idle(peer.pid, MOST_BUSY);
+    std::thread::sleep(ONE_FRAME);
+    process::wait_until_idle(peer.pid, MOST_BUSY);
     peer.hit_test(top, mapping, point)
 }
 
