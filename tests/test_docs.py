@@ -81,6 +81,11 @@ def has_the_target(words):
     run("make", "--dry-run", *words[1:], cwd=ROOT)
 
 
+def has_the_goal(words):
+    usage = (ROOT / words[0]).read_text().splitlines()[1]
+    assert words[1] in usage.split()[-1].split("|")
+
+
 def collects_tests(words):
     run(BIN / "pytest", "--collect-only", *words[1:], cwd=ROOT)
 
@@ -117,6 +122,7 @@ INSTEAD = {
     r"glovebox (setup|signing|smoke)": parses,  # test_setup.py runs them, where it is safe to.
     r"glovebox watch": serves_its_page,
     r"make ": has_the_target,
+    r"scripts/install-tools": has_the_goal,
     r"pytest": collects_tests,
     r"cargo ": names_our_crates,
     r"python -m bench": takes_those_flags,

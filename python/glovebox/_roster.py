@@ -17,7 +17,7 @@ class RosterEntry:
     """A socket on which one session answers `describe` and `stop`."""
 
     def __init__(self, home: str, answer: Callable[[str], dict[str, Any]]) -> None:
-        remove_dead_entries(home)
+        remove_dead_entries(Path(run_folder(home)))
         self._answer = answer
         self._open = True
         self._address = Path(run_folder(home), f"session-{os.urandom(6).hex()}.sock")
@@ -38,16 +38,17 @@ class RosterEntry:
 
 
 def ask_sessions(home: str, ask: str) -> list[dict[str, Any]]:
-    return [reply for reply in ask_each(_addresses(home), {"ask": ask}, _ANSWER_SECONDS) if reply]
+    addresses = _addresses(Path(run_folder(home)))
+    return [reply for reply in ask_each(addresses, {"ask": ask}, _ANSWER_SECONDS) if reply]
 
 
-def remove_dead_entries(home: str) -> None:
+def remove_dead_entries(folder: Path) -> None:
     """Removes the sockets of sessions whose process was killed."""
-    for address in _addresses(home):
+    for address in _addresses(folder):
         if not is_listening(address):
             with suppress(OSError):
                 address.unlink()
 
 
-def _addresses(home: str) -> list[Path]:
-    return list(Path(run_folder(home)).glob("session-*.sock"))
+def _addresses(folder: Path) -> list[Path]:
+    return list(folder.glob("session-*.sock"))

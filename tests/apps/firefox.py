@@ -54,6 +54,8 @@ FIREFOX_PREFERENCES = {
     "browser.startup.page": 0,
     "browser.translations.enable": False,
     "security.sandbox.warn_unprivileged_namespaces": False,
+    "signon.rememberSignons": False,
+    "signon.showAutoCompleteFooter": False,
     "termsofuse.bypassNotification": True,
 }
 

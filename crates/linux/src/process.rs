@@ -1,6 +1,5 @@
 //! What `/proc` tells about how an app is doing.
 
-use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
 use std::thread;
@@ -39,9 +38,18 @@ pub fn variable(Pid(pid): Pid, name: &str) -> Option<String> {
     block.split('\0').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')).map(String::from)
 }
 
-pub fn has_children(Pid(pid): Pid) -> bool {
+fn threads_of(pid: u32) -> impl Iterator<Item = u32> {
     let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    threads.flat_map(|thread| fs::read(thread.path().join("children"))).any(|it| !it.is_empty())
+    threads.filter_map(|thread| thread.file_name().to_str()?.parse().ok())
+}
+
+fn started_by(thread: u32) -> Vec<u32> {
+    let children = fs::read_to_string(format!("/proc/{thread}/task/{thread}/children"));
+    children.unwrap_or_default().split_whitespace().filter_map(|it| it.parse().ok()).collect()
+}
+
+pub fn has_children(Pid(pid): Pid) -> bool {
+    threads_of(pid).flat_map(started_by).next().is_some()
 }
 
 /// From its parent up.
@@ -52,15 +60,13 @@ pub fn ancestors(pid: Pid) -> impl Iterator<Item = Pid> {
 /// It and the processes below it, such as a browser's pages.
 fn family(pid: Pid) -> impl Iterator<Item = u32> {
     const MOST_PROCESSES: usize = 32;
-    let mut unvisited = VecDeque::from([pid.0]);
-    let visit = move || {
-        let pid = unvisited.pop_front()?;
-        let children = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children"));
-        let children = children.unwrap_or_default();
-        unvisited.extend(children.split_whitespace().filter_map(|it| it.parse::<u32>().ok()));
-        Some(pid)
+    let with_descendants = |child| {
+        let mut unvisited = vec![child];
+        std::iter::from_fn(move || unvisited.pop().inspect(|&it| unvisited.extend(started_by(it))))
     };
-    std::iter::from_fn(visit).take(MOST_PROCESSES)
+    // A browser may start its pages' processes from any of its threads.
+    let children = threads_of(pid.0).flat_map(started_by);
+    [pid.0].into_iter().chain(children.flat_map(with_descendants)).take(MOST_PROCESSES)
 }
 
 /// Whether the thread is on a processor or waiting for one.
@@ -75,7 +81,7 @@ pub fn is_running(pid: Pid) -> bool {
 
 /// Sleeps that long, or until no thread of it or of a process below it can run. Whatever was passing
 /// between them has then arrived.
-pub fn wait_until_idle(pid: Pid, limit: Duration) {
+fn wait_until_idle(pid: Pid, limit: Duration) {
     const POLL: Duration = Duration::from_micros(400);
     // A look can miss a thread that another has just woken.
     const IDLE_POLLS: usize = 3;
@@ -84,16 +90,21 @@ pub fn wait_until_idle(pid: Pid, limit: Duration) {
         let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
         load.split(' ').nth(3).is_some_and(|threads| threads.starts_with("1/"))
     };
-    let threads_of = |pid| {
-        let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-        threads.filter_map(|thread| thread.file_name().to_str()?.parse().ok())
-    };
     let is_idle = || is_machine_idle() || !family(pid).flat_map(threads_of).any(is_runnable);
     let (deadline, mut idle) = (Instant::now() + limit, 0);
     while idle < IDLE_POLLS && Instant::now() < deadline {
         thread::sleep(POLL);
         idle = if is_idle() { idle + 1 } else { 0 };
     }
+}
+
+/// Returns once it has drawn the frame that it may have been waiting to draw. An app that never rests
+/// gets `limit` before that frame, and again after it.
+pub fn wait_for_next_frame(pid: Pid, limit: Duration) {
+    const ONE_FRAME: Duration = Duration::from_millis(17);
+    wait_until_idle(pid, limit);
+    thread::sleep(ONE_FRAME);
+    wait_until_idle(pid, limit);
 }
 
 /// The time-out with which its main loop went to sleep. `None` if it isn't asleep there, or if the

@@ -51,7 +51,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _remove_dead_sockets(home: str) -> None:
-    remove_dead_entries(home)
     folder = Path(run_folder(home))
+    remove_dead_entries(folder)
     for address in [*folder.glob("daemon.sock"), *folder.glob("current-*.sock")]:
         remove_if_dead(address)

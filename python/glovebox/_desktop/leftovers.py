@@ -18,7 +18,7 @@ def remove_desktop(paths: DesktopPaths) -> None:
     snaps.remove_outside_files(paths.runtime)
     for folder in (paths.runtime, paths.files):
         shutil.rmtree(folder, ignore_errors=True)
-    remove_dead_entries(paths.home)
+    remove_dead_entries(paths.runtime.parent)
 
 
 def remove_abandoned_desktops(home: str) -> int:

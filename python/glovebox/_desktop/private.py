@@ -22,7 +22,6 @@ class DesktopPaths:
     """Where the files of one private desktop are."""
 
     def __init__(self, home: str, key: str) -> None:
-        self.home = home
         self.runtime = Path(run_folder(home), key)
         self.processes = self.runtime / "processes"
         self.keeper = self.runtime.with_suffix(".keeper")

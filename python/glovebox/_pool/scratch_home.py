@@ -43,7 +43,7 @@ def main() -> None:
     with redirect_stdout(io.StringIO()):
         try:
             stop.run(Namespace(all=True))
-            # A keeper's last process would make the folder again.
+            # Until its keepers have cleared up.
             for lock in Path(run_folder(home)).glob("private-*.lock"):
                 with locked(lock):
                     pass

@@ -1,6 +1,6 @@
 //! One app's tree, as the shared code asks for it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -42,6 +42,7 @@ pub struct AppTree {
     /// The object that each window was last paired with.
     paired: Mutex<HashMap<WindowId, Toplevel>>,
     misplaced: Mutex<HashMap<WindowId, Vec<MisplacedPopup>>>,
+    drawn_pages: Mutex<HashSet<NodeId>>,
     /// Since when the two lists of windows may disagree.
     windows_changed: Arc<Mutex<Option<Instant>>>,
 }
@@ -72,6 +73,7 @@ impl AppTree {
             changes,
             peer: Mutex::default(),
             paired: Mutex::default(),
+            drawn_pages: Mutex::default(),
             misplaced: Mutex::default(),
             windows_changed,
         })
@@ -122,6 +124,16 @@ impl AppTree {
             (self.changes)(Change::Anything);
         }
         Ok(peer.clone())
+    }
+
+    /// A page has a tree before it is first drawn, and drops the clicks that come in between.
+    fn await_first_frame(&self, peer: &Peer) {
+        const MOST_BUSY: Duration = Duration::from_millis(700);
+        let pages: HashSet<_> = peer.objects.lock().pages.iter().copied().collect();
+        let before = std::mem::replace(&mut *self.drawn_pages.lock(), pages.clone());
+        if !pages.is_subset(&before) {
+            process::wait_for_next_frame(self.pid, MOST_BUSY);
+        }
     }
 
     fn with_reader<T: Default>(&self, task: impl AsyncFnOnce(Reader) -> T) -> Result<T> {
@@ -335,6 +347,7 @@ impl Elements for AppTree {
         let Some(peer) = self.peer()?.filter(|_| !self.windows.on_popup(window, point)) else {
             return Ok(None);
         };
+        self.await_first_frame(&peer);
         self.mapping(&peer, window)?
             .map_or(Ok(None), |(root, mapping)| peer.node_at(&root, mapping, point))
     }

@@ -10,7 +10,6 @@ use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::Source;
 use crate::process;
 
-const ONE_FRAME: Duration = Duration::from_millis(17);
 /// How long a page that never rests is waited for.
 const MOST_BUSY: Duration = Duration::from_millis(100);
 
@@ -46,9 +45,7 @@ pub fn node_at(
         pages.iter().find(is_hit).map_or((window, mapping), |page| (&page.object, page.mapping));
     // The browser answers with a guess and asks the page, which answers with its next frame.
     peer.hit_test(top, mapping, point)?;
-    process::wait_until_idle(peer.pid, MOST_BUSY);
-    std::thread::sleep(ONE_FRAME);
-    process::wait_until_idle(peer.pid, MOST_BUSY);
+    process::wait_for_next_frame(peer.pid, MOST_BUSY);
     peer.hit_test(top, mapping, point)
 }
 

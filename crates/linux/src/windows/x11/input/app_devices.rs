@@ -239,9 +239,9 @@ impl AppInputDevices {
     }
 
     /// An app that is sent copies may miss the pointer's return from a popup, and then drops them.
-    pub fn note_entry(&mut self, window: Xid, at: ScreenPoint) -> XResult {
+    pub fn note_entry(&mut self, window: Xid, is_popup: bool, at: ScreenPoint) -> XResult {
         let has_returned = self.entered.replace(window).is_some_and(|last| last != window);
-        if !has_returned || self.gets_real_pointer != Some(false) {
+        if is_popup || !has_returned || self.gets_real_pointer != Some(false) {
             return Ok(());
         }
         let (conn, origin) = (&self.seat.conn, self.seat.conn.rect_of(window)?);

@@ -56,6 +56,8 @@ impl GestureSender<'_> {
     }
 
     pub fn hover(&self, at: ScreenPoint) -> XResult {
+        // An app that finds the pointer's leaving and its return in its queue at once may drop both.
+        self.await_app()?;
         self.pointing(&[at], HOVER, |_, _| Ok(())).map(drop)
     }
 
@@ -175,7 +177,7 @@ impl GestureSender<'_> {
             let cause = "The window takes no clicks at that point, or has just moved.";
             return Err(XError::new(ErrorKind::NotReady, cause, "Read it again."));
         };
-        devices.note_entry(entered, points[0])?;
+        devices.note_entry(entered, entered != self.window, points[0])?;
         target.motion(devices, points[0])?;
         Ok(target)
     }
