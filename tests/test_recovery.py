@@ -17,7 +17,7 @@ pytestmark = pytest.mark.linux
 
 ACCESSIBILITY_BUS = "accessibility.conf"
 # Which of these a call meets first is a race.
-LOSS = "was lost|has quit|connection closed"
+LOSS = "was lost|has quit|by SIGTERM|connection closed"
 WATCH = "while (true) { await calc.waitForChange({timeout: 90_000}); await calc.getAXState() }"
 
 

@@ -71,21 +71,25 @@ impl Peer {
     ) -> Result<Option<NodeId>> {
         let own = self.toolkit.node_at(self, window, mapping, point);
         let hit = own.unwrap_or_else(|| self.hit_test(window, mapping, point))?;
-        match hit.and_then(|hit| self.embedded_page(hit)) {
-            Some(page) => Ok(self.hit_test(&page, mapping, point)?.or(hit)),
+        let (ids, pages): (Vec<_>, Vec<_>) =
+            hit.map(|hit| self.embedded_pages(hit)).unwrap_or_default().into_iter().unzip();
+        if ids.is_empty() {
+            return Ok(hit);
+        }
+        let frames = self.reported_frames(&ids, |_| mapping)?;
+        match frames.iter().position(|frame| frame.is_some_and(|frame| frame.contains(point))) {
+            Some(under) => Ok(self.hit_test(&pages[under], mapping, point)?.or(hit)),
             None => Ok(hit),
         }
     }
 
-    /// A hit test ends at the widget that shows another process's page.
-    fn embedded_page(&self, hit: NodeId) -> Option<Object> {
-        const MOST_WRAPPERS: usize = 4;
+    /// A hit test ends at the widget that shows another process's page, or at one that holds that.
+    fn embedded_pages(&self, hit: NodeId) -> Vec<(NodeId, Object)> {
         let objects = self.objects.lock();
-        let is_shown_by_hit =
-            |&&page: &&NodeId| objects.ancestors(page).take(MOST_WRAPPERS).any(|it| it == hit);
-        let mut pages =
-            objects.pages.iter().filter(is_shown_by_hit).filter_map(|&page| objects.object(page));
-        pages.find(|page| page.bus != self.root.bus).cloned()
+        let below =
+            objects.pages.iter().filter(|&&page| objects.ancestors(page).any(|it| it == hit));
+        let pages = below.filter_map(|&page| Some((page, objects.object(page)?.clone())));
+        pages.filter(|(_, page)| page.bus != self.root.bus).collect()
     }
 
     /// The deepest known node below `top` that the app says is at that point.
