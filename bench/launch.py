@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from apps import web_probe
-from support import Desktop
+from support import Desktop, wait_until
 
 # For the peers that drive a page over the DevTools protocol.
 DEBUGGING_PORT = "--remote-debugging-port=0"
@@ -48,4 +48,10 @@ def spreadsheet(desktop: Desktop, file: Path, rows: Iterable[Sequence[object]], 
     )
     options = ["--norestore", "--nologo", "--infilter=CSV:44,34,76", *flags]
     desktop.spawn("localc", f"-env:UserInstallation={profile.as_uri()}", *options, file)
-    return int(desktop.run("xdotool", "getwindowpid", desktop.wait_for_window(file.name)))
+
+    def owner() -> str:
+        """Calc may replace its window as it starts."""
+        window = desktop.wait_for_window(file.name)
+        return str(desktop.run("xdotool", "getwindowpid", window, check=False))
+
+    return int(wait_until(owner, "Calc's window"))
