@@ -140,6 +140,7 @@ def user(home, tmp_path, monkeypatch):
     install_claude_stand_in(tmp_path / "bin")
     (tmp_path / ".glovebox").mkdir()
     (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{tmp_path}/bin:{BIN}:{os.environ['PATH']}")
     return {"cwd": tmp_path, "env": os.environ | {"HOME": str(tmp_path)}}
 

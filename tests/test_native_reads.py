@@ -51,6 +51,20 @@ def test_a_gtk_2_app_is_launched_with_its_modules(screen, tmp_path):
     wait_until((tmp_path / "folder/Made").is_dir, "the new folder")
 
 
+def test_gtk_2_takes_the_pointer_and_tells_which_menu_is_open(screen, tmp_path):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "folder/old.txt").touch()
+    app = screen.launch(["pcmanfm", tmp_path / "folder"])
+    app.click({"role": "menu", "name": "View"})
+    app.click({"role": "menu item", "name": "Show Hidden"})
+    assert "open:" not in app.get_ax_state(disable_diffing=True)
+    app.right_click("old.txt")
+    app.click({"role": "menu item", "name": "Rename"})
+    app.set_value({"role": "text field"}, "new.txt")
+    app.press_key("Return")
+    wait_until((tmp_path / "folder/new.txt").exists, "the new name")
+
+
 def test_doctor_names_the_bridges_of_installed_toolkits(cli):
     report = cli("doctor").stdout
     assert re.search(r"GTK 2 bridge.*installed", report) and re.search(r"Swing bridge", report)

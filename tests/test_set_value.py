@@ -144,10 +144,12 @@ def test_calc_holds_what_was_set(private_desktop, js, fails, tmp_path, locale):
     js("await app.setValue(cell('A1'), 'Current'); await app.setValue(cell('A2'), 1.5)")
     rows = [["Apple pie", -0.25, "=C4*2"], ["App", 1234.5, None], ["TWo (c) teh", 3, "x"]]
     js(f"await app.setTable({{role: 'table'}}, {json.dumps(rows)}, {{at: 'B4'}})")
+    wide = [["Apple", 7, None, "TWo (c), teh"], [-3, "a;b c", "App", 1200]]
+    js(f"await app.setTable({{role: 'table'}}, {json.dumps(wide)}, {{at: 'B8'}})")
     assert "gives an error" in js("await app.setValue(cell('F1'), '=nope')").text
     js("await app.setValue(cell('F1'), '')")
     js(f"await app.pressKey('mod+s'); await app.chooseFile('{saved}')")
     wait_until(lambda: saved.exists() and zipfile.is_zipfile(saved), "the file")
     block = ["Apple pie", -0.25, "of:=[.C4]*2", "App", 1234.5, "TWo (c) teh", 3, "x"]
-    assert saved_cells(saved) == ["Current", 1.5, *block]
+    assert saved_cells(saved) == ["Current", 1.5, *block, *filter(None, wide[0] + wide[1])]
     fails("await app.setValue(cell('F1'), '=1+*(')")

@@ -13,6 +13,8 @@ use crate::readiness::LiveElement;
 use crate::{CellContent, CellKeys, ElementOp, Gesture};
 
 const MOST_LISTED: usize = 5;
+/// From this width on, a row is pasted sooner than it is typed. Several rows would open a dialog.
+const FEWEST_PASTED: usize = 4;
 
 /// A block of a sheet, and what goes in it, row by row.
 pub struct Block<'a> {
@@ -49,6 +51,15 @@ pub fn cell_keystrokes(value: &Value, keys: CellKeys) -> Vec<Gesture> {
     }
 }
 
+/// A fraction needs the locale's separator, and a paste has its own rules for quotes and formulas.
+fn pastes_as_typed(value: &Value) -> bool {
+    match value {
+        Value::Number(number) => number.fract() == 0.0,
+        Value::Text(text) => !text.contains('"') && !text.starts_with(['=', '\'']),
+        Value::Flag(_) => false,
+    }
+}
+
 fn holds(cell: &CellContent, value: &Value) -> bool {
     // The app spells a formula in its own way, and may tell only its start.
     let plain =
@@ -70,7 +81,16 @@ impl CallContext<'_> {
         let (sheet, keys) = (block.sheet, self.elements.traits_at(block.sheet.node.id).cell_keys);
         let selected = self.select_cells(sheet, block.range())?;
         let mut done = both(selected, self.send(&sheet.window, &named(NamedKey::Delete))?);
-        for row in block.rows {
+        let pastes = block.rows[0].len() >= FEWEST_PASTED
+            && self.windows.can_engage()
+            && block.values().all(|(_, value)| pastes_as_typed(value));
+        for (number, row) in (block.first.row..).zip(block.rows) {
+            if pastes {
+                let line = Vec::from_iter(row.iter().map(as_text)).join("\t");
+                let first = CellAddress { row: number, ..block.first };
+                done = both(done, self.paste_in_cell(sheet, first, &line)?);
+                continue;
+            }
             self.check_no_dialog(sheet)?;
             let mut gestures: Vec<Gesture> = Vec::new();
             for value in row {

@@ -1,7 +1,14 @@
-//! GTK 2, which gives a tree only with two modules loaded. With them it behaves as GTK 3 does.
+//! GTK 2, which gives a tree only with two modules loaded. With them it is much like GTK 3.
+
+use glovebox_tree::{Node, Role};
 
 use super::family::{Bridge, Family, Setting};
 use super::gtk3::{self, Gtk3};
+use crate::atspi::client::{Reader, Subject, Task, Toolkit};
+use crate::atspi::dbus::Object;
+use crate::atspi::dbus::interfaces::SELECTION;
+use crate::atspi::model::AtspiRole;
+use crate::atspi::read::set_open;
 
 const GAIL: Bridge = Bridge { file: "gtk-2.0/modules/libgail.so", package: "libgail-common" };
 const ATK: Bridge = Bridge { file: "gtk-2.0/modules/libatk-bridge.so", package: "libatk-adaptor" };
@@ -9,7 +16,7 @@ const ATK: Bridge = Bridge { file: "gtk-2.0/modules/libatk-bridge.so", package: 
 pub static FAMILY: Family = Family {
     name: "GTK 2",
     recognize: |name, version| {
-        (matches!(name, "gtk" | "gail") && matches!(version, [2, ..])).then_some(&Gtk3)
+        (matches!(name, "gtk" | "gail") && matches!(version, [2, ..])).then_some(&Gtk2)
     },
     loaded: &["libgtk-x11-2.0"],
     // GTK 3 reads GTK_MODULES too, and warns of these.
@@ -19,3 +26,32 @@ pub static FAMILY: Family = Family {
     input: Some(gtk3::INPUT),
     ..Family::PLAIN
 };
+
+struct Gtk2;
+
+impl Toolkit for Gtk2 {
+    fn base(&self) -> Option<&'static dyn Toolkit> {
+        Some(&Gtk3)
+    }
+
+    /// No state tells that a menu is open, but what holds its title has that selected.
+    fn correct_node<'a>(
+        &self,
+        reader: Reader<'a>,
+        subject: Subject<'a>,
+        node: &'a mut Node,
+        _: &'a mut Vec<Object>,
+    ) -> Task<'a, ()> {
+        let Subject { object, record, .. } = subject;
+        let is_title =
+            record.ancestry.in_menu() || record.ancestry.parent_role == Some(AtspiRole::MenuBar);
+        Box::pin(async move {
+            if let Some(parent) = record.parent.filter(|_| node.role == Role::Menu && is_title)
+                && let Some(holder) = reader.object(parent).await
+            {
+                let selected = reader.batch.object(&holder, SELECTION, "GetSelectedChild", 0).await;
+                set_open(node, selected.as_ref() == Some(object));
+            }
+        })
+    }
+}

@@ -28,7 +28,7 @@ fn as_shown(binding: &str) -> String {
     };
     let Some((modifiers, key)) = shortcut.strip_prefix('<').and_then(|it| it.rsplit_once('>'))
     else {
-        return shortcut.into();
+        return shortcut.replace("Control+", "Ctrl+");
     };
     // What activates any focused item, as `<Space>`, is no shortcut.
     if key.is_empty() {
@@ -41,7 +41,14 @@ fn as_shown(binding: &str) -> String {
 
 #[test]
 fn a_binding_gives_its_shortcut_and_not_its_mnemonic() {
-    let bindings =
-        ["s;<Alt>f:s;<Primary><Shift>s", "o;<Alt>f:o;", "o;", ";;F5", "Ctrl+;", "<Space>"];
-    assert_eq!(bindings.map(as_shown), ["Ctrl+Shift+S", "", "", "F5", "Ctrl+;", ""]);
+    let bindings = [
+        "s;<Alt>f:s;<Primary><Shift>s",
+        "o;<Alt>f:o;",
+        "o;",
+        ";;F5",
+        "Ctrl+;",
+        "<Space>",
+        "N;;Control+N",
+    ];
+    assert_eq!(bindings.map(as_shown), ["Ctrl+Shift+S", "", "", "F5", "Ctrl+;", "", "Ctrl+N"]);
 }

@@ -48,7 +48,7 @@ pub struct AppInputDevices {
     pub holes: Option<(Vec<ScreenPoint>, Instant)>,
     /// Where the pointer is, unless it is parked.
     pub at: Option<ScreenPoint>,
-    /// The top-level window or popup that the pointer was last brought to.
+    /// The innermost window that the pointer is in, unless it is parked.
     pub entered: Option<Xid>,
     /// The server's time at the start of this batch of events.
     pub time: Timestamp,
@@ -184,7 +184,7 @@ impl AppInputDevices {
         if self.holes.take().is_none() {
             return Ok(());
         }
-        self.at = None;
+        (self.at, self.entered) = (None, None);
         let seat = &self.seat;
         seat.conn.exclusively(|| {
             seat.park()?;
@@ -238,28 +238,35 @@ impl AppInputDevices {
         }
     }
 
-    /// An app that is sent copies may miss the pointer's return from a popup, and then drops them.
-    pub fn note_entry(&mut self, window: Xid, is_popup: bool, at: ScreenPoint) -> XResult {
-        let has_returned = self.entered.replace(window).is_some_and(|last| last != window);
-        if is_popup || !has_returned || self.gets_real_pointer != Some(false) {
+    /// An app that is sent copies may drop them until it is told that the pointer has come in.
+    /// `path` leads from the window under the pointer up to the top-level window or popup.
+    pub fn note_entry(&mut self, path: &[Xid], at: ScreenPoint) -> XResult {
+        let before = std::mem::replace(&mut self.entered, path.first().copied());
+        if before == self.entered || self.gets_real_pointer != Some(false) {
             return Ok(());
         }
-        let (conn, origin) = (&self.seat.conn, self.seat.conn.rect_of(window)?);
         const SAME_SCREEN: u8 = 2;
-        let event = xproto::EnterNotifyEvent {
-            response_type: xproto::ENTER_NOTIFY_EVENT,
-            detail: NotifyDetail::NONLINEAR,
-            time: self.time,
-            root: conn.root,
-            event: window,
-            root_x: at.x as i16,
-            root_y: at.y as i16,
-            event_x: (at.x - origin.x) as i16,
-            event_y: (at.y - origin.y) as i16,
-            same_screen_focus: SAME_SCREEN,
-            ..Default::default()
-        };
-        conn.send_to_owner(window, event)
+        let conn = &self.seat.conn;
+        for (height, &window) in path.iter().enumerate().rev() {
+            let origin = conn.rect_of(window)?;
+            let below = height.checked_sub(1).map(|below| path[below]);
+            let event = xproto::EnterNotifyEvent {
+                response_type: xproto::ENTER_NOTIFY_EVENT,
+                detail: below.map_or(NotifyDetail::NONLINEAR, |_| NotifyDetail::NONLINEAR_VIRTUAL),
+                time: self.time,
+                root: conn.root,
+                event: window,
+                child: below.unwrap_or(x11rb::NONE),
+                root_x: at.x as i16,
+                root_y: at.y as i16,
+                event_x: (at.x - origin.x) as i16,
+                event_y: (at.y - origin.y) as i16,
+                same_screen_focus: SAME_SCREEN,
+                ..Default::default()
+            };
+            conn.send_to_owner(window, event)?;
+        }
+        Ok(())
     }
 
     /// Key, button and motion events have one layout. `origin` is that of `window`.

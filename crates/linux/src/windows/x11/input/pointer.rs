@@ -173,11 +173,11 @@ impl GestureSender<'_> {
         }
         let ancestry = conn.ancestry(target.window)?;
         let mut candidates = [self.window].into_iter().chain(popups.iter().map(|it| xid(it.id)));
-        let Some(entered) = candidates.find(|window| ancestry.contains(window)) else {
+        let Some(top) = candidates.find_map(|top| ancestry.iter().position(|&it| it == top)) else {
             let cause = "The window takes no clicks at that point, or has just moved.";
             return Err(XError::new(ErrorKind::NotReady, cause, "Read it again."));
         };
-        devices.note_entry(entered, entered != self.window, points[0])?;
+        devices.note_entry(&ancestry[..=top], points[0])?;
         target.motion(devices, points[0])?;
         Ok(target)
     }
