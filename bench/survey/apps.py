@@ -111,7 +111,7 @@ APPS = [
     App("gtk3-widget-factory", "GTK 3", F10, keys("F1")),
     App("gtk4-widget-factory", "GTK 4.8", F10, keys("F1")),
     App("gtk4-demo", "GTK 4.8", _DEMO_MENU, keys("F1")),
-    App("gnome-chess", "libadwaita", F10, PREFERENCES),
+    App("gnome-chess", "libadwaita", click([560, 23]), OPEN),
     App(
         "gnome-calculator",
         "libadwaita",

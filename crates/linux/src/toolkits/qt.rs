@@ -57,7 +57,7 @@ impl Toolkit for Qt {
                 let visible = basics.states.has(State::Visible);
                 return Some(hidden_if(!visible && record.ancestry.parent_open));
             }
-            let may_be_dock = basics.role == AtspiRole::Frame
+            let may_be_dock = matches!(basics.role, AtspiRole::Frame | AtspiRole::Panel)
                 && record.ancestry.parent_role == Some(AtspiRole::Frame);
             let window = record.parent.filter(|_| may_be_dock)?;
             is_behind_tab(reader, object, window).await.then_some(States::HIDDEN)
@@ -80,6 +80,9 @@ impl Toolkit for Qt {
         children: &'a mut Vec<Object>,
     ) -> Task<'a, ()> {
         Box::pin(async move {
+            if is_mnemonic(&node.shortcut, &node.name) {
+                node.shortcut.clear();
+            }
             match (node.role, &children[..]) {
                 // The current tab is called focused, wherever the keys go.
                 (Role::Tab, _) if node.states.contains(States::FOCUSED) => {
@@ -174,6 +177,12 @@ impl Toolkit for Qt {
     }
 }
 
+/// An item with no shortcut gives its underlined letter as one, which works only in the open menu.
+fn is_mnemonic(shortcut: &str, name: &str) -> bool {
+    let letter = shortcut.strip_prefix("Alt+").filter(|key| key.chars().count() == 1);
+    letter.is_some_and(|letter| name.contains(letter))
+}
+
 /// A dock that is behind another's tab is hidden by moving it above and left of its window.
 async fn is_behind_tab(reader: Reader<'_>, dock: &Object, window: NodeId) -> bool {
     let (dock, window) = futures_util::join!(reader.extents(dock), reader.frame(window));
@@ -198,6 +207,12 @@ fn clean_tooltip(tooltip: String) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_underlined_letter_is_no_shortcut() {
+        let shortcuts = ["Alt+A", "Alt+1", "Alt+Left", "Ctrl+S"];
+        assert_eq!(shortcuts.map(|it| is_mnemonic(it, "Save As")), [true, false, false, false]);
+    }
 
     #[test]
     fn a_rich_tooltip_gives_its_first_paragraph() {
