@@ -1,5 +1,6 @@
 """An action hits what a person's would, or refuses. The app's own log is the judge."""
 
+import re
 import signal
 import threading
 
@@ -49,6 +50,31 @@ def test_a_page_is_clicked_wherever_a_person_could(open_probe, js, browser):
     for name in ["Half", "Under the bar", "Far down"]:
         js(f"await app.click('{name}')")
         page.wait(name, "click", count=1)
+
+
+@wide
+@pytest.mark.parametrize("browser", BROWSERS)
+def test_children_that_are_reordered_or_replaced_are_read_anew(open_probe, js, browser):
+    open_probe(browser, page="rearranged")
+    for page, order in [(2, "Bee.*Cod.*Ant"), (3, "Cod.*Ant.*Bee")]:
+        js("await app.click('Rotate'); await app.click('Next')")
+        read = js("await app.getAXState({disableDiffing: true})").text
+        assert re.search(f"{order}.*Page {page}.*Note {page}", read, re.DOTALL), read
+
+
+@wide
+def test_an_icon_with_no_name_is_listed_and_takes_a_click(open_probe, js):
+    page = open_probe("chromium", page="rearranged")
+    js("await app.click({id: 'send'})")
+    page.wait("send", "click")
+
+
+@wide
+def test_a_click_passes_the_browsers_suggestions_for_a_field(open_probe, js):
+    page = open_probe("chromium", page="rearranged")
+    for town in ["Oslo", "Osaka", "Os"]:
+        js(f"await app.setValue('Town', '{town}'); await sleep(700); await app.click('Go')")
+        page.wait("form", "submit", value=town)
 
 
 @wide

@@ -1,1 +1,1 @@
-await app.focus(inPage({ role: "text field", nth: ordinal() }));
+await app.click(inPage({ role: "text field", nth: ordinal() }));

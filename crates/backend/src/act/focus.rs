@@ -70,7 +70,7 @@ impl CallContext<'_> {
             return Ok(unmoved);
         }
         let clicked = match self.exposed_point(live, is_control) {
-            Ok(at) => self.send_in_background(&live.window, &plain_click(&live.node, at))?,
+            Ok(at) => self.send_in_background(&live.window, &plain_click(live, at))?,
             Err(error) if error.kind == ErrorKind::NotReady => return Ok(unmoved),
             Err(error) => return Err(error),
         };

@@ -29,14 +29,22 @@ fn takes_wheel(node: &Node) -> bool {
     matches!(node.role, Role::Slider | Role::SpinButton | Role::ComboBox)
 }
 
-pub fn plain_click(node: &Node, at: Point) -> Gesture {
+/// A browser shows its suggestions for a field at any time after a key, and lists them in no tree.
+/// Of a page, only what a control opens can be in a popup.
+fn lies_under_popups(live: &LiveElement) -> bool {
+    let mut above = live.tree.ancestors(live.node.id);
+    live.is_in_document() && !above.any(|it| is_control(it) || it.role == Role::Menu)
+}
+
+pub fn plain_click(live: &LiveElement, at: Point) -> Gesture {
     Gesture::Click {
         at,
         button: Button::Left,
         count: 1,
         modifiers: Vec::new(),
         hold: Duration::ZERO,
-        may_repeat: is_pressable(node),
+        may_repeat: is_pressable(&live.node),
+        under_popups: lies_under_popups(live),
     }
 }
 
@@ -70,7 +78,9 @@ impl CallContext<'_> {
             return self.press(live);
         }
         let (at, modifiers) = (self.point(pointed)?, modifiers.to_vec());
-        let click = Gesture::Click { at, button, count, modifiers, hold, may_repeat: false };
+        let under_popups = matches!(pointed, PointerTarget::Element(it) if lies_under_popups(it));
+        let click =
+            Gesture::Click { at, button, count, modifiers, hold, may_repeat: false, under_popups };
         self.send(pointed.window(), &click)
     }
 
@@ -97,7 +107,7 @@ impl CallContext<'_> {
             () if is_pressable(&live.node) => routes.press,
             () => Routes::POINTER_FIRST,
         };
-        let (click, mut pointer_declined) = (plain_click(&live.node, at), String::new());
+        let (click, mut pointer_declined) = (plain_click(live, at), String::new());
         for route in routes {
             let attempt = match route {
                 Route::Accessibility => {
@@ -209,6 +219,6 @@ impl CallContext<'_> {
 
     /// With the pointer, whatever its role.
     pub(super) fn click_on(&self, live: &LiveElement) -> Result<Acted> {
-        self.send(&live.window, &plain_click(&live.node, self.exposed_point(live, is_control)?))
+        self.send(&live.window, &plain_click(live, self.exposed_point(live, is_control)?))
     }
 }

@@ -129,7 +129,7 @@ impl CallContext<'_> {
         {
             at = Point { x: at.x.min(frame.x + frame.height.min(MOST_BOX_SIZE) / 2), ..at };
         }
-        let done = self.send(&item.window, &plain_click(&item.node, at))?;
+        let done = self.send(&item.window, &plain_click(&item, at))?;
         if took(&self.read_back(|| self.reread(&item), took)?) {
             Ok(done)
         } else {

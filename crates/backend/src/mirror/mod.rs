@@ -34,9 +34,9 @@ const REPAINT_WALK_INTERVAL: Duration = Duration::from_secs(5);
 /// How many nodes that left the tree keep their ids, in case they are shown again.
 const MOST_RETIRED: usize = 10_000;
 
-/// The most containers in view that are asked whether they have grown, and how often in a quiet app.
-const MOST_COUNTED: usize = 400;
-const RECOUNT_INTERVAL: Duration = Duration::from_millis(250);
+/// The most containers in view that are asked for their children, and how often in a quiet app.
+const MOST_CHECKED: usize = 400;
+const RECHECK_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Mirror {
     pub tree: Arc<Tree>,
@@ -45,8 +45,8 @@ pub struct Mirror {
     dirty: Dirty,
     /// When it was last read whole.
     walked: Instant,
-    /// When its containers were last asked how many children they have.
-    counted: Instant,
+    /// When its containers were last asked for their children.
+    listed: Instant,
     walk_time: Duration,
     /// The last walk left nodes for the next.
     is_unfinished: bool,
@@ -70,7 +70,7 @@ impl Mirrors {
             raw: Raw::new(),
             dirty: Dirty { everything: true, ..Dirty::default() },
             walked: Instant::now(),
-            counted: Instant::now(),
+            listed: Instant::now(),
             walk_time: Duration::ZERO,
             is_unfinished: false,
             checked: (Instant::now(), NodeId::default()),
@@ -152,8 +152,8 @@ impl Mirror {
             return Ok(true);
         }
         if reporting == Reporting::Everything {
-            let grown = self.grown_containers(walk.elements)?;
-            self.dirty.nodes.extend(grown);
+            let changed = self.changed_containers(walk.elements)?;
+            self.dirty.nodes.extend(changed);
         }
         let (Dirty { has_unreported_changes, painted, .. }, age) =
             (&self.dirty, self.walked.elapsed());
@@ -264,30 +264,41 @@ impl Mirror {
         Ok(())
     }
 
-    /// A page reports no new element that comes inside a wrapper which the tree leaves out.
-    fn grown_containers(&mut self, elements: &dyn Elements) -> Result<Vec<NodeId>> {
+    /// A page reports neither children that change places, nor all that are replaced, nor those that
+    /// come inside a wrapper which the tree leaves out.
+    fn changed_containers(&mut self, elements: &dyn Elements) -> Result<Vec<NodeId>> {
         use Role::*;
         if self.dirty.everything
-            || !(self.dirty.shows_activity() || self.counted.elapsed() > RECOUNT_INTERVAL)
+            || !(self.dirty.shows_activity() || self.listed.elapsed() > RECHECK_INTERVAL)
         {
             return Ok(Vec::new());
         }
-        self.counted = Instant::now();
+        self.listed = Instant::now();
         let is_container = |node: &&Arc<Node>| {
             matches!(
                 node.role,
-                Group | Document | Form | List | ScrollArea | Dialog | Alert | Cell | ListItem
+                Group
+                    | Document
+                    | Form
+                    | List
+                    | ScrollArea
+                    | Dialog
+                    | Alert
+                    | Cell
+                    | ListItem
+                    | Table
+                    | Row
+                    | Tree
+                    | TabList
+                    | Paragraph
+                    | Heading
             ) && !node.states.contains(States::OFFSCREEN)
                 && self.tree.ancestors(node.id).any(|above| above.role == Document)
                     | (node.role == Document)
         };
-        let ids: Vec<_> =
-            self.tree.shown().filter(is_container).take(MOST_COUNTED).map(|it| it.id).collect();
-        let counts = ids.iter().zip(elements.child_counts(&ids)?);
-        let has_grown = |&(id, count): &(&NodeId, usize)| {
-            self.raw.get(id).is_some_and(|was| was.children.len() < count)
-        };
-        Ok(counts.filter(has_grown).map(|(&id, _)| id).collect())
+        let containers = self.tree.shown().filter(is_container).take(MOST_CHECKED);
+        let as_read = containers.filter_map(|it| self.raw.get(&it.id)).map(|it| &**it);
+        elements.with_other_children(&Vec::from_iter(as_read))
     }
 
     /// No toolkit reports each element that scrolls in or out of view.

@@ -140,8 +140,8 @@ pub trait Elements: Send + Sync {
         None
     }
 
-    /// How many children each has now, where asking is much cheaper than a read. Else empty.
-    fn child_counts(&self, _nodes: &[NodeId]) -> Result<Vec<usize>> {
+    /// Those of these that have other children by now, where asking is much cheaper than a read.
+    fn with_other_children(&self, _nodes: &[&Node]) -> Result<Vec<NodeId>> {
         Ok(Vec::new())
     }
 

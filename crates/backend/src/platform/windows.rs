@@ -39,6 +39,8 @@ pub enum Gesture {
         hold: Duration,
         /// The target takes a quick second click as it takes the first, as a button does.
         may_repeat: bool,
+        /// The target is in the window itself, so a popup that lies over it must not get the click.
+        under_popups: bool,
     },
     Hover {
         at: Point,

@@ -285,8 +285,12 @@ impl Elements for AppTree {
         if counts { process::next_timer(self.pid) } else { Some(Duration::MAX) }
     }
 
-    fn child_counts(&self, nodes: &[NodeId]) -> Result<Vec<usize>> {
-        self.with_reader(async |reader| all(nodes.iter().map(|&id| reader.child_count(id))).await)
+    fn with_other_children(&self, nodes: &[&Node]) -> Result<Vec<NodeId>> {
+        self.with_reader(async |reader| {
+            let asked =
+                nodes.iter().map(async |it| reader.has_other_children(it).await.then_some(it.id));
+            all(asked).await.into_iter().flatten().collect()
+        })
     }
 
     fn out_of_view(&self, nodes: &[NodeId]) -> Result<Vec<NodeId>> {

@@ -16,7 +16,15 @@ use crate::system::keys::{COMMAND, CONTROL, FUNCTION, KEYPAD, Keystroke, OPTION,
 
 pub fn click(button: Button, count: u8, modifiers: &[Modifier]) -> Gesture {
     let (at, modifiers) = (Point { x: 40, y: 60 }, modifiers.to_vec());
-    Gesture::Click { at, button, count, modifiers, hold: Duration::ZERO, may_repeat: false }
+    Gesture::Click {
+        at,
+        button,
+        count,
+        modifiers,
+        hold: Duration::ZERO,
+        may_repeat: false,
+        under_popups: false,
+    }
 }
 
 pub fn key(modifiers: &[Modifier], key: Key) -> Gesture {

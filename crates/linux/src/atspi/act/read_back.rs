@@ -8,15 +8,9 @@ use glovebox_tree::NodeId;
 
 use crate::atspi::client::Reader;
 use crate::atspi::dbus::all;
-use crate::atspi::dbus::interfaces::{ACCESSIBLE, VALUE};
+use crate::atspi::dbus::interfaces::VALUE;
 
 impl Reader<'_> {
-    pub async fn child_count(self, id: NodeId) -> usize {
-        let Some(object) = self.peer.objects.lock().object(id).cloned() else { return 0 };
-        let count = self.batch.get::<i32>(&object, ACCESSIBLE, "ChildCount").await;
-        count.and_then(|count| count.try_into().ok()).unwrap_or(0)
-    }
-
     pub async fn number(self, id: NodeId) -> Option<NumberValue> {
         let object = self.object(id).await?;
         let get = |name| self.batch.get::<f64>(&object, VALUE, name);

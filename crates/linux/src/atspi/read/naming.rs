@@ -75,7 +75,7 @@ impl Reader<'_> {
         // A bare element with a click handler would be folded away unless it is known to take clicks.
         let bare = toolkit.marks_clickable_groups()
             && record.ancestry.in_document
-            && role == Role::Group
+            && matches!(role, Role::Group | Role::Image)
             && basics.children.as_ref().is_none_or(Vec::is_empty);
         let default_action = bare.then(|| batch.call::<String, _>(object, ACTION, "GetName", 0));
         let has_extras = basics.interfaces.action

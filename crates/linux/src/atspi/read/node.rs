@@ -116,6 +116,27 @@ impl Reader<'_> {
         Some(node)
     }
 
+    /// Of many children only the first, the last and their number are checked.
+    pub async fn has_other_children(self, node: &Node) -> bool {
+        const MOST_LISTED: usize = 100;
+        let Some(object) = self.object(node.id).await else { return false };
+        let id_of = |child| self.peer.objects.lock().known(&Source::Object(child));
+        let held = &node.children;
+        if held.len() <= MOST_LISTED {
+            let now = self.child_objects(&object).await;
+            return !now.into_iter().map(id_of).eq(held.iter().copied().map(Some));
+        }
+        let child =
+            |at: usize| self.batch.object(&object, ACCESSIBLE, "GetChildAtIndex", at as i32);
+        let last = held.len() - 1;
+        let ends = all([0, last, last + 1].map(child)).await;
+        !ends.into_iter().map(|it| it.map(id_of)).eq([
+            Some(Some(held[0])),
+            Some(Some(held[last])),
+            None,
+        ])
+    }
+
     /// With the count of those left unread.
     async fn children(self, object: &Object, basics: &Basics) -> (Vec<Object>, u64) {
         if self.is_flat_table(basics) {

@@ -86,7 +86,7 @@ impl NativeWindows {
         let area = self.own(&compositor.scene()?, window)?.content;
         let sent = |outcome: Result<()>| outcome.map(|()| Delivery::Sent);
         let delivery = match gesture {
-            Gesture::Click { at, button, count, modifiers, hold, may_repeat } => {
+            Gesture::Click { at, button, count, modifiers, hold, may_repeat, .. } => {
                 let at = area.to_screen(*at);
                 if *may_repeat {
                     self.last_press.forget();
@@ -238,6 +238,11 @@ impl Windows for NativeWindows {
             && points_of(gesture).iter().any(|&point| self.on_popup(window, point))
         {
             let reason = "the compositor doesn't say where its menus are (click and pressKey work)";
+            return Ok(Delivery::Declined(reason.into()));
+        }
+        if matches!(gesture, Gesture::Click { at, under_popups: true, .. } if self.on_popup(window, *at))
+        {
+            let reason = r#"a popup covers that element (pressKey("Escape") closes it)"#;
             return Ok(Delivery::Declined(reason.into()));
         }
         self.focus.await_consent(stop)?;

@@ -65,6 +65,7 @@ impl X11Windows {
             app: &self.app.input,
             devices: &self.app.input.devices,
             window,
+            reaches_popups: true,
             stop,
         }
     }

@@ -16,11 +16,12 @@ impl GestureSender<'_> {
             return Ok(Delivery::Declined("that part of the window is off the screen".into()));
         }
         match gesture {
-            Gesture::Click { button, count, modifiers, hold, may_repeat, .. } => {
+            Gesture::Click { button, count, modifiers, hold, may_repeat, under_popups, .. } => {
                 if *may_repeat {
                     self.app.last_press.forget();
                 }
-                self.click(points[0], *button, *count, modifiers, *hold)
+                let sender = GestureSender { reaches_popups: !under_popups, ..*self };
+                sender.click(points[0], *button, *count, modifiers, *hold)
             }
             Gesture::Hover { .. } => self.hover(points[0]),
             Gesture::Scroll { dx, dy, .. } => self.scroll(points[0], *dx, *dy),

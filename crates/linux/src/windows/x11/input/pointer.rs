@@ -152,7 +152,8 @@ impl GestureSender<'_> {
         stay: Duration,
     ) -> XResult<PressTarget> {
         let conn = &devices.seat.conn;
-        let (frame, popups) = (conn.frame_of(self.window)?, conn.popups_of(self.app.pid)?);
+        let frame = conn.frame_of(self.window)?;
+        let popups = if self.reaches_popups { conn.popups_of(self.app.pid)? } else { Vec::new() };
         let own = conn.layers_of(self.app.pid)?;
         let layer_at = |point: ScreenPoint| {
             let popup = popups.iter().rev().find(|popup| popup.image.contains(point));

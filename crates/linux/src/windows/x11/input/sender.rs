@@ -16,6 +16,8 @@ pub struct GestureSender<'a> {
     pub app: &'a AppInput,
     pub devices: &'a Mutex<Option<AppInputDevices>>,
     pub window: Xid,
+    /// If not, the pointer goes through the app's popups to the window.
+    pub reaches_popups: bool,
     pub stop: &'a Stop,
 }
 
