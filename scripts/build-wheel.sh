@@ -14,6 +14,7 @@ fi
 export CMAKE_TOOLCHAIN_FILE=$PWD/.cargo/offline-engine.cmake
 zig=$(python -c 'import ziglang; print(ziglang.__path__[0])')/zig
 export CC="$zig cc -target $(uname -m)-linux-gnu.2.28"
+export ASM=$CC
 export CXX="$zig c++ -target $(uname -m)-linux-gnu.2.28"
 options="--zig --compatibility manylinux_2_28 --target $(uname -m)-unknown-linux-gnu"
 "${build[@]}" --config-settings "build-args=$options"

@@ -4,6 +4,8 @@ set(CMAKE_SYSTEM_PROCESSOR arm64)
 foreach(language C CXX ASM)
   set(CMAKE_${language}_COMPILER "${CMAKE_CURRENT_LIST_DIR}/cc")
 endforeach()
+# Apple's compiler runs the preprocessor on a .s file unasked.
+set(CMAKE_ASM_FLAGS_INIT "-x assembler-with-cpp")
 set(CMAKE_AR "${CMAKE_CURRENT_LIST_DIR}/ar" CACHE FILEPATH "")
 # The archiver writes the index itself, and only a static library is made.
 set(CMAKE_RANLIB true CACHE FILEPATH "")

@@ -4,7 +4,9 @@ for (const [name, place] of [["From:", from], ["To:", to]]) {
   await app.typeText(place);
   const literal = place.replace(/\W/g, "\\$&");
   const suggestion = /^[A-Z]{3}$/.test(place) ? new RegExp(`\\(${place}\\)`) : new RegExp(literal);
-  await app.click({ name: suggestion, within: inPage({ role: "list" }), nth: 0 });
+  const item = { name: suggestion, within: inPage({ role: "list" }), nth: 0 };
+  await app.hover(item); // The list may wrap anew under the pointer.
+  await app.click(item);
 }
 await app.click({ id: "datepicker" });
 await pickDate(date);
