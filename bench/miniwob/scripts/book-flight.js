@@ -4,9 +4,11 @@ for (const [name, place] of [["From:", from], ["To:", to]]) {
   await app.typeText(place);
   const literal = place.replace(/\W/g, "\\$&");
   const suggestion = /^[A-Z]{3}$/.test(place) ? new RegExp(`\\(${place}\\)`) : new RegExp(literal);
-  const item = { name: suggestion, within: inPage({ role: "list" }), nth: 0 };
-  await app.hover(item); // The list may wrap anew under the pointer.
-  await app.click(item);
+  await app.waitFor({ name: suggestion, within: inPage({ role: "list" }), nth: 0 });
+  // By keys, since under the pointer the list may keep wrapping and unwrapping.
+  const wanted = (await all("list item")).findIndex((item) => suggestion.test(item.name));
+  for (let at = 0; at <= wanted; at++) await app.pressKey("Down");
+  await app.pressKey("Return");
 }
 await app.click({ id: "datepicker" });
 await pickDate(date);
