@@ -5,8 +5,9 @@ for (const [name, place] of [["From:", from], ["To:", to]]) {
   const literal = place.replace(/\W/g, "\\$&");
   const suggestion = /^[A-Z]{3}$/.test(place) ? new RegExp(`\\(${place}\\)`) : new RegExp(literal);
   await app.waitFor({ name: suggestion, within: inPage({ role: "list" }), nth: 0 });
+  const offered = await app.findAll({ name: /\(\w{3}\)/, within: inPage({ role: "list" }) });
   // By keys, since under the pointer the list may keep wrapping and unwrapping.
-  const wanted = (await all("list item")).findIndex((item) => suggestion.test(item.name));
+  const wanted = offered.findIndex((item) => suggestion.test(item.name));
   for (let at = 0; at <= wanted; at++) await app.pressKey("Down");
   await app.pressKey("Return");
 }

@@ -180,6 +180,8 @@ impl GestureSender<'_> {
         };
         devices.note_entry(&ancestry[..=top], points[0])?;
         target.motion(devices, points[0])?;
+        // That may have taken a grab, and the server refuses an app's own if it is dated earlier.
+        devices.time = devices.seat.conn.now()?;
         Ok(target)
     }
 }
