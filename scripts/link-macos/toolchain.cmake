@@ -1,6 +1,8 @@
 include("${CMAKE_CURRENT_LIST_DIR}/../../.cargo/offline-engine.cmake")
 set(CMAKE_SYSTEM_NAME Darwin)
 set(CMAKE_SYSTEM_PROCESSOR arm64)
+# The engine would take its platform from the host.
+set(WAMR_BUILD_PLATFORM darwin)
 foreach(language C CXX ASM)
   set(CMAKE_${language}_COMPILER "${CMAKE_CURRENT_LIST_DIR}/cc")
 endforeach()
