@@ -26,6 +26,24 @@ def whole(app, **options):
     return app.get_ax_state(disable_diffing=True, ocr=False, **options)
 
 
+GRID = """
+import gi
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+grid = Gtk.Grid()
+for row, (label, text) in enumerate([("Town", "Oslo"), ("Street", "Storgata")]):
+    grid.attach(Gtk.Label(label=label), 0, row, 1, 1)
+    grid.attach(Gtk.Entry(text=text), 1, row, 1, 1)
+Gtk.Window(title="Address", child=grid).show_all()
+Gtk.main()
+"""
+
+
+def test_a_gtk_3_grid_reads_in_the_order_that_it_shows(screen):
+    read = whole(screen.launch(["/usr/bin/python3", "-c", GRID]))
+    assert re.search("Town.*Oslo.*Street.*Storgata", read, re.DOTALL), read
+
+
 def test_a_swing_form_is_read_and_filled(screen):
     app = screen.launch(["java", APPS / "Orders.java"])
     assert "Rope" not in whole(app)

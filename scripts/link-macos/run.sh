@@ -38,4 +38,4 @@ cargo build --locked --release --target aarch64-apple-darwin \
 
 built=$CARGO_TARGET_DIR/aarch64-apple-darwin/release
 python3 "$here/check.py" "$(rustc --print target-libdir)/../bin" \
-    "$built/glovebox-helper" "$built/lib_core.dylib"
+    "$built/glovebox-helper" "$built/libglovebox_core.dylib"

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glovebox_backend::{Delivery, ElementOp, HitTest, Reporting, Routes, ToolkitTraits};
 use glovebox_protocol::Result;
-use glovebox_tree::{Node, NodeId, Role, States};
+use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use super::family::{Family, Setting};
 use crate::atspi::act::CLICKS;
@@ -42,6 +42,22 @@ pub fn native_dialog<'a>(
         let attributes = record.parent.is_none().then(|| reader.attributes(object))?.await;
         (attributes.get("toolkit")? == "gtk").then_some(&Gtk3 as &dyn Toolkit)
     })
+}
+
+/// A grid lists its children from the last to the first, which puts each label after its field.
+async fn is_backwards(reader: Reader<'_>, children: &[Object]) -> bool {
+    const MOST_CHILDREN: usize = 100;
+    let precedes = |one: &Rect, other: &Rect| {
+        one.bottom() <= other.y || (one.right() <= other.x && one.y < other.bottom())
+    };
+    let are_backwards = |frames: Vec<Option<Rect>>| {
+        let placed: Vec<_> = frames.iter().flatten().collect();
+        placed.len() > 1 && placed.windows(2).all(|pair| precedes(pair[1], pair[0]))
+    };
+    let [first, .., last] = children else { return false };
+    children.len() <= MOST_CHILDREN
+        && are_backwards(all([first, last].map(|it| reader.extents(it))).await)
+        && are_backwards(all(children.iter().map(|it| reader.extents(it))).await)
 }
 
 pub struct Gtk3;
@@ -104,6 +120,8 @@ impl Toolkit for Gtk3 {
             {
                 children
                     .extend(reader.batch.object(object, ACCESSIBLE, "GetChildAtIndex", 0).await);
+            } else if basics.role == AtspiRole::Panel && is_backwards(reader, children).await {
+                children.reverse();
             }
         })
     }
