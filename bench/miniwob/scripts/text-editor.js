@@ -8,9 +8,8 @@ if (style) {
   // The palette's swatches have no names. After black, its first row has these.
   const hues = ["red", "orange", "yellow", "green", "blue", "purple"];
   const clickable = async () => (await all("group")).filter(({ states }) => states.includes("clickable"));
-  const before = await clickable();
-  await app.click(before[0]);
-  const swatches = (await clickable()).filter(({ index }) => !before.some((old) => old.index === index));
+  await app.click((await clickable()).at(-1));
+  const swatches = (await clickable()).filter(({ frame }) => frame.width < 20);
   await app.click(swatches[1 + hues.indexOf(parts(/color (\w+)/)[0])]);
 }
 await submit();
