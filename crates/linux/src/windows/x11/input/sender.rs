@@ -32,13 +32,26 @@ impl GestureSender<'_> {
             return Err(XError::window_gone());
         }
         self.finally(|devices| {
-            if devices.seat.is_persons() && conn.active_pid()? != Some(self.app.pid) {
+            if devices.seat.is_persons() && !self.is_in_front()? {
                 let cause = "Another app came to the front.";
                 return Err(XError::new(ErrorKind::Failed, cause, "Read the app, then try again."));
             }
             devices.engage(conn, undo_log, self.window)?;
             work(devices)
         })
+    }
+
+    /// A window manager that is catching up with changes of focus names other windows for a moment.
+    fn is_in_front(&self) -> XResult<bool> {
+        const CATCHES_UP: Duration = Duration::from_millis(200);
+        let start = Instant::now();
+        while self.input.conn.active_pid()? != Some(self.app.pid) {
+            if start.elapsed() > CATCHES_UP {
+                return Ok(false);
+            }
+            self.stop.sleep(Duration::from_millis(2))?;
+        }
+        Ok(true)
     }
 
     /// Sends events that finish what was begun, even if the window has gone.
