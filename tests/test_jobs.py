@@ -100,8 +100,8 @@ def test_thunar_moves_a_file_into_a_new_folder(js, tmp_path):
         await app.doubleClick({role: "row", name: "Paid"});
         await app.waitFor({role: "window", name: "Paid"});
         await app.menu("Edit", "Paste");
-        await app.waitFor({role: "row", name: "bill.txt"});
     """
+    # No row is waited for: Thunar may miss a file that comes while it lists the folder.
     run(js, script, folder=tmp_path)
     wait_for_text(tmp_path / "Paid/bill.txt", "42")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["Paid", "note.txt"]
