@@ -57,7 +57,9 @@ def test_a_swing_form_is_read_and_filled(screen):
 
     app.click({"role": "tab", "name": "Stock"})
     assert list(app.get_table({"role": "table"})) == [["Rope", "4"], ["Nails", "90"]]
-    assert "Gift" not in whole(app)
+    read = whole(app)
+    assert "Gift" not in read
+    assert re.findall("Ware|Left", read) == ["Ware", "Left"], read
 
 
 def test_a_gtk_2_app_is_launched_with_its_modules(screen, tmp_path):

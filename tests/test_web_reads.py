@@ -15,6 +15,7 @@ pytestmark = [pytest.mark.linux, pytest.mark.wide]
 
 BROWSERS = ["chromium", "firefox"]
 VIEW = Path(__file__).parent / "apps/webkit_view.py"
+BASKET = Path(__file__).parent / "apps/pages/basket.html"
 
 
 @pytest.fixture
@@ -85,6 +86,18 @@ def test_a_web_view_behind_a_tab_is_not_read(open_page):
     app.click({"role": "tab", "name": "Other"})
     app.wait_for("Nothing here")
     assert "Owed 87" not in whole(app)
+
+
+def test_a_field_in_a_web_view_takes_the_focus_back_from_a_widget(home):
+    field = {"role": "text field", "name": "Ware", "exact": True}
+    with glovebox.Desktop() as desktop:
+        app = desktop.launch(["/usr/bin/python3", VIEW, BASKET.as_uri()])
+        app.click(field)
+        for tab in ("Other", "Page"):
+            app.click({"role": "tab", "name": tab})
+        app.set_value(field, "Twine")
+        app.click("Add")
+        wait_until(lambda: "added Twine" in app.logs(), "the page's log line")
 
 
 @pytest.mark.parametrize("engine", BROWSERS)

@@ -8,7 +8,7 @@ use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use super::family::{Bridge, Family, Setting};
 use super::gtk3::Gtk3;
-use crate::atspi::client::{Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready};
+use crate::atspi::client::{Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, State};
 use crate::atspi::read::set_open;
@@ -60,6 +60,14 @@ fn has_trimmed_runtime(executable: &Path) -> bool {
     )
 }
 
+/// It is a plain panel in a viewport of its own, told by children that are new at each call.
+async fn is_table_header(reader: Reader<'_>, subject: Subject<'_>, children: &[Object]) -> bool {
+    subject.role == Role::Group
+        && subject.record.ancestry.parent_role == Some(AtspiRole::Viewport)
+        && !children.is_empty()
+        && !reader.child_objects(subject.object).await.iter().any(|it| children.contains(it))
+}
+
 pub struct Swing;
 
 impl Toolkit for Swing {
@@ -96,19 +104,23 @@ impl Toolkit for Swing {
         }
     }
 
-    /// A menu's title is checked while it is open, and stays selected after.
     fn correct_node<'a>(
         &self,
-        _: Reader<'a>,
+        reader: Reader<'a>,
         subject: Subject<'a>,
         node: &'a mut Node,
-        _: &'a mut Vec<Object>,
+        children: &'a mut Vec<Object>,
     ) -> Task<'a, ()> {
+        // A menu's title is checked while it is open, and stays selected after.
         if subject.basics.role == AtspiRole::Menu {
             set_open(node, node.states.contains(States::CHECKED));
             node.states.remove(States::CHECKED);
         }
-        ready(())
+        Box::pin(async move {
+            if is_table_header(reader, subject, children).await {
+                node.role = Role::Row;
+            }
+        })
     }
 
     /// An item is placed as if its menu opened over its title, and not below or beside it.
@@ -144,8 +156,13 @@ impl Toolkit for Swing {
         Some(shifted())
     }
 
-    fn remakes_children(&self, subject: Subject) -> bool {
-        matches!(subject.role, Role::List | Role::Tree | Role::TreeItem)
+    fn remakes_children(&self, role: Role) -> bool {
+        matches!(role, Role::List | Role::Tree | Role::TreeItem | Role::Row)
+    }
+
+    /// For each column it gives the one label that draws them all.
+    fn gives_column_headers(&self) -> bool {
+        false
     }
 
     /// A label knows what it labels, but not the other way round.

@@ -1,12 +1,14 @@
 //! WebKitGTK: a page inside a GTK window, as in GNOME Web and every Tauri app.
 
+use std::time::Duration;
+
 use glovebox_backend::{HitTest, ToolkitTraits};
 use glovebox_protocol::Pid;
-use glovebox_tree::{Node, Role};
+use glovebox_tree::{Node, NodeId, Role, States};
 
 use super::family::Family;
-use crate::atspi::client::{IdSource, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready};
-use crate::atspi::dbus::Object;
+use crate::atspi::client::{IdSource, Reader, STANDARD_TRAITS, Subject, Task, Toolkit};
+use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Basics, State, StateSet};
 use crate::process;
 
@@ -21,11 +23,37 @@ pub fn has_web_view(pid: Pid) -> bool {
     process::has_children(pid) && process::mapped_files(pid).contains("/libwebkit")
 }
 
+/// The name of a select, and that of a field inside its label, end with the value.
+fn label_before_value(node: &Node) -> Option<&str> {
+    let label = node.name.strip_suffix(node.value.as_deref()?)?;
+    match node.role {
+        Role::ComboBox => Some(label.trim_end()),
+        Role::TextField | Role::TextArea | Role::SpinButton => label.strip_suffix(' '),
+        _ => None,
+    }
+}
+
+/// The scroll pane round a page is focused while its view is.
+async fn is_in_focused_view(reader: Reader<'_>, id: NodeId) -> bool {
+    let panes: Vec<_> = {
+        let objects = reader.peer.objects.lock();
+        let panes =
+            objects.ancestors(id).filter(|&it| objects.role(it) == Some(AtspiRole::ScrollPane));
+        panes.filter_map(|it| objects.object(it).cloned()).collect()
+    };
+    let states = all(panes.iter().map(|it| reader.states(it))).await;
+    states.into_iter().flatten().any(|it| it.has(State::Focused))
+}
+
 pub struct WebKit;
 
 impl Toolkit for WebKit {
     fn traits(&self) -> ToolkitTraits {
-        ToolkitTraits { hit_test: HitTest::Exact, ..STANDARD_TRAITS }
+        ToolkitTraits {
+            hit_test: HitTest::Exact,
+            scroll_animation: Duration::from_millis(250),
+            ..STANDARD_TRAITS
+        }
     }
 
     fn correct_basics(&self, basics: &mut Basics) {
@@ -48,20 +76,22 @@ impl Toolkit for WebKit {
         false
     }
 
-    /// A select's name ends with the chosen option.
     fn correct_node<'a>(
         &self,
-        _: Reader<'a>,
+        reader: Reader<'a>,
         _: Subject<'a>,
         node: &'a mut Node,
         _: &'a mut Vec<Object>,
     ) -> Task<'a, ()> {
-        if let (Role::ComboBox, Some(chosen)) = (node.role, &node.value)
-            && let Some(label) = node.name.strip_suffix(chosen.as_str())
-        {
-            node.name = label.trim_end().into();
+        if let Some(label) = label_before_value(node) {
+            node.name = label.into();
         }
-        ready(())
+        Box::pin(async move {
+            // An element stays focused when the keys go to a widget outside the web view.
+            if node.states.contains(States::FOCUSED) && !is_in_focused_view(reader, node.id).await {
+                node.states.remove(States::FOCUSED);
+            }
+        })
     }
 
     fn resolves_labels(&self) -> bool {

@@ -118,6 +118,7 @@ impl Peer {
                 },
                 reaction: own.reaction.max(other.reaction),
                 quiet: own.quiet.max(other.quiet),
+                scroll_animation: own.scroll_animation.max(other.scroll_animation),
                 ..own
             },
         )

@@ -146,8 +146,8 @@ pub trait Toolkit: Sync {
         /// If not, what is scrolled out of view is told by its place.
         fn marks_offscreen(&self) -> bool { true }
 
-        /// Whether its children are new objects at each call, so that they go by position.
-        fn remakes_children(&self, subject: Subject) -> bool { false }
+        /// Whether the children of such a node are new objects at each call, and so go by position.
+        fn remakes_children(&self, role: Role) -> bool { false }
 
         /// Whether a plain box may be a popup, and tell so by its layer.
         fn marks_popups_by_layer(&self) -> bool { false }
@@ -212,6 +212,9 @@ pub trait Toolkit: Sync {
     inherited! {
         /// Whether a table's children are its cells, with no rows between.
         fn has_flat_tables(&self) -> bool { false }
+
+        /// Whether a flat table can be asked for the header of a column.
+        fn gives_column_headers(&self) -> bool { true }
 
         /// The field in which one of the table's cells is being edited.
         fn cell_editor<'a>(&self, reader: Reader<'a>, table: &'a Object)

@@ -100,7 +100,7 @@ impl Reader<'_> {
             in_document: role == Role::Document || record.ancestry.in_document,
         };
         let (mut sources, texts): (Vec<_>, Vec<_>) = content.into_iter().unzip();
-        if toolkit.remakes_children(subject) {
+        if toolkit.remakes_children(node.role) {
             sources =
                 (0..sources.len() as i32).map(|index| Source::Item { owner: id, index }).collect();
         }

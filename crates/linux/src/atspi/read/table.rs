@@ -68,7 +68,8 @@ impl Reader<'_> {
         let near = rows.clone();
         let rows: BTreeSet<i32> = rows.chain(pinned.start..pinned.end.min(size.rows)).collect();
         node.unread_children = (size.rows.max(0) as u64).saturating_sub(rows.len() as u64);
-        let header = (item != Some(Role::ListItem) && !size.is_spreadsheet())
+        let has_header = item != Some(Role::ListItem) && !size.is_spreadsheet();
+        let header = (has_header && self.toolkit.gives_column_headers())
             .then_some(Source::HeaderRow { table });
         let entries = rows.into_iter().map(|row| match item {
             Some(_) => Source::Cell { table, row, column: 0 },
