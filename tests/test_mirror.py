@@ -6,7 +6,7 @@ import random
 import pytest
 
 from apps import Probe, form
-from support.calc import open_in_calc
+from bench import mirror
 
 ACTIONS = 500
 ACTIONS_BETWEEN_AUDITS = 4
@@ -111,15 +111,6 @@ def test_the_mirror_equals_a_fresh_walk_during_500_random_actions(
 
 
 @pytest.mark.wide
-def test_a_sheet_that_is_read_by_its_damage_equals_a_fresh_walk(private_desktop, js, tmp_path):
-    sheet = tmp_path / "stock.csv"
-    sheet.write_text("".join(f"{n},Item {n},{n * 3}\n" for n in range(200)))
-    open_in_calc(js, private_desktop, sheet)
-    # Cells far from the current one depend on it, and change with no event.
-    js('await app.setValue("F20", "=SUM(A1:C9)"); await app.pressKey("ctrl+Home")')
-    keys = ["Down", "Up", "Right", "Left", "Delete", "ctrl+b", "ctrl+z", "shift+Down", "ctrl+Home"]
-    moves = [f"pressKey('{key}')" for key in keys] + [r"typeText('7\n')", r"typeText('Pear\t')"]
-    moves += ["scroll([400, 400], 'down', 0.2)", "scroll([400, 400], 'up')"]
-    for number, move in enumerate(random.Random(1).choices(moves, k=40)):
-        differences = js(f"await app.{move}; await app._audit()").value
-        assert not differences, f"after {number} actions and {move}\n{differences}"
+@pytest.mark.parametrize("toolkit", mirror.SUBJECTS)
+def test_the_mirror_equals_a_fresh_walk_on_toolkits_with_no_probe(toolkit, home):
+    assert mirror.first_difference(toolkit, 40) is None

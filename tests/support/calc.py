@@ -4,6 +4,7 @@ import json
 
 from glovebox._desktop.settings import write_config
 
+SETTINGS_FILE = "libreoffice/4/user/registrymodifications.xcu"
 # On a fresh profile, the tip of the day opens at a moment of its own choosing.
 NO_TIPS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Misc">
@@ -11,7 +12,7 @@ NO_TIPS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 
 
 def turn_tips_off(desktop):
-    write_config(desktop.env(), "libreoffice/4/user/registrymodifications.xcu", NO_TIPS)
+    write_config(desktop.env(), SETTINGS_FILE, NO_TIPS)
 
 
 def open_in_calc(js, desktop, path):
