@@ -44,7 +44,9 @@ def launch(cli, project):
 def test_a_bug_is_seen_and_its_fix_confirmed_in_three_calls(cli, launch, project, toolkit):
     with project.served() as url:
         started = launch(*project.command(toolkit, url))
-        assert 'button "Add"' in started and "standard error" not in started
+        # Firefox's window may come well before its page, for which the click then waits.
+        assert ("Firefox" if toolkit == "firefox" else 'button "Add"') in started
+        assert "standard error" not in started
 
         failed = cli.run('await app.click({role: "button", name: "Add"})')
         assert CAUSES[toolkit] in failed

@@ -86,6 +86,8 @@ class Stage:
         app_id = self.run(f"(await gb.listApps()).find((it) => it.pid == {probe.pid}).id").value
         self.allow(app_id)
         self.run(f"const {name} = await gb.getApp({probe.pid})")
+        if probe.toolkit == "firefox":  # Its window may come well before its page.
+            self.run(f"await {name}.waitFor({self.target('button')}, {{timeout: 25_000}})")
 
     def allow(self, app_id):
         subprocess.run(

@@ -63,3 +63,14 @@ pub fn drag_path(corners: &[ScreenPoint]) -> Vec<ScreenPoint> {
     });
     corners.first().copied().into_iter().chain(legs).collect()
 }
+
+/// How long a drag stays at a point of its path. A toolkit merges the moves that come between two
+/// of its frames, which on a slow compositor would cut a corner.
+pub fn pause_at(point: ScreenPoint, corners: &[ScreenPoint]) -> Duration {
+    const EACH: Duration = Duration::from_millis(250);
+    const IN_ALL: Duration = Duration::from_secs(1);
+    match corners {
+        [_, between @ .., _] if between.contains(&point) => EACH.min(IN_ALL / between.len() as u32),
+        _ => Duration::ZERO,
+    }
+}

@@ -15,6 +15,6 @@ pub mod x11;
 use active::active_among;
 pub use combined::Combined;
 pub use geometry::{Geometry, ScreenPoint, ScreenRect};
-use gestures::{LastPress, drag_path, points_of};
+use gestures::{LastPress, drag_path, pause_at, points_of};
 use system::{AFTER_ACTION, AFTER_LAUNCH, APPROVAL_CHOICES};
 pub use system::{AppContext, AppWindows, InputTraits, ReportedWindow, WheelNotch, WindowSystem};

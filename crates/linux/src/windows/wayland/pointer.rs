@@ -7,7 +7,7 @@ use glovebox_protocol::{Button, Error, ErrorKind, Modifier, Result};
 use super::compositor::Axis;
 use super::keyboard::modifier_keys;
 use super::sender::GestureSender;
-use crate::windows::{ScreenPoint, WheelNotch, drag_path};
+use crate::windows::{ScreenPoint, WheelNotch, drag_path, pause_at};
 
 fn code_of(button: Button) -> u32 {
     match button {
@@ -67,6 +67,8 @@ impl GestureSender<'_> {
             for &point in rest {
                 sender.await_app()?;
                 sender.devices.move_to(point)?;
+                sender.devices.sync()?;
+                sender.stop.sleep(pause_at(point, corners))?;
             }
             sender.await_app()
         })

@@ -204,8 +204,7 @@ impl<'a> SpareKeys<'a> {
         if self.bound.is_empty() {
             return Ok(());
         }
-        self.sender.await_app()?;
-        self.sender.await_app()
+        self.sender.await_app_surely()
     }
 
     fn unbind(&self) -> XResult {

@@ -11,7 +11,7 @@ use super::app_devices::{AppInputDevices, Focusing, corner_of};
 use super::holes::set_holes;
 use super::sender::GestureSender;
 use crate::windows::x11::server::{XConnection, XError, XResult, Xid, xid};
-use crate::windows::{ScreenPoint, drag_path};
+use crate::windows::{ScreenPoint, drag_path, pause_at};
 
 /// How long the pointer stays, for an app that asks where it is.
 const STAY_AFTER_GESTURE: Duration = Duration::from_secs(1);
@@ -57,6 +57,8 @@ impl GestureSender<'_> {
 
     pub fn hover(&self, at: ScreenPoint) -> XResult {
         // An app that finds the pointer's leaving and its return in its queue at once may drop both.
+        // The first use of the devices passes the pointer over the window.
+        self.with_devices(|_| Ok(()))?;
         self.await_app()?;
         self.pointing(&[at], HOVER, |_, _| Ok(())).map(drop)
     }
@@ -108,6 +110,7 @@ impl GestureSender<'_> {
         let seen = || self.stop.sleep(FRAME).map_err(XError).and_then(|()| self.await_idle());
         let moved = path[1..].iter().try_for_each(|&next| {
             seen()?;
+            self.stop.sleep(pause_at(at, corners))?;
             at = next;
             self.finally(|devices| target.motion(devices, next))
         });

@@ -71,6 +71,24 @@ impl GestureSender<'_> {
         Ok(self.stop.sleep(if answered { Duration::ZERO } else { GUESS })?)
     }
 
+    /// As `await_app`, for when a guess that is too short would change what the events mean.
+    pub fn await_app_surely(&self) -> XResult {
+        const AT_MOST: Duration = Duration::from_secs(2);
+        const IDLE_LOOKS: usize = 5;
+        if self.input.pings.ping(&self.input.conn, self.window, self.stop)? {
+            return self.await_app();
+        }
+        self.await_app()?;
+        let (start, mut idle) = (Instant::now(), 0);
+        while idle < IDLE_LOOKS && start.elapsed() < AT_MOST {
+            self.stop.sleep(Duration::from_millis(2))?;
+            // The app may be asleep only until the server answers it.
+            self.input.conn.now()?;
+            idle = if is_running(self.app.pid) { 0 } else { idle + 1 };
+        }
+        Ok(())
+    }
+
     /// A browser answers a ping before its page has seen the input.
     pub fn await_idle(&self) -> XResult {
         const AT_MOST: Duration = Duration::from_millis(500);
