@@ -112,6 +112,20 @@ def test_neither_side_loses_or_gains_a_character(stage):
     assert "foreground" not in {action["route"] for action in stage.actions()[before:]}
 
 
+def test_a_dialog_that_has_only_just_opened_takes_keys_in_the_background(stage):
+    stage.open("gtk3", native=False)
+    before = len(stage.actions())
+    for number in range(15):
+        stage.run(f"""
+            await app.click("Ask");
+            while ((await app.windows()).length < 2) await sleep(5);
+            await app.typeText("{number}\\n");
+            while ((await app.windows()).length > 1) await sleep(5);
+        """)
+        stage.probe.wait("dialog", "close", value=str(number))
+    assert {action["route"] for action in stage.actions()[before:]} == {"background"}
+
+
 def test_a_launched_app_computes_behind_the_persons_window(stage):
     stage.seat()
     stage.allow("org.gnome.Calculator")

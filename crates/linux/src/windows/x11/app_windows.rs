@@ -75,7 +75,7 @@ impl X11Windows {
         let (display, conn) = (&self.display, &self.display.conn);
         self.app.make_active(window);
         display.guard.protect_from(self.app.pid, AFTER_ACTION)?;
-        if !conn.is_viewable(window)? {
+        if !conn.becomes_viewable(window)? {
             return Ok(Some(HIDDEN.into()));
         }
         if display.private {

@@ -1,5 +1,8 @@
 //! What windows there are, whose they are and where. Asked of the server, never of an app.
 
+use std::thread;
+use std::time::{Duration, Instant};
+
 use glovebox_backend::Window;
 use glovebox_protocol::{Pid, WindowId};
 use x11rb::protocol::xproto::{
@@ -145,6 +148,20 @@ impl XConnection {
 
     pub fn is_viewable(&self, window: Xid) -> XResult<bool> {
         Ok(self.get_window_attributes(window)?.reply()?.map_state == MapState::VIEWABLE)
+    }
+
+    /// A window manager may list a new window some frames before it maps it.
+    pub fn becomes_viewable(&self, window: Xid) -> XResult<bool> {
+        const AT_MOST: Duration = Duration::from_secs(1);
+        let start = Instant::now();
+        while !self.is_viewable(window)? {
+            let states = self.numbers(window, self.atoms._NET_WM_STATE)?;
+            if states.contains(&self.atoms._NET_WM_STATE_HIDDEN) || start.elapsed() > AT_MOST {
+                return Ok(false);
+            }
+            thread::sleep(Duration::from_millis(5));
+        }
+        Ok(true)
     }
 
     /// The picture that an app shows while it starts.
