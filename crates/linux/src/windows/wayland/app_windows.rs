@@ -109,7 +109,8 @@ impl NativeWindows {
             Gesture::Paste { .. } => Ok(Delivery::Declined(NO_PASTE.into())),
         };
         // The app must see the events before it sees the focus go, also after a stop.
-        let synced = sender.devices.sync().and_then(|()| sender.await_app());
+        // The second wait is for what it does on the compositor's answer, such as take the selection.
+        let synced = sender.await_app().and_then(|()| sender.await_app());
         delivery.and_then(|delivery| synced.map(|()| delivery))
     }
 }

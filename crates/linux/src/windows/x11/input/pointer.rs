@@ -56,9 +56,15 @@ impl GestureSender<'_> {
     }
 
     pub fn hover(&self, at: ScreenPoint) -> XResult {
-        // An app that finds the pointer's leaving and its return in its queue at once may drop both.
-        // The first use of the devices passes the pointer over the window.
-        self.with_devices(|_| Ok(()))?;
+        // An app may miss the pointer's coming into its window, but not a move within it.
+        let conn = &self.input.conn;
+        if self.with_devices(|devices| Ok(devices.at.is_none()))?
+            && conn.popups_of(self.app.pid)?.is_empty()
+            && let Some(corner) = corner_of(conn, self.window)?
+        {
+            // A round corner takes no pointer, which is no reason to refuse the hover.
+            self.pointing(&[corner], STAY_AFTER_GESTURE, |_, _| Ok(())).ok();
+        }
         self.await_app()?;
         self.pointing(&[at], HOVER, |_, _| Ok(())).map(drop)
     }
