@@ -47,6 +47,8 @@ def spreadsheet(desktop: Desktop, file: Path, rows: Iterable[Sequence[object]], 
         f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>'
     )
     options = ["--norestore", "--nologo", "--infilter=CSV:44,34,76", *flags]
+    # The window of a Calc that was killed stays until its memory has been freed.
+    wait_until(lambda: file.name not in desktop.run("wmctrl", "-l", check=False), "a free name")
     desktop.spawn("localc", f"-env:UserInstallation={profile.as_uri()}", *options, file)
 
     def owner() -> str:
