@@ -115,11 +115,12 @@ install_newer_toolkits() {
 
 # Installed, they would start on the bus of every test's desktop.
 unpack_portals() {
-  [ ! -d .tools/portals ] || return 0
+  [ ! -e .tools/portals/usr/libexec/xdg-desktop-portal-gtk ] || return 0
   local downloads package
   downloads=$(mktemp -d)
-  (cd "$downloads" && apt-get download -qq xdg-desktop-portal xdg-desktop-portal-gnome)
+  (cd "$downloads" && apt-get download -qq xdg-desktop-portal{,-gnome,-gtk})
   for package in "$downloads"/*.deb; do dpkg -x "$package" "$downloads/files"; done
+  rm -rf .tools/portals
   mv "$downloads/files" .tools/portals
   rm -r "$downloads"
 }

@@ -1,5 +1,6 @@
 """A GTK window of controls that are covered, relabelled or hard to set. See `office_qt.py` too."""
 
+import os
 import sys
 
 import gi
@@ -53,9 +54,13 @@ def rotate():
 
 def choose_file(name):
     action = getattr(Gtk.FileChooserAction, name.upper())
-    dialog = Gtk.FileChooserDialog(title=name, transient_for=window, modal=True, action=action)
-    dialog.add_buttons("Cancel", Gtk.ResponseType.CANCEL, name, Gtk.ResponseType.ACCEPT)
-    dialog.set_default_response(Gtk.ResponseType.ACCEPT)
+    options = {"title": name, "transient_for": window, "modal": True, "action": action}
+    if os.environ.get("GTK_USE_PORTAL") == "1":
+        dialog = Gtk.FileChooserNative(**options)
+    else:
+        dialog = Gtk.FileChooserDialog(**options)
+        dialog.add_buttons("Cancel", Gtk.ResponseType.CANCEL, name, Gtk.ResponseType.ACCEPT)
+        dialog.set_default_response(Gtk.ResponseType.ACCEPT)
 
     def answered(_, response):
         is_accepted = response == Gtk.ResponseType.ACCEPT
@@ -64,7 +69,7 @@ def choose_file(name):
 
     dialog.connect("response", answered)
     dialogs.append(dialog)
-    dialog.present()
+    dialog.show()
 
 
 def toppings():

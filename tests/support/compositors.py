@@ -17,11 +17,10 @@ from pathlib import Path
 from glovebox._desktop.settings import write_config
 from support.desktop import Desktop
 from support.person import Person
+from support.portals import start_portal
 from support.waiting import wait_until
 
 WIDTH, HEIGHT = 1440, 900
-# Unpacked, not installed: every desktop of every other test would start them.
-PORTALS = Path(__file__).parents[2] / ".tools/portals/usr"
 _X_ONLY = ["DISPLAY", "XAUTHORITY", "GDK_BACKEND", "QT_QPA_PLATFORM"]
 
 
@@ -148,19 +147,8 @@ class Gnome(WaylandDesktop):
         return variables
 
     def _start_services(self):
-        schemas = self.folder / "portal-schemas"
-        shutil.copytree(PORTALS / "share/glib-2.0/schemas", schemas)
-        self.run("glib-compile-schemas", schemas)
-        variables = {
-            "XDG_DESKTOP_PORTAL_DIR": str(PORTALS / "share/xdg-desktop-portal/portals"),
-            "GSETTINGS_SCHEMA_DIR": str(schemas),
-        }
-        self.portal = self._spawn_logged(
-            PORTALS / "libexec/xdg-desktop-portal-gnome", env=variables
-        )
-        self.run("gdbus", "wait", "--session", "org.freedesktop.impl.portal.desktop.gnome")
-        self._spawn_logged(PORTALS / "libexec/xdg-desktop-portal", env=variables)
-        self.run("gdbus", "wait", "--session", "org.freedesktop.portal.Desktop")
+        with (self.folder / "compositor.log").open("a") as log:
+            self.portal = start_portal(self, "gnome", stdout=log, stderr=log)
 
 
 class GnomePerson:

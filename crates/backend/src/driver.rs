@@ -12,7 +12,9 @@ use parking_lot::{Mutex, MutexGuard};
 
 use crate::mirror::ChangeLog;
 use crate::mirror::{Mirrors, Tree};
-use crate::{App, Copied, Elements, RunningApp, SharedBackend, Stop, TitleFilter, Window, Windows};
+use crate::{
+    App, Copied, Elements, RunningApp, SharedBackend, Stop, Window, WindowFilter, Windows,
+};
 
 pub struct Driver {
     backend: SharedBackend,
@@ -48,7 +50,7 @@ pub(crate) struct KeyboardFocus {
 /// What one connection has been sent of one app.
 #[derive(Clone, Default)]
 pub struct Seen {
-    filter: Arc<TitleFilter>,
+    filter: Arc<WindowFilter>,
     pub(crate) views: HashMap<WindowId, View>,
     pub(crate) windows: Vec<WindowInfo>,
     /// Where its last action left the focus, once another session has acted since.
@@ -63,8 +65,12 @@ pub(crate) struct View {
 
 impl Seen {
     /// For a handle that has only the windows that pass the filter.
-    pub fn through(filter: TitleFilter) -> Seen {
+    pub fn through(filter: WindowFilter) -> Seen {
         Seen { filter: Arc::new(filter), ..Seen::default() }
+    }
+
+    pub fn set_filter(&mut self, filter: WindowFilter) {
+        self.filter = Arc::new(filter);
     }
 
     pub(crate) fn holder(&self, node: NodeId) -> Option<(WindowId, Arc<Tree>)> {
@@ -93,7 +99,7 @@ pub(crate) struct CallContext<'a> {
     pub before_foreground: &'a dyn Fn(&str) -> Result<()>,
     /// The window that the caller asked for, if any.
     pub chosen: Option<WindowId>,
-    filter: Arc<TitleFilter>,
+    filter: Arc<WindowFilter>,
     driver: &'a Driver,
 }
 
@@ -139,7 +145,7 @@ impl Driver {
             AppCall::Screenshot { region, labels } => {
                 Reply::Screenshot(context.screenshot(*region, labels)?)
             }
-            AppCall::Act(Action::Quit) if !context.filter.others.is_empty() => {
+            AppCall::Act(Action::Quit) if *context.filter != WindowFilter::All => {
                 Reply::Acted(context.close_own_windows()?)
             }
             AppCall::Resize { width, height } => Reply::Acted(context.resize(*width, *height)?),
@@ -181,6 +187,21 @@ impl CallContext<'_> {
             windows.sort_by_key(|window| window.id != dialog);
         }
         Ok(windows)
+    }
+
+    /// A toolkit passes keys for any of its windows on to a modal one, which may ask for consent.
+    pub fn check_host_asks_nothing(&self) -> Result<()> {
+        if !matches!(*self.filter, WindowFilter::Hosted(_)) {
+            return Ok(());
+        }
+        let all = self.windows.list()?;
+        let own = self.filter.apply(all.clone());
+        let is_others = |window: &&Window| own.iter().all(|it| it.id != window.id);
+        if all.iter().filter(is_others).any(|window| window.modal || window.dialog) {
+            let cause = "The program that shows this dialog has another open, for the person.";
+            return Err(Error::new(ErrorKind::NotReady, cause, "Ask the person to answer that."));
+        }
+        Ok(())
     }
 
     /// The window that the call is for.

@@ -15,11 +15,11 @@ mod reads;
 mod screenshot;
 mod settle;
 mod spawned;
-mod title_filter;
 mod window_calls;
+mod window_filter;
 
 pub use driver::{Caller, Driver, Seen};
 pub use platform::*;
 pub use settle::ANIMATION_FRAME;
 pub use spawned::{Classifier, Spawned, by_stream};
-pub use title_filter::TitleFilter;
+pub use window_filter::WindowFilter;

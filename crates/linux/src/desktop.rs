@@ -8,7 +8,8 @@ use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result};
 use crate::app::LinuxApp;
 use crate::apps::{self, LinuxApps};
 use crate::atspi::AccessibilityBus;
-use crate::windows::{Combined, WindowSystem, wayland, x11};
+use crate::file_choosers::FileChoosers;
+use crate::windows::{AFTER_ACTION, AFTER_LAUNCH, Combined, WindowSystem, wayland, x11};
 use crate::{ocr, toolkits};
 
 /// Connects to the desktop that the environment names, and hands it to `serve`.
@@ -16,8 +17,11 @@ pub fn run(private: bool, serve: impl FnOnce(SharedBackend) + Send + 'static) ->
     let display = connect(private)?;
     let advertiser = Arc::clone(&display);
     let bus = Arc::new(AccessibilityBus::new(move || advertiser.accessibility_bus_address()));
+    let (choosers, guard) = (Arc::new(FileChoosers::default()), Arc::clone(&display));
+    // With no session bus there is no portal either.
+    choosers.watch(move |host| guard.keep_behind(host, AFTER_ACTION)).ok();
     let services = Arc::new(Services { display, bus });
-    serve(Arc::new(Linux { apps: LinuxApps::new(services.clone()), services }));
+    serve(Arc::new(Linux { apps: LinuxApps::new(services.clone(), choosers), services }));
     Ok(())
 }
 
@@ -53,7 +57,7 @@ impl apps::Desktop for Services {
     }
 
     fn keep_behind(&self, pid: Pid) {
-        self.display.keep_behind(pid);
+        self.display.keep_behind(pid, AFTER_LAUNCH);
     }
 }
 

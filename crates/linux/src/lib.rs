@@ -8,9 +8,11 @@ mod app;
 mod apps;
 mod atspi;
 mod desktop;
+mod file_choosers;
 mod ocr;
 mod process;
 mod sandbox;
+mod session_bus;
 mod toolkits;
 mod windows;
 

@@ -189,7 +189,7 @@ impl CallContext<'_> {
         };
         let field = field.ok_or_else(|| {
             let cause = format!("The dialog {} has no field for a path.", quote(&dialog.title));
-            Error::new(ErrorKind::NotFound, cause, "Read it, and click the file in its list.")
+            Error::new(ErrorKind::Failed, cause, "Read it, and click the file in its list.")
         })?;
         self.set_text(&LiveElement { force: true, ..field }, path)
     }

@@ -35,6 +35,7 @@ pub fn named(name: NamedKey) -> Gesture {
 impl CallContext<'_> {
     pub(super) fn perform(&self, live: &LiveElement, op: &ElementOp) -> Result<Attempt> {
         self.stop.check()?;
+        self.check_host_asks_nothing()?;
         self.windows.engage(live.window.id)?;
         let delivery = self.changes.acting(|| self.elements.perform(live.node.id, op))?;
         Ok(attempt(delivery, Route::Accessibility, None))
@@ -90,6 +91,7 @@ impl CallContext<'_> {
 
     fn deliver(&self, window: &Window, gesture: &Gesture, reach: Reach) -> Result<Attempt> {
         self.stop.check()?;
+        self.check_host_asks_nothing()?;
         let point = match gesture {
             Gesture::Click { at, .. } | Gesture::Hover { at } | Gesture::Scroll { at, .. } => {
                 Some(*at)

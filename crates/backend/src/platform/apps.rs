@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::sync::Arc;
+use std::time::Instant;
 
 use glovebox_protocol::{CommandLine, Pid, Result};
 
@@ -28,6 +29,13 @@ pub struct RunningApp {
     /// When the process started, in any unit. It tells a reused pid apart.
     pub started: u64,
     pub identity: Identity,
+}
+
+/// A dialog that an app has asked another program to show, such as the desktop's file chooser.
+pub struct HostedDialog {
+    pub host: RunningApp,
+    pub title: String,
+    pub requested: Instant,
 }
 
 /// What to start.
@@ -157,6 +165,14 @@ pub trait Apps: Send + Sync {
     fn children_with_windows(&self, _pid: Pid) -> Vec<RunningApp> {
         Vec::new()
     }
+
+    /// Those that are yet to be answered. Never one that asks for the person's consent.
+    fn hosted_dialogs(&self, _pid: Pid) -> Vec<HostedDialog> {
+        Vec::new()
+    }
+
+    /// The app is about to be acted on, so a dialog that it then asks for must not take the focus.
+    fn note_action(&self, _pid: Pid) {}
 
     /// Starts the app, or hands `open` to it, without taking focus.
     fn launch(&self, spec: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>>;

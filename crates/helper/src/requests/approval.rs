@@ -16,6 +16,10 @@ fn refusal(app: &Identity, cause: String) -> Error {
     Error::new(ErrorKind::Denied, cause, format!("The person can allow it: glovebox allow {id}"))
 }
 
+pub fn is_desktop_portal(app: &Identity) -> bool {
+    executable_name(app).starts_with("xdg-desktop-portal")
+}
+
 impl Call<'_> {
     /// Never asks. False if the person has yet to decide.
     pub fn is_allowed(&self, app: &Identity) -> Result<bool> {
@@ -24,7 +28,7 @@ impl Call<'_> {
             return Err(Error::new(ErrorKind::Denied, cause, ""));
         }
         // With no way to allow it, since a script could then grant itself whatever the desktop asks.
-        if executable_name(app).starts_with("xdg-desktop-portal") {
+        if is_desktop_portal(app) {
             let cause =
                 "The desktop portal's dialogs ask for consent, and are for the person alone.";
             return Err(Error::new(ErrorKind::Denied, cause, "Ask the person to answer it."));

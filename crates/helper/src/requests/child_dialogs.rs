@@ -1,14 +1,20 @@
-//! Dialogs that belong to another process of the app, such as a plug-in. They count as its windows.
+//! Dialogs that another process shows for the app, such as a plug-in or the desktop's file chooser.
+//! They count as its windows.
 
-use glovebox_backend::RunningApp;
+use std::time::{Duration, Instant};
+
+use glovebox_backend::{HostedDialog, RunningApp, WindowFilter};
 use glovebox_protocol::{Action, AppCall, Error, ErrorKind, Reply, Result, WindowId, WindowInfo};
 
+use super::approval::is_desktop_portal;
 use super::call::Call;
 use super::handles::Handle;
-use super::windows::AppWithWindows;
+use super::windows::{AppWithWindows, POLL};
+
+/// How long after an app's request its dialog is waited for.
+const HOSTED_DIALOG_OPENS: Duration = Duration::from_secs(5);
 
 impl Call<'_> {
-    /// Sends the call to the process that has the window. A child's newest dialog is the active one.
     pub fn drive_group(
         &mut self,
         handle: Handle,
@@ -16,7 +22,34 @@ impl Call<'_> {
         window: Option<WindowId>,
         call: &AppCall,
     ) -> Result<Reply> {
-        let children = self.child_dialogs(app)?;
+        if matches!(call, AppCall::Act(_) | AppCall::Menu { .. }) {
+            self.apps().note_action(app.pid);
+        }
+        let AppCall::Act(Action::ChooseFile { path, timeout_ms }) = call else {
+            return self.drive_owner(handle, app, window, call);
+        };
+        // The dialog that it waits for may come from any of the processes.
+        let at_once = AppCall::Act(Action::ChooseFile { path: path.clone(), timeout_ms: 0 });
+        let (started, timeout) = (Instant::now(), Duration::from_millis(*timeout_ms));
+        loop {
+            match self.drive_owner(handle, app, window, &at_once) {
+                Err(error) if error.kind == ErrorKind::NotFound && started.elapsed() < timeout => {
+                    self.stop().sleep(4 * POLL)?;
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Sends the call to the process that has the window. A child's newest dialog is the active one.
+    fn drive_owner(
+        &mut self,
+        handle: Handle,
+        app: &RunningApp,
+        window: Option<WindowId>,
+        call: &AppCall,
+    ) -> Result<Reply> {
+        let children = self.child_dialogs(handle, app)?;
         if matches!(call, AppCall::WaitForChange { .. }) && self.has_new_dialogs(handle, &children)
         {
             return Ok(Reply::Flag(true));
@@ -33,14 +66,21 @@ impl Call<'_> {
         let outcome = self.drive(handle, target, window, call);
 
         if let Some(seen_before) = seen_before
-            && ids(&self.child_dialogs(app)?) != ids(&children)
+            && ids(&self.child_dialogs(handle, app)?) != ids(&children)
         {
             // A dialog came or went while the app settled, so this read is of the wrong window.
             *seen.lock() = seen_before;
-            return self.drive_group(handle, app, window, call);
+            return self.drive_owner(handle, app, window, call);
         }
+        // A host outlasts its dialog.
+        let has_gone = |child: &RunningApp, error: &Error| {
+            let is_listed = |now: Vec<AppWithWindows>| now.iter().any(|(it, _)| it == child);
+            !self.is_running(child)
+                || (error.kind == ErrorKind::NotFound
+                    && !self.child_dialogs(handle, app).is_ok_and(is_listed))
+        };
         let mut reply = match outcome {
-            Err(_) if child.is_some_and(|child| !self.is_running(child)) => match call {
+            Err(error) if child.is_some_and(|child| has_gone(child, &error)) => match call {
                 AppCall::WaitForChange { .. } | AppCall::Settle { .. } => Reply::Flag(true),
                 _ => return Err(closed()),
             },
@@ -53,7 +93,7 @@ impl Call<'_> {
             }
             Reply::Windows(windows) => windows,
             Reply::Flag(changed) if matches!(call, AppCall::WaitForChange { .. }) => {
-                *changed |= self.has_new_dialogs(handle, &self.child_dialogs(app)?);
+                *changed |= self.has_new_dialogs(handle, &self.child_dialogs(handle, app)?);
                 return Ok(reply);
             }
             _ => return Ok(reply),
@@ -69,7 +109,7 @@ impl Call<'_> {
     }
 
     /// Oldest first. A process with a main window is an app of its own, and needs its own approval.
-    fn child_dialogs(&self, app: &RunningApp) -> Result<Vec<AppWithWindows>> {
+    fn child_dialogs(&self, handle: Handle, app: &RunningApp) -> Result<Vec<AppWithWindows>> {
         let mut children = Vec::new();
         for child in self.apps().children_with_windows(app.pid) {
             if self.is_allowed(&child.identity).is_ok() {
@@ -79,7 +119,31 @@ impl Call<'_> {
             }
         }
         children.sort_by_key(|(child, _)| child.started);
+        children.extend(self.hosted_dialogs(handle, app)?);
         Ok(children)
+    }
+
+    /// From here on, the handle has just these of the host's windows.
+    fn hosted_dialogs(&self, handle: Handle, app: &RunningApp) -> Result<Option<AppWithWindows>> {
+        let may_host = |HostedDialog { host, .. }: &HostedDialog| {
+            host.pid != app.pid
+                && (is_desktop_portal(&host.identity) || self.is_allowed(&host.identity).is_ok())
+        };
+        loop {
+            let mut dialogs = self.apps().hosted_dialogs(app.pid);
+            dialogs.retain(may_host);
+            let Some(newest) = dialogs.iter().max_by_key(|it| it.requested) else {
+                return Ok(None);
+            };
+            let titles = dialogs.iter().filter(|it| it.host == newest.host).map(|it| &it.title);
+            let (_, seen) = self.attached(handle, &newest.host)?;
+            seen.lock().set_filter(WindowFilter::Hosted(titles.cloned().collect()));
+            let windows = self.windows_of(handle, &newest.host)?;
+            if !windows.is_empty() || newest.requested.elapsed() > HOSTED_DIALOG_OPENS {
+                return Ok((!windows.is_empty()).then(|| (newest.host.clone(), windows)));
+            }
+            self.stop().sleep(POLL)?;
+        }
     }
 
     fn has_new_dialogs(&self, handle: Handle, children: &[AppWithWindows]) -> bool {

@@ -1,7 +1,7 @@
 //! What a session's handle stands for. One process may serve several apps, as an office suite does,
 //! and a handle then keeps to the windows of its own.
 
-use glovebox_backend::{Identity, LaunchSpec, RunningApp, TitleFilter};
+use glovebox_backend::{Identity, LaunchSpec, RunningApp, WindowFilter};
 use glovebox_protocol::{AppInfo, Pid, Result};
 
 use super::call::Call;
@@ -50,12 +50,12 @@ impl Call<'_> {
     }
 
     /// Which windows the handle leaves to the other apps of its process.
-    pub fn filter_of(&self, handle: Handle, app: &RunningApp) -> Result<TitleFilter> {
-        let Some(place) = handle.place() else { return Ok(TitleFilter::default()) };
+    pub fn filter_of(&self, handle: Handle, app: &RunningApp) -> Result<WindowFilter> {
+        let Some(place) = handle.place() else { return Ok(WindowFilter::All) };
         let mut others: Vec<_> = self.suite(&app.identity)?.into_iter().map(|it| it.name).collect();
         Ok(match place < others.len() {
-            true => TitleFilter { own: others.remove(place), others },
-            false => TitleFilter::default(),
+            true => WindowFilter::Suite { own: others.remove(place), others },
+            false => WindowFilter::All,
         })
     }
 

@@ -15,13 +15,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glovebox_backend::{
-    Apps, Identity, LaunchSpec, ProcessGroup, Program, RunningApp, find_program,
+    Apps, HostedDialog, Identity, LaunchSpec, ProcessGroup, Program, RunningApp, find_program,
 };
 use glovebox_protocol::{CommandLine, Error, ErrorKind, Pid, Result};
 
 use self::catalog::Catalog;
 use self::group::MarkedGroup;
 use self::process::Process;
+use crate::file_choosers::{FileChooser, FileChoosers};
 use crate::process::{ancestors, has_children};
 use crate::{sandbox, toolkits};
 
@@ -43,7 +44,7 @@ pub trait Desktop: Send + Sync {
 
 /// For what is installed, which can be asked with no display.
 pub fn installed() -> impl Apps {
-    LinuxApps::new(Arc::new(NoDesktop))
+    LinuxApps::new(Arc::new(NoDesktop), Arc::default())
 }
 
 struct NoDesktop;
@@ -63,13 +64,14 @@ impl Desktop for NoDesktop {
 pub struct LinuxApps {
     desktop: Arc<dyn Desktop>,
     catalog: Catalog,
+    choosers: Arc<FileChoosers>,
 }
 
 impl LinuxApps {
-    pub fn new(desktop: Arc<dyn Desktop>) -> Self {
+    pub fn new(desktop: Arc<dyn Desktop>, choosers: Arc<FileChoosers>) -> Self {
         let usual = freedesktop_desktop_entry::default_paths();
         let folders = usual.chain(packages::entry_folders()).collect();
-        Self { desktop, catalog: Catalog::new(folders) }
+        Self { desktop, catalog: Catalog::new(folders), choosers }
     }
 }
 
@@ -133,6 +135,17 @@ impl Apps for LinuxApps {
         let owners = has_children(pid).then(|| self.desktop.window_pids().ok()).flatten();
         let is_below = |&owner: &Pid| owner != pid && ancestors(owner).any(|it| it == pid);
         owners.into_iter().flatten().filter(is_below).filter_map(|it| self.process(it)).collect()
+    }
+
+    fn hosted_dialogs(&self, pid: Pid) -> Vec<HostedDialog> {
+        let describe = |FileChooser { host, title, requested, .. }| {
+            Some(HostedDialog { host: self.process(host)?, title, requested })
+        };
+        self.choosers.of(pid).into_iter().filter_map(describe).collect()
+    }
+
+    fn note_action(&self, pid: Pid) {
+        self.choosers.note_action(pid);
     }
 
     fn launch(&self, spec: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {

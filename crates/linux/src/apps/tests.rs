@@ -25,7 +25,7 @@ impl Fixture {
             fs::write(folder.path().join(format!("{id}.desktop")), text).unwrap();
         }
         let catalog = Catalog::new(vec![folder.path().into()]);
-        let apps = LinuxApps { catalog, ..LinuxApps::new(Arc::new(NoDesktop)) };
+        let apps = LinuxApps { catalog, ..LinuxApps::new(Arc::new(NoDesktop), Arc::default()) };
         Fixture { folder, apps }
     }
 

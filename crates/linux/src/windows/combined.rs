@@ -55,8 +55,8 @@ impl WindowSystem for Combined {
         self.systems.iter().any(|system| system.is_xwayland())
     }
 
-    fn keep_behind(&self, pid: Pid) {
-        self.systems.iter().for_each(|system| system.keep_behind(pid));
+    fn keep_behind(&self, pid: Pid, time: Duration) {
+        self.systems.iter().for_each(|system| system.keep_behind(pid, time));
     }
 
     fn accessibility_bus_address(&self) -> Option<String> {

@@ -16,5 +16,8 @@ use active::active_among;
 pub use combined::Combined;
 pub use geometry::{Geometry, ScreenPoint, ScreenRect};
 use gestures::{LastPress, drag_path, pause_at, points_of};
-use system::{AFTER_ACTION, AFTER_LAUNCH, APPROVAL_CHOICES};
-pub use system::{AppContext, AppWindows, InputTraits, ReportedWindow, WheelNotch, WindowSystem};
+use system::APPROVAL_CHOICES;
+pub use system::{
+    AFTER_ACTION, AFTER_LAUNCH, AppContext, AppWindows, InputTraits, ReportedWindow, WheelNotch,
+    WindowSystem,
+};

@@ -40,8 +40,8 @@ pub trait WindowSystem: Person {
         false
     }
 
-    /// Keeps the windows of a process that was just launched from taking the focus.
-    fn keep_behind(&self, _pid: Pid) {}
+    /// For that long, keeps the windows of a process that isn't attached from taking the focus.
+    fn keep_behind(&self, _pid: Pid, _time: Duration) {}
 
     /// Where the display says that the accessibility bus is.
     fn accessibility_bus_address(&self) -> Option<String> {

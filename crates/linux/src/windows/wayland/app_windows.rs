@@ -76,9 +76,10 @@ impl NativeWindows {
 
     fn deliver(&self, window: WindowId, gesture: &Gesture, stop: &Stop) -> Result<Delivery> {
         let (compositor, pid) = (&*self.compositor, self.app.pid);
-        let mut sender =
-            GestureSender { compositor, devices: compositor.devices(stop)?, pid, stop };
-        let before = self.own(&compositor.scene()?, window)?.clone();
+        let (devices, scene) = (compositor.devices(stop)?, compositor.scene()?);
+        let before = self.own(&scene, window)?.clone();
+        let windows_at_start = scene.native_of(pid).map(|it| it.id).collect();
+        let mut sender = GestureSender { compositor, devices, pid, windows_at_start, stop };
         self.focus.activate(&before, stop)?;
         if !before.focused {
             sender.await_app()?;
@@ -246,6 +247,8 @@ impl Windows for NativeWindows {
             let reason = r#"a popup covers that element (pressKey("Escape") closes it)"#;
             return Ok(Delivery::Declined(reason.into()));
         }
+        // If this is the portal's file chooser, its process is about to ask for consent.
+        self.compositor.keep_behind(self.app.pid, Duration::ZERO)?;
         self.focus.await_consent(stop)?;
         self.make_active(window);
         let keep_for = match gesture {

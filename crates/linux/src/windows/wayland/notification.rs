@@ -7,7 +7,8 @@ use glovebox_backend::{Answer, Stop};
 use glovebox_protocol::{Error, ErrorKind, Result};
 use zbus::Variant;
 
-use super::compositor::{Bus, next_message};
+use super::compositor::unreachable;
+use crate::session_bus::{Bus, next_message};
 use crate::windows::APPROVAL_CHOICES;
 
 const NAME: &str = "org.freedesktop.Notifications";
@@ -21,7 +22,7 @@ pub fn ask(question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answ
         let cause = "This desktop has no XWayland, and no notifications with buttons.";
         Error::new(ErrorKind::Setup, cause, "Ask the person to run `glovebox allow`.")
     };
-    let bus = Bus::connect()?;
+    let bus = Bus::connect().map_err(unreachable)?;
     let features: Vec<String> = bus.call(SERVER, "GetCapabilities", ()).unwrap_or_default();
     let has = |feature: &str| features.iter().any(|listed| listed == feature);
     if !has("actions") {

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 use glovebox_backend::Stop;
 use glovebox_protocol::{Error, ErrorKind, Pid, Result};
 
-use super::compositor::{Compositor, Devices};
+use super::compositor::{Compositor, Devices, Surface};
 use crate::process::is_running;
 
 pub struct GestureSender<'a> {
     pub compositor: &'a dyn Compositor,
     pub devices: Box<dyn Devices + 'a>,
     pub pid: Pid,
+    pub windows_at_start: Vec<u64>,
     pub stop: &'a Stop,
 }
 
@@ -19,10 +20,15 @@ impl GestureSender<'_> {
     /// Keys go wherever the focus is, so this comes before each few.
     pub fn check_focus(&self) -> Result<()> {
         self.stop.check()?;
-        if self.compositor.scene()?.focused_pid() == Some(self.pid) {
-            return Ok(());
-        }
-        let cause = "Another app took the keyboard.";
+        let scene = self.compositor.scene()?;
+        // A new window that belongs to none may be anything, such as the portal's asking for consent.
+        let is_stray =
+            |it: &Surface| it.parent.is_none() && !self.windows_at_start.contains(&it.id);
+        let cause = match scene.focused().filter(|it| it.pid == self.pid) {
+            Some(focused) if !is_stray(focused) => return Ok(()),
+            Some(_) => "A new window took the keyboard.",
+            None => "Another app took the keyboard.",
+        };
         Err(Error::new(ErrorKind::Failed, cause, "Read the app, then try again."))
     }
 

@@ -17,7 +17,7 @@ use super::kwin::KWin;
 use super::notification;
 use super::sway::Sway;
 use super::unassisted::Unassisted;
-use crate::windows::{AFTER_LAUNCH, AppContext, AppWindows, WindowSystem};
+use crate::windows::{AppContext, AppWindows, WindowSystem};
 
 /// Compositors differ in what they report, so the scene is looked at, while an app is attached.
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
@@ -133,8 +133,8 @@ impl WindowSystem for Wayland {
         vec![self.compositor.check()]
     }
 
-    fn keep_behind(&self, pid: Pid) {
-        self.compositor.keep_behind(pid, AFTER_LAUNCH).ok();
+    fn keep_behind(&self, pid: Pid, time: Duration) {
+        self.compositor.keep_behind(pid, time).ok();
     }
 
     fn release(&self) {

@@ -16,7 +16,7 @@ use super::events::subscribe;
 use super::overlay::ask;
 use super::server::{XError, XResult, unless_gone};
 use super::xwayland;
-use crate::windows::{AFTER_LAUNCH, AppContext, AppWindows, WindowSystem};
+use crate::windows::{AppContext, AppWindows, WindowSystem};
 
 pub fn connect(private: bool) -> Result<Arc<dyn WindowSystem>> {
     let display = Arc::new(Display::open(private)?);
@@ -42,15 +42,15 @@ impl WindowSystem for Display {
         Ok(pids)
     }
 
-    fn keep_behind(&self, pid: Pid) {
-        self.guard.protect_from(pid, AFTER_LAUNCH).ok();
+    fn keep_behind(&self, pid: Pid, time: Duration) {
+        self.guard.protect_from(pid, time).ok();
     }
 
-    /// A launch time of zero asks the window manager not to focus the app's first window.
     fn is_xwayland(&self) -> bool {
         self.is_xwayland
     }
 
+    /// A launch time of zero asks the window manager not to focus the app's first window.
     fn launch_env(&self) -> Vec<(String, String)> {
         let id = ("DESKTOP_STARTUP_ID".into(), "glovebox_TIME0".into());
         let env = [id].into_iter().filter(|_| !self.private);

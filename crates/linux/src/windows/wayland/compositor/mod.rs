@@ -1,13 +1,11 @@
 //! What each compositor supplies, and the parts that several build it from.
 
-mod bus;
 mod client;
 mod interface;
 mod layout;
 mod pixels;
 mod scene;
 
-pub use bus::{Bus, next_message};
 pub(crate) use client::ignore_new_globals;
 pub use client::{Client, persons_keymap};
 pub use interface::{Axis, Compositor, Devices, TIMEOUT, read_answer, unreachable, window_gone};

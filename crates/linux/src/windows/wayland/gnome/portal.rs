@@ -14,7 +14,8 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use zbus::{DynamicType, OwnedObjectPath, OwnedVariant, Variant};
 
-use crate::windows::wayland::compositor::{Bus, next_message};
+use crate::session_bus::{Bus, next_message};
+use crate::windows::wayland::compositor::unreachable;
 
 const SERVICE: &str = "org.freedesktop.portal.Desktop";
 const PATH: &str = "/org/freedesktop/portal/desktop";
@@ -35,7 +36,7 @@ pub struct Portal {
 
 impl Portal {
     pub fn connect() -> Result<Portal> {
-        Ok(Portal { bus: Bus::connect()?, session: Mutex::default() })
+        Ok(Portal { bus: Bus::connect().map_err(unreachable)?, session: Mutex::default() })
     }
 
     pub fn check(&self) -> Result<()> {

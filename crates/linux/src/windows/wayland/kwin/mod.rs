@@ -15,7 +15,8 @@ use zbus::{Fd, OwnedVariant, Variant};
 
 use self::devices::{FakeInput, not_granted};
 use self::script::Script;
-use super::compositor::{Bus, ByteOrder, Compositor, Devices, Pixels, Scene, Surface, unreachable};
+use super::compositor::{ByteOrder, Compositor, Devices, Pixels, Scene, Surface, unreachable};
+use crate::session_bus::Bus;
 use crate::windows::ScreenRect;
 
 const KWIN: [&str; 3] = ["org.kde.KWin", "/KWin", "org.kde.KWin"];
@@ -31,7 +32,7 @@ pub struct KWin {
 
 impl KWin {
     pub fn connect() -> Result<KWin> {
-        let kwin = KWin { bus: Bus::connect()?, script: Script::connect()? };
+        let kwin = KWin { bus: Bus::connect().map_err(unreachable)?, script: Script::connect()? };
         kwin.scene().map(|_| kwin)
     }
 }

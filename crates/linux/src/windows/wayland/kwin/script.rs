@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use zbus::{Message, MessageStream};
 
-use crate::windows::wayland::compositor::{Bus, TIMEOUT, next_message, read_answer, unreachable};
+use crate::session_bus::{Bus, next_message};
+use crate::windows::wayland::compositor::{TIMEOUT, read_answer, unreachable};
 
 const SCRIPTING: [&str; 3] = ["org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting"];
 /// KWin gives up on the script's call after 25 s, and the script then asks no more.
@@ -32,7 +33,7 @@ fn name() -> String {
 
 impl Script {
     pub fn connect() -> Result<Script> {
-        let bus = Bus::connect()?;
+        let bus = Bus::connect().map_err(unreachable)?;
         let calls = bus.listen("type='method_call',member='Next'").map_err(unreachable)?;
         Ok(Script { bus, state: Mutex::new(State { calls, waiting: None }) })
     }

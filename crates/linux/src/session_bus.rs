@@ -5,20 +5,21 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::future::{Either, select};
-use glovebox_protocol::Result;
+use glovebox_protocol::Pid;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zbus::connection::Builder;
 use zbus::{Connection, DynamicType, Message, MessageStream, Type};
 
-use super::interface::{TIMEOUT, unreachable};
+const TIMEOUT: Duration = Duration::from_secs(10);
+const DAEMON: [&str; 3] = ["org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus"];
 
 pub struct Bus(Connection);
 
 impl Bus {
-    pub fn connect() -> Result<Bus> {
+    pub fn connect() -> zbus::Result<Bus> {
         let connecting = Builder::session().method_timeout(TIMEOUT).build();
-        zbus::block_on(connecting).map(Bus).map_err(unreachable)
+        zbus::block_on(connecting).map(Bus)
     }
 
     pub fn own_name(&self) -> String {
@@ -33,6 +34,19 @@ impl Bus {
     ) -> zbus::Result<T> {
         let call = self.0.call_method(Some(service), path, Some(interface), method, &body);
         zbus::block_on(call)?.body().deserialize()
+    }
+
+    pub fn pid_of(&self, name: &str) -> zbus::Result<Pid> {
+        self.call(DAEMON, "GetConnectionUnixProcessID", name).map(Pid)
+    }
+
+    /// Copies of others' messages. A monitor may send nothing more.
+    pub fn monitor(self, rules: &[String]) -> zbus::Result<MessageStream> {
+        let [service, path, _] = DAEMON;
+        let (messages, monitoring) =
+            (MessageStream::from(&self.0), "org.freedesktop.DBus.Monitoring");
+        self.call::<()>([service, path, monitoring], "BecomeMonitor", (rules, 0u32))?;
+        Ok(messages)
     }
 
     pub fn reply(&self, call: &Message, body: &str) -> zbus::Result<()> {
