@@ -118,7 +118,8 @@ impl CallContext<'_> {
             self.mirrors()?.of(window.id).words.note_without_areas(tree, window);
             return Ok(None);
         }
-        let image = self.windows.capture(window.id)?;
+        let frames = Vec::from_iter(areas.iter().map(|area| area.frame));
+        let image = self.windows.capture_parts(window.id, &frames)?;
         areas.retain(|area| !is_plain(&image, area.frame));
         areas.sort_by_key(|area| -pixels(area.frame));
         Ok((!areas.is_empty()).then_some((areas, image)))

@@ -62,16 +62,18 @@ impl CallContext<'_> {
     pub fn snapshot(&self, ocr: Ocr, mode: ReadMode, seen: &mut Seen) -> Result<Snapshot> {
         let (begun, first) = (Instant::now(), self.mirrors()?.is_empty());
         let limit = if first { settle::AT_FIRST } else { self.settle_limit() };
+        let is_slow = self.mirrors()?.slowest_walk() >= settle::LONGEST_AWAITED_TIMER;
+        // Such a read is only searched for an effect. Whatever is printed or acted on is read again.
+        let only_reported = mode == ReadMode::FirstChange && is_slow;
         let refresh = |window: &Window| {
             let in_view_first = mode == ReadMode::InView && !seen.views.contains_key(&window.id);
-            let walk = Walk { in_view_first, ..Walk::new(self.elements, self.stop) };
+            let walk = Walk { in_view_first, only_reported, ..Walk::new(self.elements, self.stop) };
             self.mirrors()?.refresh(window, &walk, self.changes)
         };
         // A fault in it shows again in the read that follows.
         let read_ahead = || drop(self.window().and_then(|window| refresh(&window)));
         // A late change means a second walk, which a slow one would not make up for.
-        let pays = self.mirrors()?.slowest_walk() < settle::LONGEST_AWAITED_TIMER;
-        let meanwhile = pays.then_some(&read_ahead as &dyn Fn());
+        let meanwhile = (!is_slow).then_some(&read_ahead as &dyn Fn());
         let mut settled =
             settle::settle(self.app, self.changes, mode, limit, self.stop, meanwhile)?;
         let mut restarts = 0;

@@ -151,6 +151,9 @@ impl Mirror {
         if reporting == Reporting::Partly && self.spot_check(window, walk)? {
             return Ok(true);
         }
+        if reporting == Reporting::Most && walk.only_reported && self.read_reported(window, walk)? {
+            return Ok(true);
+        }
         if reporting == Reporting::Everything {
             let changed = self.changed_containers(walk.elements)?;
             self.dirty.nodes.extend(changed);
@@ -195,6 +198,17 @@ impl Mirror {
         Ok(true)
     }
 
+    /// Leaves the rest to the next refresh. Gives false if the reports name no nodes to go by.
+    fn read_reported(&mut self, window: &Window, walk: &Walk) -> Result<bool> {
+        if self.dirty.everything || self.dirty.windows || !self.dirty.names_nodes() {
+            return Ok(false);
+        }
+        self.walk(window, walk, &self.dirty.clone())?;
+        let Dirty { has_unreported_changes, painted, .. } = self.dirty;
+        self.dirty = Dirty { has_unreported_changes, painted, ..Dirty::default() };
+        Ok(true)
+    }
+
     /// Reads only what the app has drawn on. Gives false if that can't stand in for a walk.
     fn follow_damage(&mut self, window: &Window, walk: &Walk) -> Result<bool> {
         if walk.elements.traits().reporting != Reporting::Most
@@ -209,7 +223,7 @@ impl Mirror {
             return Ok(false);
         };
         let mut dirty = self.dirty.clone();
-        dirty.nodes.extend(damage::nodes_under(&drawn, &self.tree, window.id, walk.elements)?);
+        damage::mark_drawn(&drawn, &self.tree, window.id, walk.elements, &mut dirty)?;
         self.walk(window, walk, &dirty)?;
         (self.dirty, self.walked) = (Dirty::default(), started);
         Ok(true)

@@ -90,11 +90,17 @@ struct Follower {
     mirrors: Mirrors,
     changes: ChangeLog,
     in_view_first: bool,
+    only_reported: bool,
 }
 
 impl Follower {
     fn new() -> Follower {
-        Follower { mirrors: Mirrors::default(), changes: ChangeLog::new(), in_view_first: false }
+        Follower {
+            mirrors: Mirrors::default(),
+            changes: ChangeLog::new(),
+            in_view_first: false,
+            only_reported: false,
+        }
     }
 
     /// With the count of nodes that were read for it.
@@ -105,7 +111,11 @@ impl Follower {
             .mirrors
             .refresh(
                 &window,
-                &Walk { in_view_first: self.in_view_first, ..Walk::new(app, &Stop::default()) },
+                &Walk {
+                    in_view_first: self.in_view_first,
+                    only_reported: self.only_reported,
+                    ..Walk::new(app, &Stop::default())
+                },
                 &self.changes,
             )
             .unwrap();
@@ -167,6 +177,33 @@ fn after_an_action_only_what_was_drawn_on_or_is_out_of_view_is_read() {
         let (tree, reads) = follower.read(&app);
         assert_eq!([7, 499].map(|id| tree.get(NodeId(id)).unwrap().name.as_str()), [name, name]);
         assert_eq!(reads, most_reads);
+    }
+}
+
+#[test]
+fn all_in_a_box_that_was_drawn_over_is_read() {
+    let app = Memory { reporting: Some(Reporting::Most), ..Memory::with_leaves(500) };
+    let mut follower = Follower::new();
+    app.put(NodeId(7), "", [600]);
+    app.put(NodeId(600), "old", []);
+    follower.read(&app);
+    follower.changes.acting(|| app.put(NodeId(600), "new", []));
+    *app.damage.lock() = Some(vec![frame_of(7)]);
+    let (tree, reads) = follower.read(&app);
+    assert_eq!((tree.get(NodeId(600)).unwrap().name.as_str(), reads), ("new", 3));
+}
+
+#[test]
+fn a_read_of_what_was_reported_leaves_the_rest_to_the_next() {
+    let app = Memory { reporting: Some(Reporting::Most), ..Memory::with_leaves(100) };
+    let mut follower = Follower::new();
+    follower.read(&app);
+    follower.changes.acting(|| [1, 2].map(|id| app.put(NodeId(id), "new", [])));
+    follower.changes.note(Change::Node(NodeId(1)));
+    for (only_reported, names) in [(true, ["new", "leaf"]), (false, ["new", "new"])] {
+        follower.only_reported = only_reported;
+        let (tree, _) = follower.read(&app);
+        assert_eq!([1, 2].map(|id| tree.get(NodeId(id)).unwrap().name.as_str()), names);
     }
 }
 

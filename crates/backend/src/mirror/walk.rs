@@ -31,6 +31,8 @@ pub struct Walk<'a> {
     /// Whether a node's children are read.
     pub enters: fn(&Node) -> bool,
     pub in_view_first: bool,
+    /// What the app may have changed without a report is left for the next walk.
+    pub only_reported: bool,
 }
 
 /// A closed menu is most of a typical app's tree, and no read shows it.
@@ -41,7 +43,7 @@ pub fn shows_children(node: &Node) -> bool {
 
 impl<'a> Walk<'a> {
     pub fn new(elements: &'a dyn Elements, stop: &'a Stop) -> Walk<'a> {
-        Walk { elements, stop, enters: shows_children, in_view_first: false }
+        Walk { elements, stop, enters: shows_children, in_view_first: false, only_reported: false }
     }
 
     /// The tree of the first root, with the other roots below it. `None` if that root is gone. Nodes

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use glovebox_protocol::{Button, Chord, Error, ErrorKind, Modifier, Result, WindowId};
-use glovebox_tree::Point;
+use glovebox_tree::{Point, Rect};
 
 use super::stop::Stop;
 
@@ -108,6 +108,11 @@ pub trait Windows: Send + Sync {
 
     /// The window's own pixels with its open popups, covered or not, without the agent cursor.
     fn capture(&self, window: WindowId) -> Result<Image>;
+
+    /// The same, but what lies outside `parts` may be blank.
+    fn capture_parts(&self, window: WindowId, _parts: &[Rect]) -> Result<Image> {
+        self.capture(window)
+    }
 
     /// Returns once the app has the events in its queue, with no key or button left held. A point
     /// outside the image is allowed only on one of the window's popups. Checks `stop` at least every

@@ -142,6 +142,10 @@ impl Windows for CombinedWindows {
         self.in_background().capture(window)
     }
 
+    fn capture_parts(&self, window: WindowId, parts: &[Rect]) -> Result<Image> {
+        self.in_background().capture_parts(window, parts)
+    }
+
     fn send(
         &self,
         window: WindowId,

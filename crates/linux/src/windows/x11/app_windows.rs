@@ -15,7 +15,7 @@ use super::display::Display;
 use super::foreground::Foreground;
 use super::input::{AppInputDevices, GestureSender};
 use super::server::{XError, XResult, Xid, unless_gone, xid};
-use crate::windows::{AFTER_ACTION, AppWindows, Geometry, active_among};
+use crate::windows::{AFTER_ACTION, AppWindows, Geometry, ScreenRect, active_among};
 
 const HIDDEN: &str = "it is minimised or on another workspace";
 
@@ -141,18 +141,16 @@ impl X11Windows {
     fn await_first_paint(&self, window: Xid) -> XResult {
         const QUIET: Duration = Duration::from_millis(60);
         self.app.watch(&self.display.events, window)?;
-        let state = || self.app.windows.lock().get(&window).map(|it| (it.known_whole, it.painted));
-        if state().is_some_and(|(whole, _)| whole) {
-            return Ok(());
-        }
+        let state = || self.app.windows.lock().get(&window).map(|it| (it.whole_by, it.painted));
+        let Some((Some(whole_by), _)) = state() else { return Ok(()) };
         self.sender(window, &Stop::default()).await_app()?;
-        let deadline = Instant::now() + QUIET * 8;
+        let deadline = whole_by.max(Instant::now() + QUIET);
         while let Some(left) = state().and_then(|(_, at)| QUIET.checked_sub(at.elapsed()))
             && Instant::now() < deadline
         {
-            std::thread::sleep(left);
+            std::thread::sleep(left.min(deadline.saturating_duration_since(Instant::now())));
         }
-        self.app.windows.lock().entry(window).and_modify(|watched| watched.known_whole = true);
+        self.app.windows.lock().entry(window).and_modify(|watched| watched.whole_by = None);
         Ok(())
     }
 }
@@ -178,6 +176,11 @@ impl Windows for X11Windows {
     }
 
     fn capture(&self, window: WindowId) -> Result<Image> {
+        let ScreenRect { width, height, .. } = self.geometry(window)?.image;
+        self.capture_parts(window, &[Rect { x: 0, y: 0, width, height }])
+    }
+
+    fn capture_parts(&self, window: WindowId, parts: &[Rect]) -> Result<Image> {
         let (conn, id) = (&self.display.conn, self.own(window)?);
         if !conn.is_viewable(id)? {
             let cause = format!("The window has no pixels: {HIDDEN}.");
@@ -190,7 +193,7 @@ impl Windows for X11Windows {
         for popup in &popups {
             unless_gone(self.await_first_paint(xid(popup.id)))?;
         }
-        Ok(capture(conn, &conn.geometry(id)?, &popups)?)
+        Ok(capture(conn, &conn.geometry(id)?, &popups, parts)?)
     }
 
     fn send(

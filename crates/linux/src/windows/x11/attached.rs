@@ -1,7 +1,7 @@
 //! What is kept about an attached app, and shared with the thread that reads the server's events.
 
 use std::collections::HashMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glovebox_backend::{Change, ChangeSink};
 use glovebox_protocol::Pid;
@@ -21,6 +21,8 @@ use super::input::AppInput;
 use super::server::{PERSON_KEYBOARD, XConnection, XResult, Xid};
 use crate::windows::AppContext;
 
+const FIRST_PAINT: Duration = Duration::from_millis(480);
+
 pub struct AttachedApp {
     pub pid: Pid,
     pub changes: ChangeSink,
@@ -36,7 +38,8 @@ pub struct WatchedWindow {
     collected: Option<Damage>,
     /// When it was last drawn on. Until the app has drawn it, it holds what covered it.
     pub painted: Instant,
-    pub known_whole: bool,
+    /// By when even an app that never stops drawing has drawn it all. `None` once that is waited out.
+    pub whole_by: Option<Instant>,
 }
 
 impl AttachedApp {
@@ -64,11 +67,14 @@ impl AttachedApp {
         events.composite_redirect_window(window, Redirect::AUTOMATIC)?;
         let damage = events.generate_id()?;
         events.damage_create(damage, window, ReportLevel::NON_EMPTY)?.check()?;
-        windows.insert(
-            window,
-            WatchedWindow { damage, collected: None, painted: Instant::now(), known_whole: false },
-        );
+        let (painted, whole_by) = (Instant::now(), Some(Instant::now() + FIRST_PAINT));
+        windows.insert(window, WatchedWindow { damage, collected: None, painted, whole_by });
         Ok(true)
+    }
+
+    /// Nothing covered it when it was first watched, so the server had its own pixels to keep.
+    pub fn note_uncovered(&self, window: Xid) {
+        self.windows.lock().entry(window).and_modify(|it| it.whole_by = Some(Instant::now()));
     }
 
     pub fn unwatch_all(&self, events: &XConnection) -> XResult {

@@ -2,6 +2,7 @@
 
 use glovebox_backend::Image;
 use glovebox_protocol::ErrorKind;
+use glovebox_tree::Rect;
 use x11rb::connection::Connection;
 use x11rb::protocol::composite::ConnectionExt as _;
 use x11rb::protocol::xproto::{ConnectionExt as _, ImageFormat, ImageOrder};
@@ -9,27 +10,37 @@ use x11rb::protocol::xproto::{ConnectionExt as _, ImageFormat, ImageOrder};
 use super::server::{XConnection, XError, XResult, Xid, xid};
 use crate::windows::{Geometry, ScreenRect};
 
-pub fn capture(conn: &XConnection, window: &Geometry, popups: &[Geometry]) -> XResult<Image> {
+pub fn capture(
+    conn: &XConnection,
+    window: &Geometry,
+    popups: &[Geometry],
+    parts: &[Rect],
+) -> XResult<Image> {
     let area = window.image;
     let rgb = vec![255; area.width as usize * area.height as usize * 3];
     let mut image = Image { width: area.width as u32, height: area.height as u32, rgb };
-    paint(conn, xid(window.id), area, &mut image)?;
-    for popup in popups {
-        // One that has closed since is rightly left out.
-        paint(conn, xid(popup.id), area, &mut image).ok();
+    for &Rect { x, y, width, height } in parts {
+        let part = ScreenRect { x: area.x + x, y: area.y + y, width, height };
+        paint(conn, xid(window.id), area, part, &mut image)?;
+        for popup in popups {
+            // One that has closed since is rightly left out.
+            paint(conn, xid(popup.id), area, part, &mut image).ok();
+        }
     }
     Ok(image)
 }
 
-/// Paints the part of `window` that lies in `area` over `image`.
-fn paint(conn: &XConnection, window: Xid, area: ScreenRect, image: &mut Image) -> XResult {
+/// Paints what `window` has in `part` over `image`, which shows `area`.
+fn paint(
+    conn: &XConnection,
+    window: Xid,
+    area: ScreenRect,
+    part: ScreenRect,
+    image: &mut Image,
+) -> XResult {
     let rect = conn.rect_of(window)?;
-    let (left, top) = (rect.x.max(area.x), rect.y.max(area.y));
-    let width = (rect.x + rect.width).min(area.x + area.width) - left;
-    let height = (rect.y + rect.height).min(area.y + area.height) - top;
-    if width <= 0 || height <= 0 {
-        return Ok(());
-    }
+    let shown = rect.intersection(area).and_then(|it| it.intersection(part));
+    let Some(ScreenRect { x: left, y: top, width, height }) = shown else { return Ok(()) };
 
     let border = i32::from(conn.get_geometry(window)?.reply()?.border_width);
     let (x, y) = ((left - rect.x + border) as i16, (top - rect.y + border) as i16);

@@ -106,6 +106,7 @@ impl WindowSystem for Display {
         for window in self.conn.toplevels_of(windows.app.pid)? {
             unless_gone(windows.app.watch(&self.events, window))?;
         }
+        self.conn.toplevels()?.last().inspect(|&&top| windows.app.note_uncovered(top));
         Ok(Arc::new(windows))
     }
 }
