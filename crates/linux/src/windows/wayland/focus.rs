@@ -30,11 +30,20 @@ struct State {
 
 struct Borrowed {
     by: Pid,
+    /// The app that the borrower shows a dialog for. It gets the focus when that closes.
+    on_behalf_of: Option<Pid>,
     /// The person's window, unless it is the borrower's.
     window: Option<u64>,
     /// Where the pointer goes back to, if it was moved.
     pointer: Option<ScreenPoint>,
     until: Instant,
+}
+
+impl Borrowed {
+    /// No window has the focus for a moment when a dialog closes.
+    fn has_focus(&self, scene: &Scene) -> bool {
+        scene.focused_pid().is_none_or(|pid| pid == self.by || Some(pid) == self.on_behalf_of)
+    }
 }
 
 /// What a borrower does with the person's seat.
@@ -75,7 +84,7 @@ impl Focus {
         let mut state = stop.lock(&self.state)?;
         let scene = self.compositor.scene()?;
         let persons = scene.focused().filter(|window| window.pid != by);
-        let earlier = state.borrowed.take().filter(|earlier| is_with(&scene, earlier.by));
+        let earlier = state.borrowed.take().filter(|earlier| earlier.has_focus(&scene));
         let (window, pointer) =
             earlier.map_or((persons.map(|window| window.id), None), |it| (it.window, it.pointer));
         // If its place is unknown, it at least mustn't draw the focus to another window.
@@ -85,7 +94,10 @@ impl Focus {
         self.compositor.keep_behind(by, Duration::ZERO)?;
         let outcome = work();
         let keep_for = if outcome.is_ok() { usage.keep_for } else { Duration::ZERO };
-        state.borrowed = Some(Borrowed { by, window, pointer, until: Instant::now() + keep_for });
+        let owners = scene.native_of(by).filter_map(|own| scene.find(own.parent?));
+        let on_behalf_of = owners.map(|owner| owner.pid).rfind(|&pid| pid != by);
+        let until = Instant::now() + keep_for;
+        state.borrowed = Some(Borrowed { by, on_behalf_of, window, pointer, until });
         state.seen = Some(by);
         let given_back = self.give_back_if_due(&mut state);
         outcome.and_then(|value| given_back.map(|()| value))
@@ -143,7 +155,7 @@ impl Focus {
         let Some(borrowed) = state.borrowed.take() else { return Ok(()) };
         let (scene, now) = (self.compositor.scene()?, Instant::now());
         // If the person has gone elsewhere meanwhile, that is where they want to be.
-        if !is_with(&scene, borrowed.by) {
+        if !borrowed.has_focus(&scene) {
             return Ok(());
         }
         let has_popup = scene.popups_of(borrowed.by).next().is_some();
@@ -170,9 +182,4 @@ impl Focus {
         }
         moved
     }
-}
-
-/// No window has the focus for a moment when a dialog closes.
-fn is_with(scene: &Scene, pid: Pid) -> bool {
-    scene.focused_pid().is_none_or(|focused| focused == pid)
 }
