@@ -140,6 +140,19 @@ def test_a_name_is_taken_at_its_word(open_probe, js, fails):
 
 
 @wide
+@pytest.mark.parametrize("toolkit", NATIVE)
+def test_a_quick_return_to_a_field_is_no_double_click(open_probe, js, toolkit):
+    probe = open_probe(toolkit)
+    js("""
+        await app.setValue("First", "a");
+        const [first, second] = [await app.find("First"), await app.find("Second")];
+        for (const field of [first, second, first]) await app.click(field.index);
+        await app.typeText("d");
+    """)
+    probe.wait("First", "change", value="ad")
+
+
+@wide
 @pytest.mark.parametrize("toolkit", [*NATIVE, "chromium"])
 def test_keys_never_follow_another_sessions_focus(open_probe, js, fails, toolkit):
     probe = open_probe(toolkit, page="office")

@@ -279,7 +279,8 @@ impl Mirror {
     }
 
     /// A page reports neither children that change places, nor all that are replaced, nor those that
-    /// come inside a wrapper which the tree leaves out.
+    /// come inside a wrapper which the tree leaves out. Nor does a window that gets its content back
+    /// after a modal dialog.
     fn changed_containers(&mut self, elements: &dyn Elements) -> Result<Vec<NodeId>> {
         use Role::*;
         if self.dirty.everything
@@ -310,7 +311,9 @@ impl Mirror {
                 && self.tree.ancestors(node.id).any(|above| above.role == Document)
                     | (node.role == Document)
         };
-        let containers = self.tree.shown().filter(is_container).take(MOST_CHECKED);
+        let is_near_top = |node: &Node| self.tree.ancestors(node.id).nth(2).is_none();
+        let containers = self.tree.shown().filter(|it| is_near_top(it) || is_container(it));
+        let containers = containers.take(MOST_CHECKED);
         let as_read = containers.filter_map(|it| self.raw.get(&it.id)).map(|it| &**it);
         elements.with_other_children(&Vec::from_iter(as_read))
     }

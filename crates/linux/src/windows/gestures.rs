@@ -10,7 +10,8 @@ use parking_lot::Mutex;
 use super::geometry::ScreenPoint;
 
 /// Toolkits count presses this close in time and place as one double click.
-const DOUBLE_CLICK: (Duration, i32) = (Duration::from_millis(510), 16);
+const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(510);
+const DOUBLE_CLICK_DISTANCE: i32 = 16;
 const DRAG_STEP: i32 = 12;
 const MOST_STEPS_A_LEG: i32 = 8;
 
@@ -24,29 +25,30 @@ pub fn points_of(gesture: &Gesture) -> &[Point] {
     }
 }
 
+/// A widget may count its own presses, whatever was pressed in between.
 #[derive(Default)]
-pub struct LastPress(Mutex<Option<(ScreenPoint, Button, Instant)>>);
+pub struct RecentPresses(Mutex<Vec<(ScreenPoint, Button, Instant)>>);
 
-impl LastPress {
+impl RecentPresses {
     pub fn note(&self, at: ScreenPoint, button: Button) {
-        *self.0.lock() = Some((at, button, Instant::now()));
+        let mut presses = self.0.lock();
+        presses.retain(|(.., when)| when.elapsed() < DOUBLE_CLICK_TIME);
+        presses.push((at, button, Instant::now()));
     }
 
-    pub fn forget(&self) {
-        self.0.lock().take();
+    pub fn forget(&self, at: ScreenPoint) {
+        self.0.lock().retain(|(point, ..)| point.distance(at) > DOUBLE_CLICK_DISTANCE);
     }
 
     /// Waits until a press there would be no double click. Only time ends a run of clicks in every
     /// toolkit.
     pub fn wait_out(&self, at: ScreenPoint, button: Button, stop: &Stop) -> Result<()> {
-        let (time, distance) = DOUBLE_CLICK;
-        let last = *self.0.lock();
-        match last {
-            Some((point, same, when)) if same == button && point.distance(at) <= distance => {
-                stop.sleep(time.saturating_sub(when.elapsed()))
-            }
-            _ => Ok(()),
-        }
+        let last = self.0.lock().iter().copied().rfind(|&(point, same, _)| {
+            same == button && point.distance(at) <= DOUBLE_CLICK_DISTANCE
+        });
+        last.map_or(Ok(()), |(.., when)| {
+            stop.sleep(DOUBLE_CLICK_TIME.saturating_sub(when.elapsed()))
+        })
     }
 }
 

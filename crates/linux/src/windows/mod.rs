@@ -15,7 +15,7 @@ pub mod x11;
 use active::active_among;
 pub use combined::Combined;
 pub use geometry::{Geometry, ScreenPoint, ScreenRect};
-use gestures::{LastPress, drag_path, pause_at, points_of};
+use gestures::{RecentPresses, drag_path, pause_at, points_of};
 use system::APPROVAL_CHOICES;
 pub use system::{
     AFTER_ACTION, AFTER_LAUNCH, AppContext, AppWindows, InputTraits, ReportedWindow, WheelNotch,

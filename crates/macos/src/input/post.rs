@@ -57,7 +57,7 @@ impl HeldInputs<'_> {
             let moved = |from: f64, to: f64| (to.round() - from.round()) as i64;
             self.destination.delta = (moved(from.x, at.x), moved(from.y, at.y));
             if motion == Motion::Down {
-                let last = self.system.last_press_number().max(self.destination.press_number);
+                let last = self.system.presses_number().max(self.destination.press_number);
                 self.destination.press_number = last + 1;
             }
         }

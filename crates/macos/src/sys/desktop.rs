@@ -84,7 +84,7 @@ impl System for Desktop {
         SKYLIGHT.as_ref().is_some_and(|skylight| skylight.post_record(pid, record))
     }
 
-    fn last_press_number(&self) -> i64 {
+    fn presses_number(&self) -> i64 {
         events::press_count()
     }
 

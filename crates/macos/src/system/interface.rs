@@ -34,7 +34,7 @@ pub trait System: Send + Sync {
     /// Hands a window-server record to that app alone. False if it couldn't be sent.
     fn post_record(&self, pid: Pid, record: &EventRecord) -> bool;
     /// No press of a mouse button has had a higher `kCGMouseEventNumber`.
-    fn last_press_number(&self) -> i64;
+    fn presses_number(&self) -> i64;
     fn pointer(&self) -> Option<ScreenPoint>;
     fn warp_pointer(&self, to: ScreenPoint);
     fn pasteboard(&self) -> &dyn Pasteboard;

@@ -131,7 +131,7 @@ impl System for FakeSystem {
         true
     }
 
-    fn last_press_number(&self) -> i64 {
+    fn presses_number(&self) -> i64 {
         40
     }
 

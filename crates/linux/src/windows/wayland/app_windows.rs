@@ -12,7 +12,7 @@ use super::compositor::{Compositor, Kind, Scene, Surface, window_gone};
 use super::focus::{Focus, Use};
 use super::sender::{GestureSender, await_idle};
 use crate::windows::{
-    AppContext, AppWindows, Geometry, LastPress, ScreenRect, active_among, points_of,
+    AppContext, AppWindows, Geometry, RecentPresses, ScreenRect, active_among, points_of,
 };
 
 const NO_BACKGROUND: &str =
@@ -30,13 +30,13 @@ pub struct NativeWindows {
     focus: Arc<Focus>,
     /// The windows in the order in which they last opened, had the focus or were acted on.
     recent: Mutex<Vec<WindowId>>,
-    last_press: LastPress,
+    presses: RecentPresses,
 }
 
 impl NativeWindows {
     pub fn new(app: AppContext, compositor: Arc<dyn Compositor>, focus: Arc<Focus>) -> Self {
-        let (recent, last_press) = Default::default();
-        NativeWindows { app, compositor, focus, recent, last_press }
+        let (recent, presses) = Default::default();
+        NativeWindows { app, compositor, focus, recent, presses }
     }
 
     fn own<'a>(&self, scene: &'a Scene, window: WindowId) -> Result<&'a Surface> {
@@ -90,11 +90,11 @@ impl NativeWindows {
             Gesture::Click { at, button, count, modifiers, hold, may_repeat, .. } => {
                 let at = area.to_screen(*at);
                 if *may_repeat {
-                    self.last_press.forget();
+                    self.presses.forget(at);
                 }
-                self.last_press.wait_out(at, *button, stop)?;
+                self.presses.wait_out(at, *button, stop)?;
                 let clicked = sender.click(at, *button, *count, modifiers, *hold);
-                self.last_press.note(at, *button);
+                self.presses.note(at, *button);
                 sent(clicked)
             }
             Gesture::Hover { at } => sent(sender.hover(area.to_screen(*at))),

@@ -18,7 +18,7 @@ impl GestureSender<'_> {
         match gesture {
             Gesture::Click { button, count, modifiers, hold, may_repeat, under_popups, .. } => {
                 if *may_repeat {
-                    self.app.last_press.forget();
+                    self.app.presses.forget(points[0]);
                 }
                 let sender = GestureSender { reaches_popups: !under_popups, ..*self };
                 sender.click(points[0], *button, *count, modifiers, *hold)

@@ -35,7 +35,7 @@ impl GestureSender<'_> {
         modifiers: &[Modifier],
         hold: Duration,
     ) -> XResult {
-        self.app.last_press.wait_out(at, button, self.stop)?;
+        self.app.presses.wait_out(at, button, self.stop)?;
         self.holding(modifiers, || {
             let target = self.pointing(&[at], STAY_AFTER_GESTURE, |devices, target| {
                 for _ in 1..count {
@@ -108,7 +108,7 @@ impl GestureSender<'_> {
     pub fn drag(&self, corners: &[ScreenPoint]) -> XResult {
         let path = drag_path(corners);
         let Some(mut at) = path.first().copied() else { return Ok(()) };
-        self.app.last_press.wait_out(at, Button::Left, self.stop)?;
+        self.app.presses.wait_out(at, Button::Left, self.stop)?;
         let target = self.pointing(&path, STAY_AFTER_GESTURE, |devices, target| {
             target.button(devices, BUTTON_PRESS_EVENT, number_of(Button::Left), at)
         })?;
@@ -126,7 +126,7 @@ impl GestureSender<'_> {
     }
 
     fn release(&self, target: PressTarget, button: Button, at: ScreenPoint) -> XResult {
-        self.app.last_press.note(at, button);
+        self.app.presses.note(at, button);
         self.finally(|devices| {
             if let Some((_, until)) = &mut devices.holes {
                 *until = Instant::now() + STAY_AFTER_GESTURE;

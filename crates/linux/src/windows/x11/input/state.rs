@@ -9,7 +9,7 @@ use super::app_devices::AppInputDevices;
 use crate::windows::x11::cleanup::UndoLog;
 use crate::windows::x11::devices::Seat;
 use crate::windows::x11::server::{Pings, XConnection, XResult};
-use crate::windows::{AppContext, InputTraits, LastPress};
+use crate::windows::{AppContext, InputTraits, RecentPresses};
 
 pub struct DisplayInput {
     pub conn: Arc<XConnection>,
@@ -67,7 +67,7 @@ pub struct AppInput {
     pub devices: Mutex<Option<AppInputDevices>>,
     /// Held for a whole gesture.
     pub gesture_lock: Mutex<()>,
-    pub(super) last_press: LastPress,
+    pub(super) presses: RecentPresses,
 }
 
 impl AppInput {
@@ -77,7 +77,7 @@ impl AppInput {
             input_traits: Arc::clone(&app.input_traits),
             devices: Mutex::default(),
             gesture_lock: Mutex::default(),
-            last_press: LastPress::default(),
+            presses: RecentPresses::default(),
         }
     }
 }
