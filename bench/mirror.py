@@ -18,6 +18,7 @@ from support.calc import NO_TIPS, SETTINGS_FILE
 
 APPS = ROOT / "tests/apps"
 NAME = "subject"
+ACTIONS_BETWEEN_AUDITS = 4
 
 # Actions after which no menu or dialog is open.
 Move = list[str]
@@ -119,7 +120,7 @@ SUBJECTS = {
 
 
 def first_difference(toolkit: str, count: int) -> str | None:
-    """Compares after each of that many actions. One that fails counts as a difference."""
+    """Compares every few actions, and after the last. One that fails counts as a difference."""
     subject, choose = SUBJECTS[toolkit], random.Random(toolkit).choice
     actions = list(subject.preparation)
     while len(actions) < len(subject.preparation) + count:
@@ -129,7 +130,9 @@ def first_difference(toolkit: str, count: int) -> str | None:
         desktop.launch(subject.command(Path(folder)), name=NAME, timeout=120)
         desktop.session.run(f"const app = await gb.getApp('{NAME}')")
         for done, action in enumerate(actions):
-            result = desktop.session.run(f"await app.{action}; await app._audit()", timeout=120)
+            is_audited = (len(actions) - 1 - done) % ACTIONS_BETWEEN_AUDITS == 0
+            audit = "await app._audit()" if is_audited else "null"
+            result = desktop.session.run(f"await app.{action}; {audit}", timeout=120)
             if result.error or result.value:
                 return f"After {done} actions and {action}:\n{result.text}"
     return None

@@ -7,9 +7,9 @@ import pytest
 
 from apps import Probe, form
 from bench import mirror
+from bench.mirror import ACTIONS_BETWEEN_AUDITS
 
 ACTIONS = 500
-ACTIONS_BETWEEN_AUDITS = 4
 
 
 class Moves:

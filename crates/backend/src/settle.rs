@@ -118,6 +118,10 @@ pub fn settle(
     // An app that never rests must not be waited for twice.
     let is_over = is_whole || mode == ReadMode::FirstChange || !settled;
     action.filter(|_| is_over).into_iter().for_each(|action| changes.mark_settled(action));
+    // A query's read comes before its action, which need not wait for the same thing again.
+    if mode == ReadMode::ForTarget && action == changes.last_activity().action {
+        changes.mark_confirmed();
+    }
     Ok(settled)
 }
 

@@ -60,7 +60,7 @@ pub struct LastActivity {
     pub windows_changed: Instant,
     /// The start and end of the last action, until its effect has been waited out.
     pub action: Option<(Instant, Instant)>,
-    /// That action has read its effect back.
+    /// That action has read its effect back, or the app's first reaction to it has been waited for.
     pub is_confirmed: bool,
 }
 
