@@ -5,7 +5,8 @@ use std::os::unix::fs::FileExt;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::Pid;
+use glovebox_backend::Stop;
+use glovebox_protocol::{Pid, Result};
 
 /// The state of a process's main thread.
 pub struct Stat {
@@ -77,6 +78,16 @@ fn is_runnable(thread: u32) -> bool {
 /// Whether its main thread, or that of a process below it, is at work.
 pub fn is_running(pid: Pid) -> bool {
     family(pid).any(is_runnable)
+}
+
+/// Returns once it no longer `is_running`, or has been for half a second.
+pub fn await_asleep(pid: Pid, stop: &Stop) -> Result<()> {
+    const AT_MOST: Duration = Duration::from_millis(500);
+    let start = Instant::now();
+    while is_running(pid) && start.elapsed() < AT_MOST {
+        stop.sleep(Duration::from_millis(1))?;
+    }
+    Ok(())
 }
 
 /// Sleeps that long, or until no thread of it or of a process below it can run. Whatever was passing

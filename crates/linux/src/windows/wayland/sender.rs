@@ -1,12 +1,12 @@
 //! What every gesture needs on its way to the window in front.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_backend::Stop;
 use glovebox_protocol::{Error, ErrorKind, Pid, Result};
 
 use super::compositor::{Compositor, Devices, Surface};
-use crate::process::is_running;
+use crate::process::await_asleep;
 
 pub struct GestureSender<'a> {
     pub compositor: &'a dyn Compositor,
@@ -52,11 +52,6 @@ impl GestureSender<'_> {
 /// Only the compositor can ping a Wayland client, so this waits until the app is asleep.
 pub fn await_idle(pid: Pid, stop: &Stop) -> Result<()> {
     const ONE_FRAME: Duration = Duration::from_millis(17);
-    const AT_MOST: Duration = Duration::from_millis(500);
     stop.sleep(ONE_FRAME)?;
-    let start = Instant::now();
-    while is_running(pid) && start.elapsed() < AT_MOST {
-        stop.sleep(Duration::from_millis(2))?;
-    }
-    Ok(())
+    await_asleep(pid, stop)
 }

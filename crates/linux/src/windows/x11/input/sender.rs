@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::app_devices::AppInputDevices;
 use super::state::{AppInput, DisplayInput};
-use crate::process::is_running;
+use crate::process::{await_asleep, is_running};
 use crate::windows::x11::server::{XError, XResult, Xid};
 
 pub struct GestureSender<'a> {
@@ -91,12 +91,7 @@ impl GestureSender<'_> {
 
     /// A browser answers a ping before its page has seen the input.
     pub fn await_idle(&self) -> XResult {
-        const AT_MOST: Duration = Duration::from_millis(500);
         self.await_app()?;
-        let start = Instant::now();
-        while is_running(self.app.pid) && start.elapsed() < AT_MOST {
-            self.stop.sleep(Duration::from_millis(1))?;
-        }
-        Ok(())
+        Ok(await_asleep(self.app.pid, self.stop)?)
     }
 }
