@@ -140,6 +140,22 @@ def test_a_name_is_taken_at_its_word(open_probe, js, fails):
 
 
 @wide
+def test_qt_keeps_its_focus_after_a_menu_closes(open_probe, js):
+    probe = open_probe("qt6")
+    for number in range(8):
+        js(f"""
+            await app.click("Name");
+            await app.click({{role: "menu", name: "File"}});
+            await app.pressKey("Escape");
+            await sleep(200);
+            await app.pressKey("Escape");
+            await app.pressKey("ctrl+a");
+            await app.typeText("{number}");
+        """)
+        probe.wait("entry", "change", value=str(number), timeout=5)
+
+
+@wide
 @pytest.mark.parametrize("toolkit", NATIVE)
 def test_a_quick_return_to_a_field_is_no_double_click(open_probe, js, toolkit):
     probe = open_probe(toolkit)

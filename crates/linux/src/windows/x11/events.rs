@@ -162,11 +162,13 @@ impl Display {
     /// Qt gives a popup the focus, and may not hear of its return. 100 ms later it takes itself to
     /// be inactive, which cancels a click that is under way.
     fn after_popup(&self, closed: Xid) -> XResult {
+        let is_popup = || Ok(self.conn.get_window_attributes(closed)?.reply()?.override_redirect);
         if let Some(app) = self.owner_of(closed)
-            && self.conn.get_window_attributes(closed)?.reply()?.override_redirect
+            // Qt 6 destroys a menu's window at once.
+            && unless_gone(is_popup())? != Some(false)
             && self.conn.popups_of(app.pid)?.is_empty()
             && let Some(devices) = &*app.input.devices.lock()
-            && let Some(window) = devices.window
+            && let Some(window) = devices.window.filter(|&window| window != closed)
         {
             devices.send_focus_event(FOCUS_IN_EVENT, window)?;
             devices.seat.conn.now()?;
