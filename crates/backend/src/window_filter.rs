@@ -13,7 +13,7 @@ pub enum WindowFilter {
 }
 
 impl WindowFilter {
-    pub fn admits(&self, title: &str) -> bool {
+    fn admits(&self, title: &str) -> bool {
         match self {
             WindowFilter::All => true,
             WindowFilter::Suite { own, others } => {
