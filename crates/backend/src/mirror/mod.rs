@@ -162,6 +162,8 @@ impl Mirror {
             (&self.dirty, self.walked.elapsed());
         let may_have_dropped_events = match reporting {
             Reporting::Everything if self.raw.is_empty() => true,
+            // A page may come with no report, and there is then none to ask whether it has.
+            Reporting::Everything if age > SILENT_COPY_LIFETIME && !self.tree.has_page() => true,
             Reporting::Everything => {
                 self.dirty.shows_activity() && self.has_scrolled(walk.elements)?
             }

@@ -149,6 +149,15 @@ fn a_toolkit_that_drops_events_is_walked_again_when_it_draws() {
 }
 
 #[test]
+fn a_page_that_comes_with_no_report_is_found() {
+    let (app, mut follower) = (Memory::with_leaves(1), Follower::new());
+    follower.read(&app);
+    app.edit(0, |node| node.role = Role::Document);
+    follower.mirrors.of(WindowId(1)).walked -= 2 * SILENT_COPY_LIFETIME;
+    assert_eq!(follower.read(&app).0.get(NodeId(0)).unwrap().role, Role::Document);
+}
+
+#[test]
 fn an_unreported_scroll_is_noticed_at_the_edge_of_the_view() {
     let (app, mut follower) = (Memory::with_leaves(100), Follower::new());
     let view = |shown: Range<u64>| {

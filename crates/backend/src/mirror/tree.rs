@@ -119,6 +119,10 @@ impl Tree {
         })
     }
 
+    pub fn has_page(&self) -> bool {
+        self.shown().any(|node| node.role == Role::Document && !node.children.is_empty())
+    }
+
     pub fn update_from(&self, earlier: Option<&Tree>) -> TreeUpdate {
         let mut update =
             TreeUpdate { root: self.root, whole: earlier.is_none(), ..TreeUpdate::default() };

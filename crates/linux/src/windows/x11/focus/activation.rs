@@ -1,5 +1,6 @@
 //! Bringing a window to the front on purpose.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use glovebox_backend::Stop;
@@ -9,6 +10,7 @@ use super::guard::FocusGuard;
 use crate::windows::x11::server::{FROM_PAGER, XError, XResult, Xid};
 
 const MANAGER_TIMEOUT: Duration = Duration::from_secs(3);
+const MISSED_AFTER: Duration = Duration::from_millis(500);
 const LOOK_AGAIN: Duration = Duration::from_millis(2);
 
 impl FocusGuard {
@@ -30,10 +32,21 @@ impl FocusGuard {
             let right = active == window || (stands_in && conn.pid_of(active)? == pid);
             Ok(right && self.lock().front == Some((active, pid)) && conn.is_viewable(window)?)
         };
-        let request = [FROM_PAGER, conn.now()?, 0, 0, 0];
-        let outcome = conn
-            .ask_manager(window, conn.atoms._NET_ACTIVE_WINDOW, request)
-            .and_then(|()| await_manager("bring the window to the front", stop, there));
+        let ask = || {
+            let request = [FROM_PAGER, conn.now()?, 0, 0, 0];
+            conn.ask_manager(window, conn.atoms._NET_ACTIVE_WINDOW, request)
+                .map(|()| Instant::now())
+        };
+        let outcome = ask().map(Cell::new).and_then(|asked| {
+            await_manager("bring the window to the front", stop, || {
+                // KWin waits for the focus to arrive, and may have missed that under our grab.
+                if asked.get().elapsed() > MISSED_AFTER && conn.has_focus(window)? {
+                    asked.set(ask()?);
+                    conn.repeat_focus()?;
+                }
+                there()
+            })
+        });
         self.set_activating(None)?;
         outcome
     }
