@@ -45,13 +45,15 @@ def test_a_file_is_chosen_in_the_background(stage, office, tmp_path):
     assert stage.person.active_window() == stage.cover_window
 
 
-def test_the_chooser_comes_with_the_diff_and_only_for_its_own_app(stage, office):
-    assert 'button "Cancel"' in stage.run("await office.click('Open')").text
+def test_the_chooser_is_a_window_of_its_own_app_alone(stage, office):
+    opened = stage.run("await office.click('Open'); void await office.waitFor('Cancel')")
+    assert 'window 1 "Open"' in opened.text
     chooser = stage.desktop.wait_for_window("^Open$")
     assert int(stage.person.xdotool("getwindowpid", chooser)) == stage.portal.pid
     assert stage.run(TITLES.format("office")).value == ["Office", "Open"]
     assert stage.run(TITLES.format("app")).value == [stage.probe.title]
-    assert 'window 0 "Office"' in stage.run("await office.click('Cancel')").text
+    closed = stage.run("await office.click('Cancel'); void await office.waitFor('Rotate')")
+    assert 'window 0 "Office"' in closed.text
     office.wait("Open", "file", value="")
 
 
