@@ -49,12 +49,12 @@ fn accept_button(tree: &Tree) -> Option<&Arc<Node>> {
 }
 
 impl CallContext<'_> {
-    pub(super) fn choose_file(&self, path: &str, timeout: Duration) -> Result<Acted> {
+    pub(super) fn choose_file(&self, path: &str) -> Result<Acted> {
         if !Path::new(path).is_absolute() || path.contains(char::is_control) {
             let cause = format!("{} is not a full path.", quote(path));
             return Err(Error::new(ErrorKind::Invalid, cause, r#"Give one that starts with "/"."#));
         }
-        let (dialog, tree) = self.file_dialog(timeout)?;
+        let (dialog, tree) = self.file_dialog()?;
         let known = self.windows.list()?;
         let entered = match self.windows.path_prompt_keys() {
             Some(chord) => self.enter_path_by_prompt(&dialog, chord, Path::new(path))?,
@@ -105,29 +105,22 @@ impl CallContext<'_> {
         self.click_on(&LiveElement::new(dialog, &tree, button))
     }
 
-    fn file_dialog(&self, timeout: Duration) -> Result<(Window, Arc<Tree>)> {
-        let started = Instant::now();
-        loop {
-            self.settle()?;
-            let window = self.window()?;
-            if window.dialog || window.modal || window.owner.is_some() {
-                let tree = self.engaged_tree(&window)?;
-                let is_roomy = window.width >= LEAST_SIZE.0 && window.height >= LEAST_SIZE.1;
-                let age = self.changes.last_activity().windows_changed.elapsed();
-                let has_none = is_roomy && tree.is_bare() && age >= TREE_COMES;
-                if has_none || tree.shown().any(|node| is_listing(node)) {
-                    return Ok((window, tree));
-                }
+    /// The helper asks again until its time is up, since another process may show the dialog.
+    fn file_dialog(&self) -> Result<(Window, Arc<Tree>)> {
+        self.settle()?;
+        let window = self.window()?;
+        if window.dialog || window.modal || window.owner.is_some() {
+            let tree = self.engaged_tree(&window)?;
+            let is_roomy = window.width >= LEAST_SIZE.0 && window.height >= LEAST_SIZE.1;
+            let age = self.changes.last_activity().windows_changed.elapsed();
+            let has_none = is_roomy && tree.is_bare() && age >= TREE_COMES;
+            if has_none || tree.shown().any(|node| is_listing(node)) {
+                return Ok((window, tree));
             }
-            if started.elapsed() >= timeout {
-                let cause =
-                    format!("The window {} is no Open or Save dialog.", quote(&window.title));
-                let hint =
-                    "Open one first. If another program shows it, use that program's handle.";
-                return Err(Error::new(ErrorKind::NotFound, cause, hint));
-            }
-            self.stop.sleep(5 * RECHECK)?;
         }
+        let cause = format!("The window {} is no Open or Save dialog.", quote(&window.title));
+        let hint = "Open one first. If another program shows it, use that program's handle.";
+        Err(Error::new(ErrorKind::NotFound, cause, hint))
     }
 
     /// The prompt takes only what exists, so a new file's name goes into the dialog's own field.

@@ -110,9 +110,7 @@ impl CallContext<'_> {
             Action::Drag { path } => self.drag(&self.pointer_targets(action.into(), path, seen)?),
             Action::SetValue { element, value } => self.set_value(&ready(element)?, value),
             Action::SetTable { element, rows, at } => self.set_table(&ready(element)?, rows, *at),
-            Action::ChooseFile { path, timeout_ms } => {
-                self.choose_file(path, Duration::from_millis(*timeout_ms))
-            }
+            Action::ChooseFile { path, .. } => self.choose_file(path),
             Action::Focus { element } => self.focus(&ready(element)?),
             Action::SelectText { element, text, prefix, suffix, selection } => {
                 self.select_text(&ready(element)?, [prefix, text, suffix], *selection)

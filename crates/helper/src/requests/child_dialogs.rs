@@ -25,14 +25,13 @@ impl Call<'_> {
         if matches!(call, AppCall::Act(_) | AppCall::Menu { .. }) {
             self.apps().note_action(app.pid);
         }
-        let AppCall::Act(Action::ChooseFile { path, timeout_ms }) = call else {
+        let AppCall::Act(Action::ChooseFile { timeout_ms, .. }) = call else {
             return self.drive_owner(handle, app, window, call);
         };
         // The dialog that it waits for may come from any of the processes.
-        let at_once = AppCall::Act(Action::ChooseFile { path: path.clone(), timeout_ms: 0 });
         let (started, timeout) = (Instant::now(), Duration::from_millis(*timeout_ms));
         loop {
-            match self.drive_owner(handle, app, window, &at_once) {
+            match self.drive_owner(handle, app, window, call) {
                 Err(error) if error.kind == ErrorKind::NotFound && started.elapsed() < timeout => {
                     self.stop().sleep(4 * POLL)?;
                 }
