@@ -119,8 +119,8 @@ SUBJECTS = {
 }
 
 
-def first_difference(toolkit: str, count: int) -> str | None:
-    """Compares every few actions, and after the last. One that fails counts as a difference."""
+def first_difference(toolkit: str, count: int, every: int = 1) -> str | None:
+    """Compares after `every` actions, and after the last. One that fails counts as a difference."""
     subject, choose = SUBJECTS[toolkit], random.Random(toolkit).choice
     actions = list(subject.preparation)
     while len(actions) < len(subject.preparation) + count:
@@ -130,7 +130,7 @@ def first_difference(toolkit: str, count: int) -> str | None:
         desktop.launch(subject.command(Path(folder)), name=NAME, timeout=120)
         desktop.session.run(f"const app = await gb.getApp('{NAME}')")
         for done, action in enumerate(actions):
-            is_audited = (len(actions) - 1 - done) % ACTIONS_BETWEEN_AUDITS == 0
+            is_audited = (len(actions) - 1 - done) % every == 0
             audit = "await app._audit()" if is_audited else "null"
             result = desktop.session.run(f"await app.{action}; {audit}", timeout=120)
             if result.error or result.value:
@@ -146,7 +146,7 @@ def main() -> int:
     differed = False
     with product.own_home():
         for toolkit in options.toolkit or SUBJECTS:
-            difference = first_difference(toolkit, options.actions)
+            difference = first_difference(toolkit, options.actions, ACTIONS_BETWEEN_AUDITS)
             print(f"{toolkit}: {difference or 'equal'}", flush=True)
             differed |= difference is not None
     return int(differed)
