@@ -18,7 +18,12 @@ pub fn decide(apps: &dyn Apps, home: &Path, name: &str, decision: Decision) -> R
     let verb = if decision == Decision::Allow { "Allowed" } else { "Denied" };
     let several = |error| Error { kind: ErrorKind::Invalid, ..error };
     let (id, line) = match lookup::installed(apps, &installed, name).map_err(several)? {
-        Some(app) => (app.id.clone(), format!("{verb} {}.", lookup::describe(&app))),
+        Some(app) => {
+            if let Some(id) = &app.program_id {
+                Approvals::record(home, id, decision)?;
+            }
+            (app.id.clone(), format!("{verb} {}.", lookup::describe(&app)))
+        }
         None => {
             let nearest = lookup::nearest(name, &installed);
             (name.into(), format!("{verb} {name:?}, which is no installed app's id. {nearest}"))

@@ -21,6 +21,9 @@ pub struct Identity {
     pub executable: PathBuf,
     /// What its desktop entry or bundle files it under, such as `TerminalEmulator`.
     pub categories: Vec<String>,
+    /// The id that its program has alone, if the app is a script that hands over to that program.
+    /// A decision on either id holds.
+    pub program_id: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -18,10 +18,11 @@ pub enum Verdict {
 impl Verdict {
     /// Only its id can allow an app. Its executable's name, which anyone can choose, may deny it.
     pub fn of(app: &Identity, approvals: &Approvals) -> Verdict {
-        let denied = |name| approvals.get(name) == Some(Decision::Deny);
-        match approvals.get(&app.id) {
-            Some(Decision::Allow) => Verdict::Allowed,
-            _ if denied(&app.id) || denied(executable_name(app)) => Verdict::Denied,
+        let of_program = app.program_id.as_deref().and_then(|id| approvals.get(id));
+        match [approvals.get(&app.id), of_program] {
+            decisions if decisions.contains(&Some(Decision::Deny)) => Verdict::Denied,
+            decisions if decisions.contains(&Some(Decision::Allow)) => Verdict::Allowed,
+            _ if approvals.get(executable_name(app)) == Some(Decision::Deny) => Verdict::Denied,
             _ => block_list::kind(app).map_or(Verdict::Undecided, Verdict::Blocked),
         }
     }

@@ -10,8 +10,8 @@ use crate::lookup::{describe, executable_name};
 use crate::policy::Verdict;
 use crate::store::{Approvals, Config, Decision, LogEntry};
 
-fn refusal(app: &Identity, cause: String) -> Error {
-    let id = app.id.replace(char::is_control, "?");
+fn refusal(id: &str, cause: String) -> Error {
+    let id = id.replace(char::is_control, "?");
     let id = shlex::try_quote(&id).unwrap_or_default();
     Error::new(ErrorKind::Denied, cause, format!("The person can allow it: glovebox allow {id}"))
 }
@@ -33,10 +33,15 @@ impl Call<'_> {
                 "The desktop portal's dialogs ask for consent, and are for the person alone.";
             return Err(Error::new(ErrorKind::Denied, cause, "Ask the person to answer it."));
         }
-        let refuse = |why: &str| Err(refusal(app, format!("{:?} {why}.", app.name)));
-        match Verdict::of(app, &Approvals::load(&self.service.home)?) {
+        let refuse = |why: &str| Err(refusal(&app.id, format!("{:?} {why}.", app.name)));
+        let approvals = Approvals::load(&self.service.home)?;
+        match Verdict::of(app, &approvals) {
             Verdict::Allowed => Ok(true),
-            Verdict::Denied => refuse("is denied"),
+            Verdict::Denied => {
+                let is_denied = |id: &&String| approvals.get(id) == Some(Decision::Deny);
+                let id = app.program_id.as_ref().filter(is_denied).unwrap_or(&app.id);
+                Err(refusal(id, format!("{:?} is denied.", app.name)))
+            }
             Verdict::Blocked(kind) => refuse(&format!("is blocked because it is a {kind}")),
             Verdict::Undecided => match self.session.answers.get(&app.id.to_lowercase()) {
                 Some(Answer::Deny) => refuse("was denied by the person for this session"),
@@ -78,7 +83,8 @@ impl Call<'_> {
         let entry = LogEntry { app: app.id.clone(), action: "approval", ..LogEntry::default() };
         self.log(started, LogEntry { detail: Some(detail.into()), ..entry });
 
-        let unanswered = |why| refusal(app, format!("{:?} needs approval, and {why}", app.name));
+        let unanswered =
+            |why| refusal(&app.id, format!("{:?} needs approval, and {why}", app.name));
         match answer {
             Ok(Some(Answer::AlwaysAllow)) => {
                 Approvals::record(&service.home, &app.id, Decision::Allow)?;

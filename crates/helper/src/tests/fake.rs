@@ -18,9 +18,9 @@ pub fn identity(id: &str, name: &str, executable: &str, category: &str) -> Ident
     Identity {
         id: id.into(),
         name: name.into(),
-        aliases: Vec::new(),
         executable: format!("/usr/bin/{executable}").into(),
         categories: vec![category.into()],
+        ..Identity::default()
     }
 }
 

@@ -1,6 +1,6 @@
 use std::sync::atomic::Ordering::SeqCst;
 
-use glovebox_backend::Answer;
+use glovebox_backend::{Answer, Identity};
 
 use super::*;
 use crate::commands::decide;
@@ -94,6 +94,19 @@ fn a_terminal_is_blocked_until_it_is_allowed() {
     assert_eq!((helper.asked(), helper.desktop.launches.load(SeqCst)), (0, 0));
     helper.decide("shell", Decision::Allow);
     client.get("shell").unwrap();
+}
+
+#[test]
+fn a_decision_on_the_program_behind_a_script_holds_for_its_app() {
+    let helper = Helper::personal();
+    let program_id = Some("org.draw.Main".into());
+    let pid = helper.desktop.start(Identity { program_id, ..identity("draw", "Draw", "d", "") });
+    helper.decide("org.draw.Main", Decision::Allow);
+    helper.client().type_text(pid, "x").unwrap();
+    helper.decide("draw", Decision::Allow);
+    helper.decide("org.draw.Main", Decision::Deny);
+    let error = message(helper.client().type_text(pid, "y"));
+    assert!(error.ends_with("glovebox allow org.draw.Main"), "{error}");
 }
 
 #[test]

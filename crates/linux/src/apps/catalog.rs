@@ -22,6 +22,8 @@ pub struct InstalledApp {
     identity: Identity,
     /// What it always passes to its program, such as `--calc`.
     arguments: Vec<String>,
+    /// If its program is a shell script, the words of the commands that it hands over to.
+    handover: Vec<String>,
 }
 
 #[derive(Default)]
@@ -83,8 +85,10 @@ impl InstalledApp {
             categories: categories.into_iter().map(String::from).collect(),
             executable,
             id,
+            program_id: None,
         };
-        Some(InstalledApp { listed: !source.no_display(), source, identity, arguments })
+        let handover = program::handover_words(&identity.executable);
+        Some(InstalledApp { listed: !source.no_display(), source, identity, arguments, handover })
     }
 }
 
@@ -138,11 +142,23 @@ impl Entries {
                 || (snap(&entry.source).is_some() && path.starts_with(launcher))
                 || program::is_started_by(path, launcher)
         };
-        let best = self.entries.iter().filter(runs).min_by_key(|entry| {
+        let misfit = |entry: &&InstalledApp| {
             let given = entry.arguments.iter().filter(|word| arguments.contains(word)).count();
             (entry.arguments.len() - given, !entry.listed, Reverse(given), entry.identity.id.len())
-        });
-        best.map_or_else(|| self.unlisted(path), |entry| self.identity(entry))
+        };
+        if let Some(entry) = self.entries.iter().filter(runs).min_by_key(misfit) {
+            return self.identity(entry);
+        }
+        let own = self.unlisted(path);
+        // A program with a command of its own is more than a part of the app that runs it.
+        let is_part = Path::new(&own.id) == path;
+        let names_it = |entry: &&InstalledApp| is_part && entry.handover.contains(&own.id);
+        let Some(entry) = self.entries.iter().filter(names_it).min_by_key(misfit) else {
+            return own;
+        };
+        let mut app = self.identity(entry);
+        app.aliases.extend(own.aliases);
+        Identity { executable: own.executable, program_id: Some(own.id), ..app }
     }
 
     /// Its name is its id only if that name leads to it alone. Else its path is, so that allowing
@@ -160,7 +176,7 @@ impl Entries {
                 .into_iter()
                 .collect(),
             executable: path.into(),
-            categories: Vec::new(),
+            ..Identity::default()
         }
     }
 }

@@ -99,6 +99,7 @@ impl Apps for LinuxApps {
             // Its name may block it, but can't win it another app's approval.
             identity.aliases.push(identity.id.clone());
             identity.id.insert_str(0, "unverified:");
+            identity.program_id = None;
         }
         Some(RunningApp { pid, started: process.started, identity })
     }

@@ -72,6 +72,28 @@ pub fn is_started_by(executable: &Path, launcher: &Path) -> bool {
     plain == name(launcher) || (launcher.parent() == Some(folder) && name(folder) == plain)
 }
 
+/// The words of a shell script's lines that hand over to another program: a path with its links
+/// followed, or anything else as it is, such as a Java class.
+pub fn handover_words(launcher: &Path) -> Vec<String> {
+    let read = |bytes| {
+        let mut head = String::new();
+        File::open(launcher).ok()?.take(bytes).read_to_string(&mut head).ok().map(|_| head)
+    };
+    let script = (read(2).as_deref() == Some("#!")).then(|| read(1 << 16)).flatten();
+    let script = script.filter(|it| it.lines().next().is_some_and(|line| line.contains("sh")));
+    let hands_over = |line: &&str| {
+        !line.starts_with('#')
+            && (line.starts_with("exec ")
+                || ["$@", "${@}", "$*"].iter().any(|all| line.contains(all)))
+    };
+    let lines = script.as_deref().unwrap_or_default().lines().map(str::trim).filter(hands_over);
+    let resolved = |word: String| {
+        let path = word.starts_with('/').then(|| Path::new(&word).canonicalize().ok()).flatten();
+        path.map_or(word, |path| path.to_string_lossy().into())
+    };
+    lines.filter_map(shlex::split).flatten().map(resolved).collect()
+}
+
 pub fn is_graphical(path: &Path) -> bool {
     let mut head = Vec::new();
     let read = File::open(path).and_then(|file| file.take(2 << 20).read_to_end(&mut head));

@@ -88,6 +88,24 @@ fn arguments_choose_among_the_entries_of_a_wrapped_program() {
 }
 
 #[test]
+fn a_program_is_the_app_whose_script_hands_over_to_it() {
+    let fixture = Fixture::new(&[("paint", "Exec=$DIR/paint %U"), ("draw", "Exec=$DIR/draw")]);
+    let [main, helper] = ["main.py", "helper.py"].map(|name| fixture.script(name, ""));
+    let (main, helper) = (main.to_str().unwrap(), helper.to_str().unwrap());
+    let script =
+        format!("#!/bin/sh\n# exec {helper}\n{helper}\nexec python3 '{main}' | /bin/cat\n");
+    fixture.script("paint", &script);
+    fixture.script("draw", "#!/bin/bash\r\n  run_java org.draw.Main \"$@\"\r\n");
+    for (program, id) in [(main, "paint"), ("org.draw.Main", "draw")] {
+        let app = fixture.identify(program, &[]);
+        assert_eq!((&*app.id, app.program_id.as_deref()), (id, Some(program)));
+        assert_eq!(app.executable, Path::new(program));
+    }
+    assert_eq!(fixture.identify(helper, &[]).id, helper);
+    assert_eq!(fixture.identify(program::find("cat").unwrap().to_str().unwrap(), &[]).id, "cat");
+}
+
+#[test]
 fn a_file_named_after_an_app_does_not_get_its_id() {
     let fixture = Fixture::new(&[("cat", "Exec=cat")]);
     assert_eq!(fixture.identify("/home/me/cat", &[]).id, "/home/me/cat");
