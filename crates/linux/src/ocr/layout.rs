@@ -8,6 +8,7 @@ const EDGE: u8 = 24;
 /// The heights that a line of text can have.
 const MIN_HEIGHT: i32 = 6;
 pub(super) const MAX_HEIGHT: i32 = 96;
+const MIN_WIDTH: i32 = 3;
 /// In a box or a grid, an edge that runs straight this far is a rule and no letter.
 const RULE: usize = 14;
 
@@ -21,7 +22,24 @@ struct Shape {
 pub(super) fn phrases(image: &Image) -> Vec<Rect> {
     let (width, edges) = (image.width as usize, edges(image));
     let phrases = join(glyphs(edges.clone(), width));
-    in_reading_order(join(phrases.into_iter().flat_map(|it| lines_of(it, &edges, width)).collect()))
+    let lines = join(phrases.into_iter().flat_map(|it| lines_of(it, &edges, width)).collect());
+    in_reading_order(lines.into_iter().flat_map(|it| between_rules(it, &edges, width)).collect())
+}
+
+/// Words may stand close on either side of a rule, as line numbers do beside their text. The rule
+/// would be read as a letter of theirs.
+fn between_rules(line: Rect, edges: &[bool], width: usize) -> Vec<Rect> {
+    let is_edge =
+        |x: i32, y: i32| y >= 0 && edges.get(y as usize * width + x as usize) == Some(&true);
+    let reach = 2 * line.height;
+    let is_rule = |&x: &i32| {
+        (line.y - reach..line.bottom()).all(|y| is_edge(x, y))
+            || (line.y..line.bottom() + reach).all(|y| is_edge(x, y))
+    };
+    let columns: Vec<i32> = (line.x..line.right()).filter(|x| !is_rule(x)).collect();
+    let parts =
+        columns.chunk_by(|a, b| a + 1 == *b).filter(|part| part.len() >= MIN_WIDTH as usize);
+    parts.map(|part| Rect { x: part[0], width: part.len() as i32, ..line }).collect()
 }
 
 /// In tightly set text a descender touches the line below, and two lines become one phrase. This
@@ -160,7 +178,7 @@ fn join(mut glyphs: Vec<Rect>) -> Vec<Rect> {
         open.push(glyph);
     }
     done.extend(open);
-    done.retain(|phrase| phrase.height >= MIN_HEIGHT && phrase.width >= 3);
+    done.retain(|phrase| phrase.height >= MIN_HEIGHT && phrase.width >= MIN_WIDTH);
     done
 }
 
@@ -200,4 +218,16 @@ fn lines_that_touch_are_parted() {
     stroke(70, 5..29);
     let heights: Vec<_> = phrases(&image).iter().map(|phrase| phrase.height).collect();
     assert!(matches!(heights[..], [11..=15, 11..=15]), "{heights:?}");
+}
+
+#[test]
+fn a_rule_parts_the_words_beside_it() {
+    let mut image = Image { width: 200, height: 120, rgb: vec![u8::MAX; 200 * 120 * 3] };
+    let mut stroke = |x: usize, rows: std::ops::Range<usize>| {
+        rows.for_each(|y| image.rgb[(y * 200 + x) * 3..][..3].fill(0));
+    };
+    (10..30).step_by(2).chain((36..150).step_by(2)).for_each(|x| stroke(x, 5..15));
+    stroke(32, 2..118);
+    let spans: Vec<_> = phrases(&image).iter().map(|it| (it.x, it.right())).collect();
+    assert!(matches!(spans[..], [(9, ..=31), (33.., 149)]), "{spans:?}");
 }
