@@ -24,7 +24,7 @@ debian_test=(
 debian_test_all=(
   firefox-esr:firefox-esr libreoffice-writer libreoffice-impress gimp libgail-common nautilus
   pcmanfm default-jre default-jdk-headless libatk-wrapper-java-jni gir1.2-webkit2-4.1
-  libxcb-cursor0 locales xdg-dbus-proxy
+  jedit libxcb-cursor0 locales xdg-dbus-proxy
   xfwm4 metacity i3-wm xwayland gnome-shell kwin-wayland libkf5service-bin sway qt6-wayland
   libgnome-bg-4-2 libfuse3-3
 )
@@ -34,7 +34,7 @@ debian_survey=(
   gnome-chess gnome-characters gnome-font-viewer baobab libadwaita-1-examples
   speedcrunch qpdfview pcmanfm-qt lximage-qt designer-qt6 linguist-qt6
   kcalc kwrite okular dolphin ark kcharselect breeze-icon-theme libqt5svg5
-  python3-uno wxhexeditor treesheets wxglade yelp yelp-xsl devhelp jedit logisim openjdk-17-demo
+  python3-uno wxhexeditor treesheets wxglade yelp yelp-xsl devhelp logisim openjdk-17-demo
 )
 # Version 2 needs Node 22.
 inspector=@modelcontextprotocol/inspector-cli@1.0.5

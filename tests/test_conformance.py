@@ -137,6 +137,8 @@ def drag(stage, probe):
 
 @cell("`pressKey`")
 def press_key(stage, probe):
+    stage.run('await app.pressKey("F4")')  # No click has told the app that its window is active.
+    probe.wait("window", "key", key="F4", modifiers=[])
     stage.clear("entry")
     stage.run('for (const key of ["a", "shift+b", "?", "Left", "KP_7"]) await app.pressKey(key)')
     probe.wait("entry", "change", value="aB7?")

@@ -15,10 +15,10 @@ import subprocess
 import time
 from pathlib import Path
 
-from . import form, web_probe
+from . import form, swing_probe, web_probe
 from .firefox import FIREFOX_ENV, firefox_command
 
-TOOLKITS = ["gtk3", "gtk4", "qt6", "chromium", "tk"]
+TOOLKITS = ["gtk3", "gtk4", "qt6", "chromium", "tk", "swing"]
 # A newer GTK 4 than Debian's, by its folder in .tools.
 NEWER_GTK = ["gtk-4.14", "gtk-newest"]
 TOOLS = Path(__file__).parents[2] / ".tools"
@@ -58,6 +58,9 @@ class Probe:
             command = [*firefox_command(url, self.folder / "profile", own_frame), *size]
             env |= FIREFOX_ENV | {"GDK_SCALE": str(scale), "HOME": str(self.folder)}
             env["MOZ_GTK_TITLEBAR_DECORATION"] = "system"
+        elif self.toolkit == "swing":
+            command = swing_probe.command(self.log, self.title)
+            env["GDK_SCALE"] = str(scale)
         else:
             python, toolkit = "/usr/bin/python3", self.toolkit
             if toolkit in NEWER_GTK:

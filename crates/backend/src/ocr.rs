@@ -99,6 +99,9 @@ impl CallContext<'_> {
         }
         let whole = Rect { x: 0, y: 0, width: window.width as i32, height: window.height as i32 };
         let mut areas = self.areas(window, in_view(tree).filter(|node| is_empty(tree, node)))?;
+        if self.elements.traits().omits_custom_widgets {
+            areas.extend(self.gaps(window, tree)?);
+        }
         areas.retain_mut(|area| {
             area.frame = area.frame.intersection(whole).unwrap_or_default();
             let role = tree.get(area.node).map(|node| node.role);
@@ -123,6 +126,25 @@ impl CallContext<'_> {
         areas.retain(|area| !is_plain(&image, area.frame));
         areas.sort_by_key(|area| -pixels(area.frame));
         Ok((!areas.is_empty()).then_some((areas, image)))
+    }
+
+    /// For each group with children, the part of it that they leave free.
+    fn gaps(&self, window: &Window, tree: &Tree) -> Result<Vec<Area>> {
+        let groups: Vec<_> = in_view(tree)
+            .filter(|node| node.role == Role::Group && !is_empty(tree, node))
+            .collect();
+        let mut gaps = self.areas(window, groups.iter().copied())?;
+        gaps.retain(|group| pixels(group.frame) >= MIN_PIXELS.into());
+        let children =
+            |group: &Area| tree.get(group.node).into_iter().flat_map(|it| tree.children(it));
+        let shown = gaps.iter().flat_map(children).filter(|it| !it.states.contains(States::HIDDEN));
+        let taken = self.areas(window, shown)?;
+        for gap in &mut gaps {
+            let own: Vec<_> = children(gap).map(|child| child.id).collect();
+            let taken = taken.iter().filter(|child| own.contains(&child.node));
+            gap.frame = taken.fold(gap.frame, |free, child| largest_beside(free, child.frame));
+        }
+        Ok(gaps)
     }
 
     fn areas<'t>(
@@ -175,6 +197,18 @@ fn is_empty(tree: &Tree, node: &Node) -> bool {
 
 fn pixels(frame: Rect) -> i64 {
     i64::from(frame.width) * i64::from(frame.height)
+}
+
+/// The largest part of `free` that lies wholly to one side of `taken`.
+fn largest_beside(free: Rect, taken: Rect) -> Rect {
+    let Some(taken) = free.intersection(taken) else { return free };
+    let sides = [
+        Rect { width: taken.x - free.x, ..free },
+        Rect { height: taken.y - free.y, ..free },
+        Rect { x: taken.right(), width: free.right() - taken.right(), ..free },
+        Rect { y: taken.bottom(), height: free.bottom() - taken.bottom(), ..free },
+    ];
+    sides.into_iter().max_by_key(|side| pixels(*side)).unwrap_or(free)
 }
 
 /// The last one that has the frame's centre.

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use glovebox_backend::Stop;
 use glovebox_protocol::{Pid, Result};
+use rustix::param::clock_ticks_per_second;
+use rustix::time::{ClockId, clock_gettime};
 
 /// The state of a process's main thread.
 pub struct Stat {
@@ -30,6 +32,17 @@ impl Stat {
             started: fields.nth(17)?.parse().ok()?,
         })
     }
+
+    /// Whether the thread is on a processor or waiting for one.
+    fn is_runnable(&self) -> bool {
+        matches!(self.state, 'R' | 'D')
+    }
+}
+
+pub fn age(pid: Pid) -> Option<Duration> {
+    let started = Stat::read(pid)?.started as f64 / clock_ticks_per_second() as f64;
+    let now = Duration::try_from(clock_gettime(ClockId::Boottime)).ok()?;
+    Some(now.saturating_sub(Duration::from_secs_f64(started)))
 }
 
 /// A variable of the environment that it started with.
@@ -70,14 +83,24 @@ fn family(pid: Pid) -> impl Iterator<Item = u32> {
     [pid.0].into_iter().chain(children.flat_map(with_descendants)).take(MOST_PROCESSES)
 }
 
-/// Whether the thread is on a processor or waiting for one.
 fn is_runnable(thread: u32) -> bool {
-    Stat::read(Pid(thread)).is_some_and(|stat| matches!(stat.state, 'R' | 'D'))
+    Stat::read(Pid(thread)).is_some_and(|stat| stat.is_runnable())
 }
 
 /// Whether its main thread, or that of a process below it, is at work.
 pub fn is_running(pid: Pid) -> bool {
     family(pid).any(is_runnable)
+}
+
+/// Whether any thread of it, or of a process below it, is at work.
+pub fn has_running_thread(pid: Pid) -> bool {
+    family(pid).flat_map(threads_of).any(is_runnable)
+}
+
+/// Whether one of its threads whose name starts so is at work.
+pub fn has_running_thread_named(pid: Pid, prefix: &str) -> bool {
+    let mut threads = threads_of(pid.0).filter_map(|thread| Stat::read(Pid(thread)));
+    threads.any(|thread| thread.is_runnable() && thread.name.starts_with(prefix))
 }
 
 /// Returns once it no longer `is_running`, or has been for half a second.
@@ -101,7 +124,7 @@ fn wait_until_idle(pid: Pid, limit: Duration) {
         let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
         load.split(' ').nth(3).is_some_and(|threads| threads.starts_with("1/"))
     };
-    let is_idle = || is_machine_idle() || !family(pid).flat_map(threads_of).any(is_runnable);
+    let is_idle = || is_machine_idle() || !has_running_thread(pid);
     let (deadline, mut idle) = (Instant::now() + limit, 0);
     while idle < IDLE_POLLS && Instant::now() < deadline {
         thread::sleep(POLL);

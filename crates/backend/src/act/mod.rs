@@ -10,6 +10,7 @@ mod hit_test;
 mod iso_date;
 mod keys;
 mod menu;
+mod number;
 mod placement;
 mod pointer;
 mod popups;
@@ -21,6 +22,7 @@ mod sheet;
 mod table;
 mod text_value;
 mod value;
+mod wheel;
 
 use std::time::{Duration, Instant};
 

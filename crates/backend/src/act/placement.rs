@@ -142,7 +142,8 @@ impl CallContext<'_> {
     ) -> Result<Option<Placement>> {
         let off = live.node.states.contains(States::OFFSCREEN);
         let scrolled = (off || !place.is_some_and(Placement::is_well_in_view))
-            && self.perform(live, &ElementOp::ScrollIntoView)?.is_ok();
+            && (self.perform(live, &ElementOp::ScrollIntoView)?.is_ok()
+                || self.wheel_into_view(live)?);
         if scrolled {
             self.settle()?;
             self.check_same_item(live)?;

@@ -6,7 +6,6 @@ use glovebox_tree::{Node, Point, Role, States, quote};
 use super::dates::has_segments;
 use super::pointer::plain_click;
 use super::route::{acted, both};
-use crate::ElementOp;
 use crate::driver::CallContext;
 use crate::readiness::{LiveElement, check};
 
@@ -175,60 +174,6 @@ impl CallContext<'_> {
             }
         }
         if now == wanted { Ok(done) } else { Err(did_not_take(live, None)) }
-    }
-
-    fn set_number(&self, live: &LiveElement, text: &str) -> Result<Acted> {
-        let Some(wanted) = text.trim().parse::<f64>().ok().filter(|number| number.is_finite())
-        else {
-            return Err(live.error(
-                ErrorKind::Invalid,
-                "takes a number",
-                "Give one, such as 5 or 0.5.",
-            ));
-        };
-        self.check_exposed(live)?;
-        if live.node.role.takes_text() {
-            self.offer_focus(live)?;
-        }
-        let type_it = || self.set_text(&LiveElement { force: true, ..live.clone() }, text);
-        let done = match self.perform(live, &ElementOp::SetNumber(wanted))? {
-            Ok(done) => done,
-            Err(_) if live.node.role.takes_text() => return type_it(),
-            Err(reason) => {
-                return Err(live.error(
-                    ErrorKind::Failed,
-                    &format!("can't be set: {reason}"),
-                    "focus it and press the arrow keys.",
-                ));
-            }
-        };
-        let took = |now: &Option<String>| {
-            now.as_deref().and_then(number_in).is_some_and(|now| is_close(now, wanted))
-        };
-        let moved = |now: &Option<String>| took(now) || *now != live.node.value;
-        let shown = || Ok(self.reread(live)?.and_then(|node| node.value));
-        if live.node.states.contains(States::EDITABLE)
-            && !moved(&self.read_back_once_settled(shown, moved)?)
-        {
-            return type_it();
-        }
-        let now = self.read_back(shown, moved)?;
-        if took(&now) {
-            return Ok(done);
-        }
-        // A value out of range would otherwise leave it at its limit.
-        let Some(old) =
-            live.node.value.as_deref().and_then(number_in).filter(|_| now != live.node.value)
-        else {
-            return Err(did_not_take(live, now.as_deref()));
-        };
-        let restored = if self.perform(live, &ElementOp::SetNumber(old))?.is_ok() {
-            ", and was set back"
-        } else {
-            ""
-        };
-        let clause = format!("went to {} instead{restored}", quote(&now.unwrap_or_default()));
-        Err(live.error(ErrorKind::Failed, &clause, "Give a value within its range and steps."))
     }
 }
 

@@ -41,6 +41,8 @@ pub struct ToolkitTraits {
     pub marks_editable_cells: bool,
     /// False if a password field may read as a plain one until it holds text.
     pub marks_empty_passwords: bool,
+    /// A widget that an app draws itself may have no node at all.
+    pub omits_custom_widgets: bool,
 }
 
 /// How to tell what a click at a point would reach.
@@ -105,5 +107,6 @@ impl ToolkitTraits {
         },
         marks_editable_cells: true,
         marks_empty_passwords: true,
+        omits_custom_widgets: false,
     };
 }

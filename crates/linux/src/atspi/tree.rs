@@ -265,7 +265,8 @@ impl Elements for AppTree {
     }
 
     fn is_busy(&self) -> bool {
-        if process::is_running(self.pid) {
+        let toolkit = self.peer.lock().as_ref().map(|peer| peer.toolkit);
+        if toolkit.map_or_else(|| process::is_running(self.pid), |it| it.is_running(self.pid)) {
             return true;
         }
         let Some(since) = *self.windows_changed.lock() else { return false };

@@ -26,11 +26,8 @@ pub static FAMILY: Family = Family {
     ..Family::PLAIN
 };
 
-pub const INPUT: InputTraits = InputTraits {
-    wheel_notch: WheelNotch::ByPageSize,
-    reads_clipboard_in_steps: false,
-    needs_real_keys: false,
-};
+pub const INPUT: InputTraits =
+    InputTraits { wheel_notch: WheelNotch::ByPageSize, ..InputTraits::DEFAULT };
 
 /// For an app of another toolkit, whose file chooser and print dialog are GTK's.
 pub fn native_dialog<'a>(

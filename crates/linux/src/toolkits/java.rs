@@ -2,16 +2,21 @@
 
 use std::path::Path;
 
-use glovebox_backend::{Reporting, ToolkitTraits};
-use glovebox_protocol::Result;
+use glovebox_backend::{Delivery, ElementOp, Reporting, ToolkitTraits};
+use glovebox_protocol::{Pid, Result};
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use super::family::{Bridge, Family, Setting};
 use super::gtk3::Gtk3;
-use crate::atspi::client::{Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit};
+use crate::atspi::client::{
+    Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined,
+};
 use crate::atspi::dbus::Object;
+use crate::atspi::dbus::interfaces::TEXT;
 use crate::atspi::model::{AtspiRole, Basics, State};
 use crate::atspi::read::set_open;
+use crate::process;
+use crate::windows::InputTraits;
 
 const CLASSES: Bridge =
     Bridge { file: "../share/java/java-atk-wrapper.jar", package: "libatk-wrapper-java" };
@@ -31,6 +36,13 @@ pub static FAMILY: Family = Family {
     },
     bridges: &[CLASSES, LIBRARY],
     host: Some("jvm"),
+    input: Some(InputTraits {
+        focus_proxy: Some("FocusProxy"),
+        scrolls_sideways_with_shift: true,
+        has_16_bit_keys: true,
+        loses_type_ahead: true,
+        ..InputTraits::DEFAULT
+    }),
     ..Family::PLAIN
 };
 
@@ -68,6 +80,15 @@ async fn is_table_header(reader: Reader<'_>, subject: Subject<'_>, children: &[O
         && !reader.child_objects(subject.object).await.iter().any(|it| children.contains(it))
 }
 
+/// A menu that fits in its window is listed there once more, with the items that its title has.
+async fn repeats_menu(reader: Reader<'_>, subject: Subject<'_>, children: &[Object]) -> bool {
+    let holder = async {
+        let item = children.first().filter(|_| subject.basics.role == AtspiRole::PopupMenu)?;
+        reader.role(&reader.parent(item).await?).await
+    };
+    holder.await == Some(AtspiRole::Menu)
+}
+
 pub struct Swing;
 
 impl Toolkit for Swing {
@@ -86,8 +107,14 @@ impl Toolkit for Swing {
             quiet,
             hit_test,
             routes,
+            omits_custom_widgets: true,
             ..Gtk3.traits()
         }
+    }
+
+    /// Its main thread only waits for the others.
+    fn is_running(&self, pid: Pid) -> bool {
+        process::has_running_thread_named(pid, "AWT-")
     }
 
     fn acts_on_own_timers(&self) -> bool {
@@ -116,9 +143,20 @@ impl Toolkit for Swing {
             set_open(node, node.states.contains(States::CHECKED));
             node.states.remove(States::CHECKED);
         }
+        // It stands in for the focused widget while a menu is open.
+        if subject.basics.role == AtspiRole::RootPane {
+            node.states.remove(States::FOCUSED);
+        }
+        // Its arrows are nameless buttons that do nothing on an action.
+        if node.role == Role::ScrollBar {
+            children.clear();
+        }
         Box::pin(async move {
             if is_table_header(reader, subject, children).await {
                 node.role = Role::Row;
+            } else if repeats_menu(reader, subject, children).await {
+                node.states.insert(States::HIDDEN);
+                children.clear();
             }
         })
     }
@@ -154,6 +192,57 @@ impl Toolkit for Swing {
             Ok(frames)
         };
         Some(shifted())
+    }
+
+    fn marks_offscreen(&self) -> bool {
+        false
+    }
+
+    fn perform(&self, _: &Peer, _: NodeId, _: &Object, op: &ElementOp) -> Option<Result<Delivery>> {
+        let reason = match op {
+            // The bridge hands Java a number's bits as if they were an object. Scrolling would set a bar.
+            ElementOp::SetNumber(_) | ElementOp::ScrollIntoView | ElementOp::ScrollToMiddle => {
+                "Java's bridge sets no numbers"
+            }
+            ElementOp::SetText(text) | ElementOp::InsertText(text)
+                if text.chars().any(|it| it.len_utf16() > 1) =>
+            {
+                "Java's bridge garbles characters of over 16 bits"
+            }
+            _ => return None,
+        };
+        Some(Ok(declined(reason)))
+    }
+
+    fn text_length(&self, text: &str) -> usize {
+        text.encode_utf16().count()
+    }
+
+    /// A range with a character of over 16 bits comes back empty, so it is halved down to the two
+    /// units of each such character.
+    fn withheld_text<'a>(
+        &self,
+        reader: Reader<'a>,
+        object: &'a Object,
+        end: i32,
+    ) -> Task<'a, Option<String>> {
+        Box::pin(async move {
+            let (mut units, mut unread) = (Vec::new(), vec![(0, end)]);
+            while let Some((start, end)) = unread.pop() {
+                if end - start == 1 {
+                    let unit: i32 =
+                        reader.batch.call(object, TEXT, "GetCharacterAtOffset", start).await?;
+                    units.push(unit as u16);
+                    continue;
+                }
+                let part: String = reader.batch.call(object, TEXT, "GetText", (start, end)).await?;
+                if part.is_empty() {
+                    unread.extend([(start.midpoint(end), end), (start, start.midpoint(end))]);
+                }
+                units.extend(part.encode_utf16());
+            }
+            Some(String::from_utf16_lossy(&units))
+        })
     }
 
     fn remakes_children(&self, role: Role) -> bool {

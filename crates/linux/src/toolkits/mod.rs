@@ -117,7 +117,7 @@ pub fn saves_on_interrupt(pid: Pid) -> bool {
 }
 
 pub fn input_traits(pid: Pid) -> InputTraits {
-    loaded_by(pid).and_then(|family| family.input).unwrap_or_default()
+    loaded_by(pid).and_then(|family| family.input).unwrap_or(InputTraits::DEFAULT)
 }
 
 /// Turns trees on, whichever toolkit the program turns out to have.

@@ -103,16 +103,26 @@ pub struct InputTraits {
     pub reads_clipboard_in_steps: bool,
     /// It ignores keys that another client sends to its window.
     pub needs_real_keys: bool,
+    /// The class of the child window that must have the focus for its window to count as active.
+    pub focus_proxy: Option<&'static str>,
+    /// It takes a sideways wheel for more buttons, and scrolls that way by the upright one with Shift.
+    pub scrolls_sideways_with_shift: bool,
+    /// It cuts a key's character to 16 bits, which turns an emoji into another character.
+    pub has_16_bit_keys: bool,
+    /// It may lose a key that comes while a Tab or a Return is moving its focus.
+    pub loses_type_ahead: bool,
 }
 
-impl Default for InputTraits {
-    fn default() -> InputTraits {
-        InputTraits {
-            wheel_notch: WheelNotch::Pixels(60),
-            reads_clipboard_in_steps: false,
-            needs_real_keys: false,
-        }
-    }
+impl InputTraits {
+    pub const DEFAULT: InputTraits = InputTraits {
+        wheel_notch: WheelNotch::Pixels(60),
+        reads_clipboard_in_steps: false,
+        needs_real_keys: false,
+        focus_proxy: None,
+        scrolls_sideways_with_shift: false,
+        has_16_bit_keys: false,
+        loses_type_ahead: false,
+    };
 }
 
 /// How far one notch of the wheel scrolls.

@@ -165,11 +165,13 @@ impl<'a> Reader<'a> {
         // Some apps take -1 for 0, and some refuse an end past the text.
         let length: i32 = self.batch.get(object, TEXT, "CharacterCount").await?;
         let end = length.min(limit);
-        let text = if end > 0 {
-            self.batch.call(object, TEXT, "GetText", (0, end)).await?
-        } else {
-            String::new()
-        };
+        let mut text = String::new();
+        if end > 0 {
+            text = self.batch.call(object, TEXT, "GetText", (0, end)).await?;
+            if text.is_empty() {
+                text = self.toolkit.withheld_text(self, object, end).await.unwrap_or_default();
+            }
+        }
         Some((text, (length - end) as u64))
     }
 

@@ -13,6 +13,7 @@ use super::peer::Peer;
 use super::reader::Reader;
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{Basics, Record, State, StateSet};
+use crate::process;
 
 /// Tells which toolkit an app has.
 pub trait Toolkits: Sync {
@@ -95,6 +96,9 @@ pub trait Toolkit: Sync {
     // Timing and changes.
     inherited! {
         fn traits(&self) -> ToolkitTraits { STANDARD_TRAITS }
+
+        /// Whether a thread that takes input or draws is at work.
+        fn is_running(&self, pid: Pid) -> bool { process::is_running(pid) }
 
         /// Whether the timers of the app's main loop tell when it will next act.
         fn acts_on_own_timers(&self) -> bool { true }
@@ -199,6 +203,10 @@ pub trait Toolkit: Sync {
 
         /// The length of a text, in the units of the toolkit's offsets.
         fn text_length(&self, text: &str) -> usize { text.chars().count() }
+
+        /// The text up to `end`, for an object that has given none though it has some.
+        fn withheld_text<'a>(&self, reader: Reader<'a>, object: &'a Object, end: i32)
+            -> Task<'a, Option<String>> { ready(None) }
 
         /// The text before and after the children of a document that lists only those in view.
         fn text_beyond_view<'a>(&self, reader: Reader<'a>, document: &'a Object)

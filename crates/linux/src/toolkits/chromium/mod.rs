@@ -47,7 +47,7 @@ pub static FAMILY: Family = Family {
     input: Some(InputTraits {
         wheel_notch: WheelNotch::Pixels(120),
         reads_clipboard_in_steps: true,
-        needs_real_keys: false,
+        ..InputTraits::DEFAULT
     }),
     saves_on_interrupt: true,
     x_client: &[("ELECTRON_OZONE_PLATFORM_HINT", "x11")],

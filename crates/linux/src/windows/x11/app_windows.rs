@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use glovebox_backend::{Copied, Delivery, Gesture, Image, Reach, Stop, Window, Windows};
 use glovebox_protocol::{ErrorKind, Result, WindowId};
 use glovebox_tree::{Point, Rect};
-use x11rb::protocol::xproto::AtomEnum;
 
 use super::attached::AttachedApp;
 use super::capture::capture;
@@ -15,8 +14,11 @@ use super::display::Display;
 use super::foreground::Foreground;
 use super::input::{AppInputDevices, GestureSender};
 use super::server::{XError, XResult, Xid, unless_gone, xid};
+use crate::process;
 use crate::windows::{AFTER_ACTION, AppWindows, Geometry, ScreenRect, active_among};
 
+/// For this long after an app's start, a bare window with no owner is taken for its splash screen.
+const SPLASH_TIME: Duration = Duration::from_secs(15);
 const HIDDEN: &str = "it is minimised or on another workspace";
 
 pub struct X11Windows {
@@ -128,8 +130,7 @@ impl X11Windows {
             return Ok(Delivery::Declined(reason));
         }
         let copies = sender.with_devices(|devices| Ok(devices.gets_real_keys == Some(false)))?;
-        let class = || conn.text(window, AtomEnum::WM_CLASS).map(Option::unwrap_or_default);
-        if copies && class()?.ends_with("XTerm\0") {
+        if copies && (conn.has_class(window, "XTerm")? || conn.has_class(window, "UXTerm")?) {
             return Ok(Delivery::Declined("xterm ignores input that is sent to it".into()));
         }
         let delivery = sender.perform(gesture);
@@ -167,6 +168,10 @@ impl Windows for X11Windows {
         let ids: Vec<_> = windows.iter().map(|window| window.id).collect();
         for window in &mut windows {
             window.owner = window.owner.filter(|owner| ids.contains(owner));
+        }
+        if process::age(self.app.pid).is_some_and(|age| age < SPLASH_TIME) {
+            let is_bare = |it: &Window| conn.is_bare(xid(it.id)).unwrap_or(false);
+            windows.retain(|window| window.owner.is_some() || !is_bare(window));
         }
         let recent = self.app.recent.lock().clone().into_iter().map(|id| WindowId(id.into()));
         if let Some(active) = active_among(&windows, recent) {

@@ -15,7 +15,7 @@ use super::clipboard::CopyWatch;
 use super::focus::FocusGuard;
 use super::input::DisplayInput;
 use super::overlay::Cursor;
-use super::server::{PERSON_POINTER, XConnection, XError, XResult, Xid};
+use super::server::{PERSON_POINTER, XConnection, XError, XResult, Xid, can_be_seen, unless_gone};
 use super::xwayland::is_xwayland;
 
 const EXTENSIONS: [&str; 5] = [
@@ -94,7 +94,10 @@ impl Display {
     pub(super) fn has_foreign_popup(&self, pid: Pid) -> XResult<bool> {
         for (layer, popup) in self.conn.layers()? {
             let foreign = |owner: Pid| owner != pid && owner.0 != process::id();
-            if popup && self.conn.pid_of(layer)?.is_some_and(foreign) {
+            if popup
+                && self.conn.pid_of(layer)?.is_some_and(foreign)
+                && unless_gone(self.conn.rect_of(layer))?.is_some_and(can_be_seen)
+            {
                 return Ok(true);
             }
         }

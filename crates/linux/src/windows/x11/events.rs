@@ -180,6 +180,7 @@ impl Display {
         loop {
             thread::sleep(TIMER_INTERVAL);
             let done = self.guard.tick().and(self.park_pointers(|_, over| over));
+            let done = done.and(self.return_seats());
             if matches!(done, Err(XError(error)) if error.kind == ErrorKind::Setup) {
                 return;
             }

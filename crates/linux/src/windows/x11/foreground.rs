@@ -88,7 +88,8 @@ impl Foreground<'_> {
             guard.lock().own_keys = Some((start, u32::MAX));
         }
 
-        let devices = Mutex::new(Some(AppInputDevices::new(seat, Default::default())));
+        let devices =
+            Mutex::new(Some(AppInputDevices::new(seat, (self.sender.app.input_traits)())));
         let sender = GestureSender { devices: &devices, ..self.sender };
         let outcome = sender.perform(gesture);
         if let Some(start) = own_keys {

@@ -1,6 +1,6 @@
 //! Giving an app back to the person when they come to it while it is being driven.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glovebox_backend::PersonEvent;
 use x11rb::protocol::xinput::{FocusInEvent, NotifyDetail, NotifyMode, RawKeyPressEvent};
@@ -9,7 +9,7 @@ use xkeysym::Keysym;
 
 use super::display::Display;
 use super::focus::Arrival;
-use super::server::{PERSON_KEYBOARD, XResult, Xid};
+use super::server::{PERSON_KEYBOARD, XResult, Xid, unless_gone};
 use crate::windows::ScreenPoint;
 
 /// A hole closes when the person's pointer comes this near, so that no click of theirs falls in.
@@ -128,6 +128,25 @@ impl Display {
         for app in self.attached_with_pid(front) {
             if let Some(devices) = &mut *app.input.devices.lock()
                 && let Some(window) = devices.window
+            {
+                devices.reset_client_pointer(&self.conn, window)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Some apps move the focus themselves when the person comes to them, and would move that of
+    /// our seat instead. They get the person's back once they have had time to open a menu.
+    pub(super) fn return_seats(&self) -> XResult {
+        const REACTS_WITHIN: Duration = Duration::from_secs(1);
+        for app in self.attached() {
+            if let Some(_idle) = app.input.gesture_lock.try_lock()
+                && let Some(devices) = &mut *app.input.devices.lock()
+                && devices.is_client_pointer
+                && devices.engaged.elapsed() > REACTS_WITHIN
+                && let Some(window) = devices.window
+                && unless_gone(self.conn.sets_own_focus(window))? == Some(true)
+                && !devices.seat.is_grabbed(devices.seat.pointer)?
             {
                 devices.reset_client_pointer(&self.conn, window)?;
             }

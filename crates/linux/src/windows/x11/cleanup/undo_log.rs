@@ -21,7 +21,7 @@ use super::subcommand::spawn_self;
 use crate::windows::x11::devices::{
     InputShape, Locks, clear_keys, idle_seat, release_all, remove_seat,
 };
-use crate::windows::x11::server::{XConnection, XResult, Xid};
+use crate::windows::x11::server::{PERSON_KEYBOARD, XConnection, XResult, Xid};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct PendingUndo {
@@ -43,7 +43,7 @@ impl PendingUndo {
             release_all(conn)?;
             locks.restore(conn)?;
         }
-        clear_keys(conn, &self.borrowed_keys)?;
+        clear_keys(conn, PERSON_KEYBOARD, &self.borrowed_keys)?;
         if !self.seats.is_empty() {
             self.seats.iter().try_for_each(|name| idle_seat(conn, name))?;
             await_apps(conn, &self.given_a_seat)?;

@@ -89,9 +89,10 @@ fn mapping(conn: &XConnection) -> XResult<GetKeyboardMappingReply> {
     Ok(conn.get_keyboard_mapping(first, last - first + 1)?.reply()?)
 }
 
-/// Puts a plain and a shifted symbol on each key of the connection's keyboard.
+/// Puts a plain and a shifted symbol on each key of the keyboard.
 pub fn bind_keys(
     conn: &XConnection,
+    keyboard: u16,
     keys: impl IntoIterator<Item = (Keycode, [u32; 2])>,
 ) -> XResult {
     const TWO_LEVEL: u8 = 1;
@@ -101,27 +102,27 @@ pub fn bind_keys(
         width: 2,
         syms: syms.into(),
     };
-    set_rows(conn, keys.into_iter().map(|(code, syms)| (code, row(syms))).collect())
+    set_rows(conn, keyboard, keys.into_iter().map(|(code, syms)| (code, row(syms))).collect())
 }
 
-pub fn clear_keys(conn: &XConnection, codes: &[Keycode]) -> XResult {
-    set_rows(conn, codes.iter().map(|&code| (code, KeySymMap::default())).collect())
+pub fn clear_keys(conn: &XConnection, keyboard: u16, codes: &[Keycode]) -> XResult {
+    set_rows(conn, keyboard, codes.iter().map(|&code| (code, KeySymMap::default())).collect())
 }
 
 /// In one request, since every app reads the whole keymap again after each.
-fn set_rows(conn: &XConnection, rows: Vec<(Keycode, KeySymMap)>) -> XResult {
+fn set_rows(conn: &XConnection, keyboard: u16, rows: Vec<(Keycode, KeySymMap)>) -> XResult {
     if rows.is_empty() {
         return Ok(());
     }
     let write = |parts: MapPart| {
-        let mut map = read_map(conn, xkb::ID::USE_CORE_KBD.into(), parts)?;
+        let mut map = read_map(conn, keyboard, parts)?;
         for (code, row) in &rows {
             let place = usize::from(code - map.first_key_sym);
             if let Some(old) = map.map.syms_rtrn.as_mut().and_then(|all| all.get_mut(place)) {
                 old.clone_from(row);
             }
         }
-        write_map(conn, map, SetMapFlags::default())
+        write_map(conn, keyboard, map, SetMapFlags::default())
     };
     // Xwayland 22 refuses symbols that come without the types that they refer to.
     write(MapPart::KEY_SYMS).or_else(|_| write(MapPart::KEY_SYMS | MapPart::KEY_TYPES))
@@ -148,7 +149,7 @@ pub fn copy_keymap(person: &XConnection, seat: &mut Seat, window: Xid) -> XResul
         let parts =
             MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP | MapPart::VIRTUAL_MODS;
         let flags = SetMapFlags::RESIZE_TYPES | SetMapFlags::RECOMPUTE_ACTIONS;
-        write_map(&seat.conn, read_map(&seat.conn, PERSON_KEYBOARD, parts)?, flags)?;
+        write_map(&seat.conn, seat.keyboard, read_map(&seat.conn, PERSON_KEYBOARD, parts)?, flags)?;
         announce_keymap(&seat.conn, window)?;
     }
     seat.keymap = current;
@@ -160,7 +161,12 @@ fn read_map(conn: &XConnection, device_spec: u16, full: MapPart) -> XResult<xkb:
     Ok(conn.send_trait_request_with_reply(request)?.reply()?)
 }
 
-fn write_map(conn: &XConnection, from: xkb::GetMapReply, flags: SetMapFlags) -> XResult {
+fn write_map(
+    conn: &XConnection,
+    device_spec: u16,
+    from: xkb::GetMapReply,
+    flags: SetMapFlags,
+) -> XResult {
     let total_syms = from.map.syms_rtrn.iter().flatten().map(|row| row.syms.len() as u16).sum();
     let values = SetMapAux {
         types: from.map.types_rtrn.map(|types| types.iter().map(settable).collect()),
@@ -171,7 +177,7 @@ fn write_map(conn: &XConnection, from: xkb::GetMapReply, flags: SetMapFlags) -> 
         ..SetMapAux::default()
     };
     let request = xkb::SetMapRequest {
-        device_spec: xkb::ID::USE_CORE_KBD.into(),
+        device_spec,
         flags,
         min_key_code: from.min_key_code,
         max_key_code: from.max_key_code,

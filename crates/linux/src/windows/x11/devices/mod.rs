@@ -8,4 +8,4 @@ mod seat;
 pub use input_shape::InputShape;
 pub use keymap::{Layout, Stroke, announce_keymap, bind_keys, clear_keys, copy_keymap};
 pub use locks::Locks;
-pub use seat::{Seat, idle_seat, release_all, remove_seat};
+pub use seat::{Seat, idle_seat, own_keyboards, release_all, remove_seat};

@@ -194,6 +194,16 @@ fn master_named(conn: &XConnection, name: &str) -> XResult<Option<XIDeviceInfo>>
         .find(|it| it.type_ == DeviceType::MASTER_POINTER && it.name == name.as_bytes()))
 }
 
+/// Those of all this helper's seats.
+pub fn own_keyboards(conn: &XConnection) -> XResult<Vec<u16>> {
+    let prefix = format!("{NAME_PREFIX}{}-", process::id());
+    let masters = conn.xinput_xi_query_device(Device::ALL_MASTER)?.reply()?.infos.into_iter();
+    let is_own = |it: &XIDeviceInfo| {
+        it.type_ == DeviceType::MASTER_KEYBOARD && it.name.starts_with(prefix.as_bytes())
+    };
+    Ok(masters.filter(is_own).map(|it| it.deviceid).collect())
+}
+
 /// Releases each faked key and button of the connection's seat. The server drops the release of
 /// what isn't down.
 pub fn release_all(conn: &XConnection) -> XResult {

@@ -38,9 +38,11 @@ pub struct AppInputDevices {
     pub window: Option<Xid>,
     /// Whether the app's own grabs and pointer queries go to this seat.
     pub is_client_pointer: bool,
+    /// When the last batch of events or the last action began.
+    pub engaged: Instant,
     /// Known once the app has first been focused.
     pub focusing: Option<Focusing>,
-    needs_real_keys: bool,
+    pub traits: InputTraits,
     /// Whether real events reach the app, once that is known.
     pub gets_real_keys: Option<bool>,
     pub gets_real_pointer: Option<bool>,
@@ -67,8 +69,9 @@ impl AppInputDevices {
             at,
             entered: None,
             is_client_pointer: false,
+            engaged: Instant::now(),
             focusing: None,
-            needs_real_keys: traits.needs_real_keys,
+            traits,
             gets_real_keys,
             gets_real_pointer,
             holes,
@@ -93,7 +96,7 @@ impl AppInputDevices {
                 self.try_pointer(undo_log, window)?;
             }
         }
-        self.window = Some(window);
+        (self.window, self.engaged) = (Some(window), Instant::now());
         self.time = self.seat.conn.now()?;
         Ok(())
     }
@@ -116,11 +119,11 @@ impl AppInputDevices {
     }
 
     pub fn focus(&mut self, person: &XConnection, undo_log: &UndoLog, window: Xid) -> XResult {
-        let seat = &self.seat;
+        let (seat, holder) = (&self.seat, self.focus_holder(window)?);
         let focusing = match self.focusing {
             Some(known) => known,
             None if !person.manager_traits()?.follows_any_focus => Focusing::Window,
-            None if self.needs_real_keys => Focusing::Parent,
+            None if self.traits.needs_real_keys => Focusing::Parent,
             None => Focusing::Pretended,
         };
         self.focusing = Some(focusing);
@@ -135,16 +138,16 @@ impl AppInputDevices {
             let shift = shift.map_or(8, |stroke| stroke.code);
             seat.focus_parking_window()?;
             seat.fake(xproto::KEY_PRESS_EVENT, shift)?;
-            seat.focus_quietly(window)?;
+            seat.focus_quietly(holder)?;
             let (device, kind) = (seat.keyboard, xinput::DEVICE_KEY_RELEASE_EVENT);
             let release = || seat.fake(xproto::KEY_RELEASE_EVENT, shift);
-            self.gets_real_keys = Some(is_delivered(&seat.conn, window, device, kind, release)?);
+            self.gets_real_keys = Some(is_delivered(&seat.conn, holder, device, kind, release)?);
         } else {
             if seat.conn.has_focus(window)? {
                 // Only a change is reported.
                 seat.focus_parking_window()?;
             }
-            seat.focus_quietly(window)?;
+            seat.focus_quietly(holder)?;
         }
         if let Some(previous) = self.window.filter(|&previous| previous != window) {
             self.send_focus_event(xproto::FOCUS_OUT_EVENT, previous)?;
@@ -153,8 +156,16 @@ impl AppInputDevices {
         self.send_focus_event(xproto::FOCUS_IN_EVENT, window)
     }
 
+    /// The window itself, or the child in which its toolkit looks for the focus.
+    fn focus_holder(&self, window: Xid) -> XResult<Xid> {
+        let proxy =
+            self.traits.focus_proxy.map(|class| self.seat.conn.child_of_class(window, class));
+        Ok(proxy.map(unless_gone).transpose()?.flatten().flatten().unwrap_or(window))
+    }
+
     /// Some toolkits don't count a focus change that came with a grab.
-    pub fn send_focus_event(&self, response_type: u8, event: Xid) -> XResult {
+    pub fn send_focus_event(&self, response_type: u8, window: Xid) -> XResult {
+        let event = self.focus_holder(window)?;
         self.seat
             .conn
             .send_to_owner(event, focus_event(response_type, event, NotifyDetail::NONLINEAR))
@@ -209,8 +220,15 @@ impl AppInputDevices {
         let Some(window) = self.window.take() else { return Ok(()) };
         self.reset_client_pointer(person, window)?;
         self.seat.unfocus()?;
-        if person.active_window()? != Some(window) {
+        let active = person.active_window()?;
+        if active != Some(window) {
             self.send_focus_event(xproto::FOCUS_OUT_EVENT, window)?;
+            // An app with a proxy has one focus, and would drop the person's keys in its other window.
+            if let Some(active) = active
+                && self.focus_holder(active)? != active
+            {
+                self.send_focus_event(xproto::FOCUS_IN_EVENT, active)?;
+            }
         }
         self.seat.conn.now().map(drop)
     }

@@ -7,16 +7,15 @@ use parking_lot::MutexGuard;
 use x11rb::protocol::xproto::{
     ConnectionExt as _, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, Keycode, ModMask,
 };
-use x11rb::wrapper::ConnectionExt as _;
 use xkeysym::Keysym;
 
 use super::app_devices::{AppInputDevices, read_layout};
 use super::sender::GestureSender;
 use crate::windows::keysyms;
 use crate::windows::x11::devices::{
-    Layout, Stroke, announce_keymap, bind_keys, clear_keys, copy_keymap,
+    Layout, Stroke, announce_keymap, bind_keys, clear_keys, copy_keymap, own_keyboards,
 };
-use crate::windows::x11::server::{XError, XResult};
+use crate::windows::x11::server::{PERSON_KEYBOARD, XError, XResult};
 
 /// The most keys that wait in an app's queue, where a stop can't reach them.
 const BURST: usize = 24;
@@ -47,15 +46,22 @@ impl GestureSender<'_> {
         let layout = self.layout()?;
         let keysyms: Vec<_> = text.replace("\r\n", "\n").chars().map(keysyms::of_char).collect();
         let mut spare_keys = SpareKeys::new(self, &layout);
+        let waits_for_focus = self.with_devices(|devices| Ok(devices.traits.loses_type_ahead))?;
+        let focus_keys = [Keysym::Tab, Keysym::Return].map(|key| layout.find(key));
+        let may_move_focus = |key: &Stroke| waits_for_focus && focus_keys.contains(&Some(*key));
         let mut done = 0;
         while done < keysyms.len() {
-            for burst in spare_keys.strokes_for(&keysyms[done..])?.chunks(BURST) {
+            let strokes = spare_keys.strokes_for(&keysyms[done..])?;
+            for burst in strokes.split_inclusive(may_move_focus).flat_map(|run| run.chunks(BURST)) {
                 if done > 0 {
                     self.await_app()?;
                 }
                 self.stop.check()?;
                 self.type_strokes(burst).map_err(|error| cut_short(error, done, keysyms.len()))?;
                 done += burst.len();
+                if burst.last().is_some_and(may_move_focus) {
+                    self.await_app_surely()?;
+                }
             }
         }
         spare_keys.await_use()
@@ -146,11 +152,13 @@ struct SpareKeys<'a> {
     layout: &'a Layout,
     turn: Option<MutexGuard<'a, ()>>,
     bound: Vec<Keycode>,
+    /// The keyboards that they are bound on.
+    keyboards: Vec<u16>,
 }
 
 impl<'a> SpareKeys<'a> {
     fn new(sender: &'a GestureSender<'a>, layout: &'a Layout) -> SpareKeys<'a> {
-        SpareKeys { sender, layout, turn: None, bound: Vec::new() }
+        SpareKeys { sender, layout, turn: None, bound: Vec::new(), keyboards: Vec::new() }
     }
 
     /// Strokes for as many of the first `keysyms` as the keys can give at once: at least one.
@@ -183,6 +191,7 @@ impl<'a> SpareKeys<'a> {
         self.await_use()?;
         if self.turn.is_none() {
             self.turn = Some(self.sender.stop.lock(&input.spare_keys)?);
+            self.keyboards = self.keyboards_read()?;
         }
         let pairs = symbols.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]]);
         let keys: Vec<_> = self.layout.spare.iter().copied().zip(pairs).collect();
@@ -190,13 +199,24 @@ impl<'a> SpareKeys<'a> {
             self.bound = keys.iter().map(|&(code, _)| code).collect();
             input.undo_log.write(|pending| pending.borrowed_keys.clone_from(&self.bound))?;
         }
-        bind_keys(&input.conn, keys.iter().copied())?;
-        input.conn.sync()?;
-        self.sender.with_devices(|devices| {
-            bind_keys(&devices.seat.conn, keys)?;
-            announce_keymap(&devices.seat.conn, self.sender.window)
-        })?;
+        for &keyboard in &self.keyboards {
+            bind_keys(&input.conn, keyboard, keys.iter().copied())?;
+        }
+        self.sender
+            .with_devices(|devices| announce_keymap(&devices.seat.conn, self.sender.window))?;
         self.sender.await_app()
+    }
+
+    /// Those whose keymap the app may look its keys up in. Xlib, which an app that is sent copies
+    /// does that with, keeps to a seat that the app once had.
+    fn keyboards_read(&self) -> XResult<Vec<u16>> {
+        let seats = self.sender.with_devices(|devices| match devices.gets_real_keys {
+            Some(false) => own_keyboards(&devices.seat.conn),
+            _ => Ok(vec![devices.seat.keyboard]),
+        })?;
+        let mut keyboards = [vec![PERSON_KEYBOARD], seats].concat();
+        keyboards.dedup();
+        Ok(keyboards)
     }
 
     /// An app looks a key up when it gets to it, so the keys must stay as they are until then.
@@ -209,9 +229,9 @@ impl<'a> SpareKeys<'a> {
 
     fn unbind(&self) -> XResult {
         let input = self.sender.input;
-        clear_keys(&input.conn, &self.bound)?;
-        input.conn.sync()?;
-        self.sender.finally(|devices| clear_keys(&devices.seat.conn, &self.bound))?;
+        for &keyboard in &self.keyboards {
+            clear_keys(&input.conn, keyboard, &self.bound)?;
+        }
         input.undo_log.write(|pending| pending.borrowed_keys.clear())
     }
 }

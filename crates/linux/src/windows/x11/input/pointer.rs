@@ -88,19 +88,29 @@ impl GestureSender<'_> {
     }
 
     pub fn scroll(&self, at: ScreenPoint, dx: i32, dy: i32) -> XResult {
+        const UPRIGHT: [u8; 2] = [4, 5];
+        const SIDEWAYS: [u8; 2] = [6, 7];
+        let traits = (self.app.input_traits)();
+        let turn = |distance: i32, [back, forth]: [u8; 2]| {
+            let notches = traits.wheel_notch.count_for(distance.unsigned_abs());
+            self.turn_wheel(at, if distance < 0 { back } else { forth }, notches)
+        };
+        turn(dy, UPRIGHT)?;
+        if dx != 0 && traits.scrolls_sideways_with_shift {
+            return self.holding(&[Modifier::Shift], || turn(dx, UPRIGHT));
+        }
+        turn(dx, SIDEWAYS)
+    }
+
+    fn turn_wheel(&self, at: ScreenPoint, button: u8, mut notches: u32) -> XResult {
         const BURST: u32 = 10;
-        let notch = (self.app.input_traits)().wheel_notch;
-        for (distance, back, forth) in [(dy, 4, 5), (dx, 6, 7)] {
-            let button = if distance < 0 { back } else { forth };
-            let mut notches = notch.count_for(distance.unsigned_abs());
-            while notches > 0 {
-                let burst = notches.min(BURST);
-                self.pointing(&[at], STAY_AFTER_GESTURE, |devices, target| {
-                    (0..burst).try_for_each(|_| target.click(devices, button, at))
-                })?;
-                notches -= burst;
-                self.await_app()?;
-            }
+        while notches > 0 {
+            let burst = notches.min(BURST);
+            self.pointing(&[at], STAY_AFTER_GESTURE, |devices, target| {
+                (0..burst).try_for_each(|_| target.click(devices, button, at))
+            })?;
+            notches -= burst;
+            self.await_app()?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::app_devices::AppInputDevices;
 use super::state::{AppInput, DisplayInput};
-use crate::process::{await_asleep, is_running};
+use crate::process::{await_asleep, has_running_thread};
 use crate::windows::x11::server::{XError, XResult, Xid};
 
 pub struct GestureSender<'a> {
@@ -82,9 +82,9 @@ impl GestureSender<'_> {
         let (start, mut idle) = (Instant::now(), 0);
         while idle < IDLE_LOOKS && start.elapsed() < AT_MOST {
             self.stop.sleep(Duration::from_millis(2))?;
-            // The app may be asleep only until the server answers it.
+            // The app may be asleep only until the server answers it, and any thread may take input.
             self.input.conn.now()?;
-            idle = if is_running(self.app.pid) { 0 } else { idle + 1 };
+            idle = if has_running_thread(self.app.pid) { 0 } else { idle + 1 };
         }
         Ok(())
     }

@@ -36,6 +36,7 @@ x11rb::atom_manager! {
         WM_PROTOCOLS,
         _GLOVEBOX,
         _GTK_FRAME_EXTENTS,
+        _MOTIF_WM_HINTS,
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST_STACKING,
         _NET_RESTACK_WINDOW,

@@ -4,7 +4,7 @@ use glovebox_protocol::Pid;
 use x11rb::connection::Connection;
 use x11rb::protocol::xinput::{ConnectionExt as _, GrabMode22, GrabOwner, GrabType, ModifierMask};
 use x11rb::protocol::xproto::{
-    CONFIGURE_REQUEST_EVENT, ConfigWindow, ConfigureRequestEvent, ConfigureWindowAux,
+    AtomEnum, CONFIGURE_REQUEST_EVENT, ConfigWindow, ConfigureRequestEvent, ConfigureWindowAux,
     ConnectionExt as _, CreateWindowAux, EventMask, FOCUS_IN_EVENT, FocusInEvent, GrabMode,
     InputFocus, NotifyDetail, NotifyMode, StackMode, WindowClass,
 };
@@ -27,6 +27,13 @@ impl XConnection {
     pub fn has_focus(&self, window: Xid) -> XResult<bool> {
         let focus = self.get_input_focus()?.reply()?.focus;
         Ok(unless_gone(self.ancestry(focus))?.is_some_and(|ancestry| ancestry.contains(&window)))
+    }
+
+    /// A window manager gives such a window no focus, and only asks it to take it.
+    pub fn sets_own_focus(&self, window: Xid) -> XResult<bool> {
+        const SAYS_IF_IT_TAKES_INPUT: u32 = 1;
+        let hints = self.numbers(window, AtomEnum::WM_HINTS)?;
+        Ok(matches!(hints[..], [flags, 0, ..] if flags & SAYS_IF_IT_TAKES_INPUT != 0))
     }
 
     /// Whose window this connection's keys would go to.

@@ -12,4 +12,4 @@ pub use connection::{PERSON_KEYBOARD, PERSON_POINTER, XConnection, Xid};
 pub use error::{XError, XResult, unless_gone};
 pub use focus::{FROM_PAGER, focus_event};
 pub use ping::Pings;
-pub use windows::xid;
+pub use windows::{can_be_seen, xid};

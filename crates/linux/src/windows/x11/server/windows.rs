@@ -17,6 +17,11 @@ pub fn xid(window: WindowId) -> Xid {
     window.0 as Xid
 }
 
+/// Toolkits and window managers keep small windows off the screen, to hold grabs and properties.
+pub fn can_be_seen(popup: ScreenRect) -> bool {
+    popup.width > 1 && popup.x + popup.width > 0 && popup.y + popup.height > 0
+}
+
 impl XConnection {
     /// The root's children that can be seen or clicked, from back to front, and for each whether it
     /// bypasses the window manager and draws.
@@ -63,10 +68,7 @@ impl XConnection {
         for id in self.owned_by(pid, all.collect())? {
             popups.extend(unless_gone(self.geometry(id))?);
         }
-        // Toolkits keep small windows off the screen to hold grabs.
-        popups.retain(|Geometry { image, .. }| {
-            image.width > 1 && image.x + image.width > 0 && image.y + image.height > 0
-        });
+        popups.retain(|popup| can_be_seen(popup.image));
         Ok(popups)
     }
 
@@ -90,6 +92,20 @@ impl XConnection {
             }
             ancestry.push(parent);
         }
+    }
+
+    pub fn child_of_class(&self, window: Xid, class: &str) -> XResult<Option<Xid>> {
+        for child in self.query_tree(window)?.reply()?.children {
+            if self.has_class(child, class)? {
+                return Ok(Some(child));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn has_class(&self, window: Xid, class: &str) -> XResult<bool> {
+        let names = self.text(window, AtomEnum::WM_CLASS)?.unwrap_or_default();
+        Ok(names.split('\0').nth(1) == Some(class))
     }
 
     /// The root's child that holds the window.
@@ -168,6 +184,16 @@ impl XConnection {
     pub fn is_splash(&self, window: Xid) -> XResult<bool> {
         let kinds = self.numbers(window, self.atoms._NET_WM_WINDOW_TYPE)?;
         Ok(kinds.contains(&self.atoms._NET_WM_WINDOW_TYPE_SPLASH))
+    }
+
+    /// It has no frame and can't be closed, like a splash screen that doesn't say that it is one.
+    pub fn is_bare(&self, window: Xid) -> XResult<bool> {
+        const SETS_DECORATIONS: u32 = 2;
+        let hints = self.numbers(window, self.atoms._MOTIF_WM_HINTS)?;
+        Ok(matches!(hints[..], [flags, _, 0, ..] if flags & SETS_DECORATIONS != 0)
+            && !self
+                .numbers(window, self.atoms.WM_PROTOCOLS)?
+                .contains(&self.atoms.WM_DELETE_WINDOW))
     }
 
     pub fn describe(&self, window: Xid) -> XResult<Window> {
