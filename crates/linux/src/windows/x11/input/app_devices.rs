@@ -153,6 +153,11 @@ impl AppInputDevices {
             self.send_focus_event(xproto::FOCUS_OUT_EVENT, previous)?;
         }
         self.window = Some(window);
+        let conn = &self.seat.conn;
+        // It ignores a focus that it hasn't asked for, unless that is in its proxy.
+        if holder == window && self.is_client_pointer && conn.sets_own_focus(window)? {
+            conn.send_protocol(window, conn.atoms.WM_TAKE_FOCUS, conn.now()?)?;
+        }
         self.send_focus_event(xproto::FOCUS_IN_EVENT, window)
     }
 

@@ -34,6 +34,7 @@ x11rb::atom_manager! {
         UTF8_STRING,
         WM_DELETE_WINDOW,
         WM_PROTOCOLS,
+        WM_TAKE_FOCUS,
         _GLOVEBOX,
         _GTK_FRAME_EXTENTS,
         _MOTIF_WM_HINTS,

@@ -33,7 +33,8 @@ impl XConnection {
     pub fn sets_own_focus(&self, window: Xid) -> XResult<bool> {
         const SAYS_IF_IT_TAKES_INPUT: u32 = 1;
         let hints = self.numbers(window, AtomEnum::WM_HINTS)?;
-        Ok(matches!(hints[..], [flags, 0, ..] if flags & SAYS_IF_IT_TAKES_INPUT != 0))
+        Ok(matches!(hints[..], [flags, 0, ..] if flags & SAYS_IF_IT_TAKES_INPUT != 0)
+            && self.numbers(window, self.atoms.WM_PROTOCOLS)?.contains(&self.atoms.WM_TAKE_FOCUS))
     }
 
     /// Whose window this connection's keys would go to.
