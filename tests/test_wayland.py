@@ -126,6 +126,19 @@ def test_a_dialog_that_has_only_just_opened_takes_keys_in_the_background(stage):
     assert {action["route"] for action in stage.actions()[before:]} == {"background"}
 
 
+def test_swing_takes_keys_and_a_menu_behind_the_person(stage):
+    stage.open("swing", native=False)
+    stage.run("""
+        await app.focus("Name");
+        await app.typeText("aé");
+        await app.click({role: "menu", name: "File"});
+        await app.click("New");
+    """)
+    stage.probe.wait("entry", "change", value="aé")
+    stage.probe.wait("menu", "choose", value="New")
+    stage.person_types("mine")
+
+
 def test_a_launched_app_computes_behind_the_persons_window(stage):
     stage.seat()
     stage.allow("org.gnome.Calculator")
