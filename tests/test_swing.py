@@ -109,3 +109,14 @@ def test_the_person_takes_the_window_over_and_types_on(tmp_path):
         stage.person.switch_to(stage.window)
         stage.person.type("theirs")
         stage.probe.wait("entry", "change", value="ours theirs")
+
+
+def test_a_dialog_of_a_window_away_from_the_corner_takes_clicks(tmp_path):
+    with Stage("swing", tmp_path) as stage:
+        stage.person.xdotool("windowmove", "--sync", stage.window, 300, 200)
+        stage.run("""
+            await app.click("Ask");
+            await app.setValue("Answer", "Yes");
+            await app.click("OK");
+        """)
+        stage.probe.wait("dialog", "close", value="Yes")

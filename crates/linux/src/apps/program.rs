@@ -11,7 +11,8 @@ const INTERPRETERS: &str = "python pypy perl ruby node nodejs gjs gjs-console ja
     luajit wish tclsh php electron qml qmlscene guile sh bash dash zsh ksh fish csh tcsh busybox";
 
 /// Options of interpreters whose value is the next argument.
-const OPTIONS_WITH_VALUE: &[&str] = &["-W", "-X", "-cp", "-classpath", "--class-path"];
+const OPTIONS_WITH_VALUE: &str = "-W -X -cp -classpath --class-path -p --module-path --add-exports \
+    --add-modules --add-opens --add-reads --patch-module --enable-native-access --require";
 
 pub fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
@@ -35,7 +36,7 @@ pub fn script<'a>(arguments: &'a [String], folder: &Path) -> Option<(PathBuf, &'
         let (argument, after) = rest.split_first()?;
         rest = match argument.as_str() {
             "-c" | "-e" | "-" => return None,
-            option if OPTIONS_WITH_VALUE.contains(&option) => after.get(1..)?,
+            option if OPTIONS_WITH_VALUE.split(' ').any(|it| it == option) => after.get(1..)?,
             option if option.starts_with('-') => after,
             script => {
                 let path = folder.join(script).canonicalize().unwrap_or_else(|_| script.into());

@@ -126,6 +126,14 @@ fn an_interpreted_app_is_its_script_until_it_exits() {
 }
 
 #[test]
+fn an_options_value_is_not_taken_for_the_program() {
+    let line = "-Dx=1 --add-exports a/b=ALL-UNNAMED -cp c.jar org.draw.Main -open";
+    let arguments: Vec<_> = line.split(' ').map(String::from).collect();
+    let found = program::script(&arguments, Path::new("/")).unwrap();
+    assert_eq!(found, ("org.draw.Main".into(), &arguments[6..]));
+}
+
+#[test]
 fn commands_that_are_not_apps_cannot_be_located() {
     let fixture = Fixture::new(&[("shortcut", "Exec=sh -c true")]);
     let chore = fixture.script("chore", "#!/bin/sh\n# tkinter\n");

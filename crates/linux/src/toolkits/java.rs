@@ -121,13 +121,21 @@ impl Toolkit for Swing {
         false
     }
 
-    /// The rows of lists and trees have the role of the labels that draw them.
+    /// The rows of lists and trees have the role and the states of whatever draws them. If that is
+    /// not accessible they have neither, and so no word on being enabled.
     fn correct_basics(&self, basics: &mut Basics) {
-        let has = |state| basics.states.has(state);
-        if basics.role == AtspiRole::Label && (has(State::Expanded) || has(State::Collapsed)) {
-            basics.role = AtspiRole::TreeItem;
-        } else if basics.role == AtspiRole::Label && has(State::Selectable) {
-            basics.role = AtspiRole::ListItem;
+        let Basics { role, states, .. } = basics;
+        if matches!(role, AtspiRole::Label | AtspiRole::Unknown) {
+            if states.has(State::Expanded) || states.has(State::Collapsed) {
+                *role = AtspiRole::TreeItem;
+            } else if states.has(State::Selectable) {
+                *role = AtspiRole::ListItem;
+            }
+        }
+        if matches!(role, AtspiRole::TreeItem | AtspiRole::ListItem)
+            && !states.has(State::Focusable)
+        {
+            *states = states.with(State::Enabled);
         }
     }
 
@@ -158,6 +166,18 @@ impl Toolkit for Swing {
                 node.states.insert(States::HIDDEN);
                 children.clear();
             }
+        })
+    }
+
+    /// A dialog adds its owner's place to its own.
+    fn window_content<'a>(
+        &self,
+        reader: Reader<'a>,
+        window: &'a Object,
+    ) -> Task<'a, Option<Object>> {
+        Box::pin(async move {
+            let content = reader.child_objects(window).await.into_iter().next()?;
+            (reader.role(&content).await? == AtspiRole::RootPane).then_some(content)
         })
     }
 

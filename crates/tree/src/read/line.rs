@@ -147,7 +147,7 @@ impl<'a> LineWriter<'a> {
         quiet.set(States::CLICKABLE | States::EDITABLE, !node.role.is_passive());
         quiet.set(States::READ_ONLY, !node.role.takes_text());
         quiet.set(States::COLLAPSED, matches!(node.role, Role::ComboBox | Role::Menu));
-        node.states - quiet
+        self.view.states(pos) - quiet
     }
 
     fn unread(&mut self, pos: Pos) {

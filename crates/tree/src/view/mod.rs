@@ -111,6 +111,11 @@ impl View {
         self.node(self.items[pos].named_by).name.trim()
     }
 
+    /// Its own, and the mark of a name that only OCR has read.
+    pub fn states(&self, pos: Pos) -> States {
+        self.node(pos).states | (self.node(self.items[pos].named_by).states & States::OCR)
+    }
+
     pub fn value(&self, pos: Pos) -> Option<&str> {
         let node = self.node(pos);
         node.value.as_deref().filter(|_| node.role != Role::PasswordField)

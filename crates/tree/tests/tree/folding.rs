@@ -140,6 +140,12 @@ fn a_menu_item_shows_its_keys_and_recognised_text_is_marked() {
 }
 
 #[test]
+fn a_name_from_recognised_text_is_marked_too() {
+    let item = el(TreeItem, "").of([text("Oven").is(States::OCR)]);
+    assert_snapshot!(Screen::new([item]).read(), @r#"1 tree item "Oven" ocr"#);
+}
+
+#[test]
 fn what_a_walk_had_no_time_for_is_counted_and_not_put_down_to_scrolling() {
     let slow = el(Group, "People").is(States::UNFINISHED).with(|it| it.unread_children = 40);
     assert_snapshot!(Screen::new([slow]).read(), @r#"1 group "People" … 40 more, too slow to read in one go: getAXState()"#);

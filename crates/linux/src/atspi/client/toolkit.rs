@@ -247,6 +247,10 @@ pub trait Toolkit: Sync {
     inherited! {
         fn coordinates(&self) -> Coordinates { Coordinates::SCREEN }
 
+        /// The object whose box stands for that of a window, which misplaces itself.
+        fn window_content<'a>(&self, reader: Reader<'a>, window: &'a Object)
+            -> Task<'a, Option<Object>> { ready(None) }
+
         /// False if the position that it gives for this node is out of date.
         fn has_position<'a>(&self, reader: Reader<'a>, record: &'a Record) -> Task<'a, bool> {
             ready(true)

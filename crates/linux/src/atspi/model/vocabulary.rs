@@ -118,6 +118,10 @@ impl StateSet {
     }
 
     /// All but whether it is in view, which each toolkit says in its own way.
+    pub fn with(self, state: State) -> StateSet {
+        StateSet(self.0 | state as u64)
+    }
+
     pub fn translate(self, role: Role) -> States {
         let has = |state| self.has(state);
         let editable = has(State::Editable) && !has(State::ReadOnly);

@@ -39,6 +39,9 @@ impl Reader<'_> {
 
     /// A window that gives no box has that of its content.
     pub async fn window_extents(self, window: &Object) -> Option<Rect> {
+        if let Some(content) = self.toolkit.window_content(self, window).await {
+            return self.extents(&content).await;
+        }
         match self.extents(window).await {
             None => self.extents(self.child_objects(window).await.first()?).await,
             own => own,
