@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import glovebox
 from support import wait_until
@@ -60,6 +61,12 @@ def test_a_swing_form_is_read_and_filled(screen):
     read = whole(app)
     assert "Gift" not in read
     assert re.findall("Ware|Left", read) == ["Ware", "Left"], read
+
+
+def test_a_launch_waits_out_the_splash_screen_of_java_itself(screen, tmp_path):
+    Image.new("RGB", (300, 200), "teal").save(tmp_path / "splash.png")
+    app = screen.launch(["java", f"-splash:{tmp_path}/splash.png", APPS / "Orders.java"])
+    assert [window.title for window in app.windows()] == ["Orders"]
 
 
 def test_a_gtk_2_app_is_launched_with_its_modules(screen, tmp_path):

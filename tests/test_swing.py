@@ -20,7 +20,9 @@ def notes(js, private_desktop, tmp_path):
     install(env, "jedit", f"jedit -settings={tmp_path}/settings -noserver %U")
     path = tmp_path / "notes.txt"
     path.write_text("alpha beta gamma\nThe quick brown fox\n")
-    first = js(f"const app = await gb.getApp('jedit', {{open: {json.dumps(str(path))}}})", timeout=90)
+    first = js(
+        f"const app = await gb.getApp('jedit', {{open: {json.dumps(str(path))}}})", timeout=90
+    )
     assert "menu bar" in first.text or "Welcome to jEdit" in first.text, first.text
     wait_until(lambda: js("(await app.windows()).length").value == 2, "the Help window")
     js("await app.settle(); const editor = app.window(/notes/)")

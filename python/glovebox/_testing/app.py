@@ -130,7 +130,7 @@ class App(Handle):
         the first read of a window of over 3,000 elements, all that is out of view.
         
         A window with no tree is read by OCR, and so is a large element with nothing in it, such as a canvas. Its
-        words are `text` elements, marked `ocr` if the window has others. `ocr: true` reads all of the window's
+        words are `text` elements, or the name of a row that has none, marked `ocr` if the window has others. `ocr: true` reads all of the window's
         pixels, and `ocr: false` none. Either lasts for the app until `ocr: "auto"`.
         """
 

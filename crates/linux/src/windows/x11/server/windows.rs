@@ -188,12 +188,15 @@ impl XConnection {
 
     /// It has no frame and can't be closed, like a splash screen that doesn't say that it is one.
     pub fn is_bare(&self, window: Xid) -> XResult<bool> {
+        const SETS_FUNCTIONS: u32 = 1;
         const SETS_DECORATIONS: u32 = 2;
-        let hints = self.numbers(window, self.atoms._MOTIF_WM_HINTS)?;
-        Ok(matches!(hints[..], [flags, _, 0, ..] if flags & SETS_DECORATIONS != 0)
-            && !self
-                .numbers(window, self.atoms.WM_PROTOCOLS)?
-                .contains(&self.atoms.WM_DELETE_WINDOW))
+        let atoms = &self.atoms;
+        let [flags, functions, 0, ..] = self.numbers(window, atoms._MOTIF_WM_HINTS)?[..] else {
+            return Ok(false);
+        };
+        let can_be_closed = (flags & SETS_FUNCTIONS == 0 || functions != 0)
+            && self.numbers(window, atoms.WM_PROTOCOLS)?.contains(&atoms.WM_DELETE_WINDOW);
+        Ok(flags & SETS_DECORATIONS != 0 && !can_be_closed)
     }
 
     pub fn describe(&self, window: Xid) -> XResult<Window> {
