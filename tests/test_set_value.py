@@ -46,6 +46,17 @@ def test_each_field_of_a_page_is_set(open_probe, js, fails, browser):
     assert last_value(page, "Second", "these words")
 
 
+@pytest.mark.parametrize("browser", BROWSERS)
+def test_a_slider_that_only_keys_move_is_set(open_probe, js, fails, browser):
+    page = open_probe(browser, page="slider")
+    for value in [35, 5]:
+        js(f"await app.setValue('Warmth', {value})")
+        assert last_value(page, "Warmth", value)
+    page.mark()
+    assert "set back" in fails("await app.setValue('Warmth', 22)")
+    assert last_value(page, "Warmth", 5)
+
+
 @pytest.mark.parametrize("toolkit", [*BROWSERS, "office-qt6"])
 def test_dates_and_times_are_set_from_iso_text(open_probe, js, fails, toolkit):
     probe = open_probe(toolkit, page="office")

@@ -130,7 +130,7 @@ impl X11Windows {
             return Ok(Delivery::Declined(reason));
         }
         let copies = sender.with_devices(|devices| Ok(devices.gets_real_keys == Some(false)))?;
-        if copies && (conn.has_class(window, "XTerm")? || conn.has_class(window, "UXTerm")?) {
+        if copies && conn.class_of(window)?.ends_with("XTerm") {
             return Ok(Delivery::Declined("xterm ignores input that is sent to it".into()));
         }
         let delivery = sender.perform(gesture);

@@ -96,16 +96,16 @@ impl XConnection {
 
     pub fn child_of_class(&self, window: Xid, class: &str) -> XResult<Option<Xid>> {
         for child in self.query_tree(window)?.reply()?.children {
-            if self.has_class(child, class)? {
+            if self.class_of(child)? == class {
                 return Ok(Some(child));
             }
         }
         Ok(None)
     }
 
-    pub fn has_class(&self, window: Xid, class: &str) -> XResult<bool> {
+    pub fn class_of(&self, window: Xid) -> XResult<String> {
         let names = self.text(window, AtomEnum::WM_CLASS)?.unwrap_or_default();
-        Ok(names.split('\0').nth(1) == Some(class))
+        Ok(names.split('\0').nth(1).unwrap_or_default().into())
     }
 
     /// The root's child that holds the window.
