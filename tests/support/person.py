@@ -34,7 +34,9 @@ class Person:
         return int(place["x"]), int(place["y"])
 
     def active_window(self):
-        return int(self.xdotool("getactivewindow"))
+        """`None` between one window and the next."""
+        found = self.desktop.run("xdotool", "getactivewindow", check=False)
+        return int(found) if found else None
 
     def answer(self, choice):
         """Clicks "session", "always" or "deny" in the approval dialog, once it takes clicks."""
