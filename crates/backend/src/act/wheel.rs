@@ -3,7 +3,7 @@
 use glovebox_protocol::Result;
 use glovebox_tree::{Rect, Role, States};
 
-use super::placement::image;
+use super::placement::Placement;
 use crate::Gesture;
 use crate::driver::CallContext;
 use crate::readiness::LiveElement;
@@ -19,37 +19,37 @@ impl CallContext<'_> {
     pub(super) fn wheel_into_view(&self, live: &LiveElement) -> Result<bool> {
         let mut moved = false;
         for area in live.tree.ancestors(live.node.id).filter(|it| it.role == Role::ScrollArea) {
-            let bars = (live.tree.children(area))
-                .filter(|it| it.role == Role::ScrollBar && !it.states.contains(States::HIDDEN));
-            let ids: Vec<_> = [area.id].into_iter().chain(bars.map(|bar| bar.id)).collect();
-            let frames = self.elements.frames(live.window.id, &ids)?;
-            let Some(view) = frames[0] else { continue };
-            for &bar in frames[1..].iter().flatten() {
-                moved |= self.wheel_to_middle(live, view, bar)?;
+            for bar in live
+                .tree
+                .children(area)
+                .filter(|it| it.role == Role::ScrollBar && !it.states.contains(States::HIDDEN))
+            {
+                if let Some(place) = self.placement(&live.sibling(bar))? {
+                    moved |= self.wheel_to_middle(live, place)?;
+                }
             }
         }
         Ok(moved)
     }
 
     /// The pointer stays on the bar, since a slider that passed under it would take the wheel.
-    fn wheel_to_middle(&self, live: &LiveElement, view: Rect, bar: Rect) -> Result<bool> {
-        let vertical = bar.height > bar.width;
+    fn wheel_to_middle(&self, live: &LiveElement, bar: Placement) -> Result<bool> {
+        let Some(at) = bar.visible().map(Rect::center) else { return Ok(false) };
+        let vertical = bar.frame.height > bar.frame.width;
         let span = |it: Rect| if vertical { (it.y, it.height) } else { (it.x, it.width) };
-        let (start, length) = span(view);
+        let (start, length) = span(bar.view);
         let beyond_middle = || -> Result<Option<i32>> {
             let frame = self.placement(live)?.map(|place| span(place.frame));
             Ok(frame.map(|(at, size)| at + size / 2 - (start + length / 2)))
         };
-        let is_on_screen = image(&live.window).contains(bar.center())
-            || self.windows.on_popup(live.window.id, bar.center());
-        let Some(mut beyond) = beyond_middle()?.filter(|_| is_on_screen) else { return Ok(false) };
+        let Some(mut beyond) = beyond_middle()? else { return Ok(false) };
         let (first, mut turn) = (beyond, FIRST_TURN * beyond.signum());
         for _ in 0..MOST_TURNS {
             if beyond.abs() <= length / 4 {
                 break;
             }
             let (dx, dy) = if vertical { (0, turn) } else { (turn, 0) };
-            self.send(&live.window, &Gesture::Scroll { at: bar.center(), dx, dy })?;
+            self.send(&live.window, &Gesture::Scroll { at, dx, dy })?;
             self.settle()?;
             // Once it is in view, the bar may be at its end.
             let now = self.read_back(beyond_middle, |&now| {

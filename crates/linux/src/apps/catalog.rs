@@ -151,7 +151,7 @@ impl Entries {
         }
         let own = self.unlisted(path);
         // A program with a command of its own is more than a part of the app that runs it.
-        let is_part = Path::new(&own.id) == path;
+        let is_part = program::find(&own.name).as_deref() != Some(path);
         let names_it = |entry: &&InstalledApp| is_part && entry.handover.contains(&own.id);
         let Some(entry) = self.entries.iter().filter(names_it).min_by_key(misfit) else {
             return own;

@@ -117,11 +117,11 @@ impl StateSet {
         self.0 & state as u64 != 0
     }
 
-    /// All but whether it is in view, which each toolkit says in its own way.
     pub fn with(self, state: State) -> StateSet {
         StateSet(self.0 | state as u64)
     }
 
+    /// All but whether it is in view, which each toolkit says in its own way.
     pub fn translate(self, role: Role) -> States {
         let has = |state| self.has(state);
         let editable = has(State::Editable) && !has(State::ReadOnly);
