@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use glovebox_backend::Stop;
 use glovebox_protocol::ErrorKind;
 use parking_lot::Mutex;
+use x11rb::protocol::xproto::{AtomEnum, ClientMessageEvent};
 
 use super::app_devices::AppInputDevices;
 use super::state::{AppInput, DisplayInput};
@@ -73,12 +74,21 @@ impl GestureSender<'_> {
 
     /// As `await_app`, for when a guess that is too short would change what the events mean.
     pub fn await_app_surely(&self) -> XResult {
-        const AT_MOST: Duration = Duration::from_secs(2);
-        const IDLE_LOOKS: usize = 5;
         if self.input.pings.ping(&self.input.conn, self.window, self.stop)? {
             return self.await_app();
         }
         self.await_app()?;
+        self.await_threads_asleep()?;
+        // One thread may have read the events off the socket while the one that handles them slept
+        // on, as in Swing. Another event wakes it.
+        let notice = ClientMessageEvent::new(32, self.window, AtomEnum::NOTICE, [0; 5]);
+        self.input.conn.send_to_owner(self.window, notice)?;
+        self.await_threads_asleep()
+    }
+
+    fn await_threads_asleep(&self) -> XResult {
+        const AT_MOST: Duration = Duration::from_secs(2);
+        const IDLE_LOOKS: usize = 5;
         let (start, mut idle) = (Instant::now(), 0);
         while idle < IDLE_LOOKS && start.elapsed() < AT_MOST {
             self.stop.sleep(Duration::from_millis(2))?;
