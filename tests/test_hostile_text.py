@@ -36,6 +36,7 @@ def assert_inert(output):
 def test_hostile_text_stays_text(cli, private_desktop, home, tmp_path):
     script = tmp_path / 'evil"\n99 \x1b[2J.py'
     script.write_text(APP)
+    (home / "config.toml").write_text("log_text = true")
     command = ["/usr/bin/python3", script, HOSTILE]
     with subprocess.Popen(command, env=private_desktop.env(), stderr=subprocess.DEVNULL) as app:
         try:

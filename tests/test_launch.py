@@ -7,9 +7,11 @@ import subprocess
 
 import pytest
 
+import glovebox
 from apps.buggy import GTK4, Project
 from support import wait_until
 from support.helper import is_running, logged
+from support.processes import HELPER, kill, the_process
 
 pytestmark = pytest.mark.linux
 wide = pytest.mark.wide
@@ -85,6 +87,31 @@ def test_new_lines_come_once_and_folded(cli, launch):
     log = cli.value("await app.logs()")
     assert "to standard output" in log and log.count("tick\n") == 500
     assert cli.value("await app.logs({errors: true})") == ""
+
+
+def test_an_error_is_not_forgotten_under_later_output(home, project):
+    flood = "for out in sys.stdout, sys.stderr: print('a line of no note\\n' * 200_000, file=out)"
+    project.replace('print("to standard output")', flood)
+    with glovebox.Desktop() as desktop:
+        app = desktop.launch(GTK4, cwd=project.folder)
+        app.click("Add")
+        app.click("Chatter")
+        wait_until(lambda: "tick" in app.logs(), "the end of the output")
+        with pytest.raises(AssertionError, match="NameError"):
+            glovebox.expect(app).to_have_no_errors()
+
+
+@wide
+def test_with_the_helper_gone_an_app_writes_on_and_fills_no_file(cli, launch, project, home):
+    writer = "while [ ! -e go ]; do sleep 0.1; done; head -c 200M /dev/zero && touch done"
+    launch("sh", "-c", f"({writer}; exec sleep 900) & exec {shlex.join(GTK4)}")
+    pid = cli.value("app.pid")
+    kill(home, the_process(home, HELPER))
+    (project.folder / "go").touch()
+    wait_until((project.folder / "done").exists, "the output to be written")
+    assert [os.stat(f"/proc/{pid}/fd/{stream}").st_size for stream in (1, 2)] == [0, 0]
+    cli.run('await app.getAXState(); await app.click("Chatter")')
+    assert is_running(pid)
 
 
 @wide

@@ -4,6 +4,7 @@ import codecs
 import json
 import os
 import random
+import re
 import stat
 
 import json5
@@ -103,6 +104,21 @@ def test_a_first_install_writes_what_print_shows(user, client):
     assert read(user / name) == {table: {"glovebox": entry}}
     assert (user / name).read_text() == printed
     assert stat.S_IMODE((user / name).stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_another_install_keeps_the_desktop_until_it_names_one(user, client):
+    path = user / CLIENTS[client][0]
+    install(client, "--desktop", "private:agent")
+    before = path.read_text()
+    assert "already has" in install(client).stdout
+    assert path.read_text() == before
+
+    path.write_text(re.sub(r'"--desktop",\s*"', '"--desktop=', before))
+    install(client)
+    assert "private:agent" in path.read_text()
+    install(client, "--desktop", "current")
+    assert "private:agent" not in path.read_text()
 
 
 @pytest.mark.parametrize("windows", [False, True])

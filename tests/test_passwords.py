@@ -10,6 +10,12 @@ from support import wait_until
 from support.helper import logged
 from support.tiers import wide_except
 
+
+@pytest.fixture(autouse=True)
+def text_is_logged(home):
+    (home / "config.toml").write_text("log_text = true")
+
+
 # One field that asks for a name and, after Return, for a password. It prints what it is given.
 LOGIN = """
 import sys, gi

@@ -19,6 +19,7 @@ from glovebox._desktop.process_tree import descendants
 from glovebox._pool.local_ray import OBJECT_STORE_BYTES, offline
 from glovebox.ray import DesktopPool
 from support import wait_until
+from support.helper import logged
 from support.processes import processes
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
@@ -127,6 +128,22 @@ def test_with_no_cluster_each_item_gets_a_new_desktop_on_a_local_ray(tmp_path):
     assert not ray.is_initialized()
     with pytest.raises(glovebox.UsageError, match="closed"):
         pool.map(misbehave, [1])
+
+
+def open_app(desktop, name):
+    return desktop.get_app(name).name
+
+
+def test_a_deny_holds_in_a_pool_and_its_actions_are_logged(cli, home):
+    cli("deny", "org.xfce.mousepad")
+    with DesktopPool(1) as pool:
+        denied, opened = pool.map(open_app, ["Mousepad", "Calculator"])
+    assert "glovebox allow" in denied.error and opened.value == "Calculator"
+    assert [(line["app"], line["action"], "error" in line) for line in logged(home)] == [
+        ("org.xfce.mousepad", "getApp", True),
+        ("org.gnome.Calculator", "launch", False),
+        ("org.gnome.Calculator", "quit", False),
+    ]
 
 
 @pytest.fixture

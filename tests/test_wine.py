@@ -21,7 +21,9 @@ def test_notepad_takes_keys_behind_the_person_and_then_from_them(tmp_path):
         wait_until(lambda: stage.person.active_window() == window, "Notepad to come up")
         stage.person.switch_to(stage.cover_window)
         pid = int(stage.person.xdotool("getwindowpid", window))
-        stage.allow(stage.run(f"(await gb.listApps()).find((it) => it.pid == {pid}).id").value)
+        app_id = stage.run(f"(await gb.listApps()).find((it) => it.pid == {pid}).id").value
+        assert app_id.lower().endswith("/notepad.exe")
+        stage.allow(app_id)
         before = stage.persons_view()
 
         stage.run(f"""
@@ -37,3 +39,8 @@ def test_notepad_takes_keys_behind_the_person_and_then_from_them(tmp_path):
         stage.person.type("theirs ")
         stage.person.press("ctrl+s")
         wait_until(lambda: notes.read_text() == "ours theirs end", "the person's text")
+
+        stage.desktop.spawn(*wine, "winemine")
+        other = int(stage.person.xdotool("getwindowpid", stage.desktop.wait_for_window("WineMine")))
+        (stage.home / "config.toml").write_text("approval_timeout = 1")
+        assert "needs approval" in stage.session.run(f"await gb.getApp({other})").text

@@ -26,6 +26,12 @@ def stop_scripts(address: str | Path) -> int:
         return 0
 
 
+def quit_apps(address: str | Path, *, is_order: bool) -> dict[int, str]:
+    """The name of each app that declined, by its pid."""
+    declined = _ask(address, {"quit_apps": {"is_order": is_order}})["apps"]
+    return {app["pid"]: f"{app['name']} (pid {app['pid']})" for app in declined}
+
+
 def register(address: str, registration: dict[str, Any]) -> str:
     """Gives the command's name."""
     try:

@@ -61,13 +61,14 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
 
 def _save(desktop: Desktop, folder: Path, failure: str) -> list[Path]:
     from glovebox import AppError
+    from glovebox._files import replace_file
 
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for number, app in enumerate(desktop._apps, 1):
         name = "screenshot.png" if number == 1 else f"screenshot-{number}.png"
         # It may have crashed. The trace then has its last picture.
         with suppress(AppError):
-            (folder / name).write_bytes(app.get_screenshot())
+            replace_file(folder / name, app.get_screenshot(), is_private=True)
     desktop.save_trace(folder / "trace.html", failure=failure)
     return sorted(folder.iterdir())
 

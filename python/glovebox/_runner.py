@@ -145,6 +145,8 @@ class Runner:
         if self._desktop_generation not in (None, self.desktop.generation):
             self.note("The private desktop had ended, and its apps with it. This is a new one.")
         self._desktop_generation = self.desktop.generation
+        for sentence in self.desktop.take_news():
+            self.note(sentence)
         return address
 
     def _wait_for_turn(self, call: Call) -> Result | None:

@@ -36,7 +36,13 @@ class SessionBase:
 
     def _open(self, desktop: Desktop, name: str) -> None:
         self._runner = Runner(name, self._WAY_IN, home_folder(), desktop)
-        self._close = weakref.finalize(self, _close, self._runner, os.getpid())
+        self._owner = os.getpid()
+        # Called as it is when the program ends, or forgets the session, without a `close`.
+        self._let_go = weakref.finalize(self, _close, self._runner, self._owner, is_order=False)
+
+    def _close(self) -> None:
+        if self._let_go.detach():
+            _close(self._runner, self._owner, is_order=True)
 
     def stop(self) -> bool:
         """Stops the running script, from any thread. False if there was none."""
@@ -67,7 +73,10 @@ class Session(SessionBase):
         self._runner.reset()
 
     def close(self) -> None:
-        """Ends the session, and its private desktop unless another session uses it."""
+        """Ends the session, and its private desktop unless another session uses it.
+
+        The apps there are asked to quit. One that doesn't is ended, and named in a warning.
+        """
         self._close()
 
     def __enter__(self) -> "Session":
@@ -77,8 +86,8 @@ class Session(SessionBase):
         self.close()
 
 
-def _close(runner: Runner, owner: int) -> None:
+def _close(runner: Runner, owner: int, *, is_order: bool) -> None:
     # A forked child has the session's sockets but not its threads.
     if os.getpid() == owner:
         runner.close()
-        runner.desktop.release()
+        runner.desktop.release(is_order=is_order)

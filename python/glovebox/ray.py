@@ -25,6 +25,7 @@ except ModuleNotFoundError as error:
     ) from error
 
 from glovebox._errors import SetupError, UsageError
+from glovebox._pool.driver import Driver
 from glovebox._pool.local_ray import local_ray
 from glovebox._pool.worker import Worker
 from glovebox._testing.desktop import Desktop
@@ -135,7 +136,9 @@ class DesktopPool:
                 while queue and self._idle:
                     position, attempt = queue.popleft()
                     actor = self._idle[-1]
-                    call = actor.run.remote(shared_function, listed[position], *self._settings)
+                    # For each item, so that a `deny` holds from the next one on.
+                    settings = (*self._settings, Driver.here())
+                    call = actor.run.remote(shared_function, listed[position], *settings)
                     running[call] = self._idle.pop(), position, attempt
                 if (call := self._next_to_end(running)) is None:
                     continue

@@ -12,9 +12,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use crate::mirror::ChangeLog;
 use crate::mirror::{Mirrors, Tree};
-use crate::{
-    App, Copied, Elements, RunningApp, SharedBackend, Stop, Window, WindowFilter, Windows,
-};
+use crate::{App, Elements, RunningApp, SharedBackend, Stop, Window, WindowFilter, Windows};
 
 pub struct Driver {
     backend: SharedBackend,
@@ -112,8 +110,8 @@ impl Driver {
         Ok(Driver { backend, process, app, changes, mirrors, windows, input, turns })
     }
 
-    pub fn copied(&self) -> Result<Option<Copied>> {
-        self.app.windows().copied()
+    pub fn windows(&self) -> &dyn Windows {
+        self.app.windows()
     }
 
     pub fn call(

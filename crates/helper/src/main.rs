@@ -7,6 +7,7 @@ mod commands;
 mod limits;
 mod lookup;
 mod policy;
+mod quitting;
 mod report;
 mod requests;
 mod server;
@@ -28,7 +29,7 @@ use glovebox_protocol::{ErrorKind, Result};
 
 use crate::server::Server;
 use crate::state::Service;
-use crate::store::{Config, Decision};
+use crate::store::{Config, Decision, Log};
 
 /// Started by `glovebox`; not meant to be run by hand.
 #[derive(Parser)]
@@ -55,6 +56,12 @@ enum Command {
     Decisions(Folder),
     /// Check config.toml and print the settings, as JSON.
     Config(Folder),
+    /// Add the action log of another glovebox folder to this one's.
+    TakeLog {
+        from: PathBuf,
+        #[command(flatten)]
+        folder: Folder,
+    },
     /// Undo what a helper changed on the X server, once standard input closes.
     #[cfg(target_os = "linux")]
     Cleanup,
@@ -93,6 +100,7 @@ fn main() {
         Command::Config(folder) => {
             Config::load(&folder.home).map(|config| println!("{}", serde_json::json!(config)))
         }
+        Command::TakeLog { from, folder } => Log::new(&folder.home, None).take_over(&from),
         #[cfg(target_os = "linux")]
         Command::Cleanup => platform::x11::run_cleanup(),
         #[cfg(target_os = "linux")]

@@ -3,7 +3,7 @@
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
-use glovebox_backend::{LineKind, OutputLine};
+use glovebox_backend::OutputLine;
 use signal_hook::low_level::signal_name;
 
 /// A Java trace has its cause at the top, and a Python trace at the bottom.
@@ -12,12 +12,6 @@ const LAST_LINES: usize = 20;
 const LINE_CHARS: usize = 300;
 /// The most lines of a block whose repeats are folded.
 const BLOCK_LINES: usize = 40;
-const ERROR_WORDS: [&str; 8] =
-    ["error", "exception", "traceback", "critical", "fatal", "panicked", "uncaught", "unhandled"];
-
-pub fn is_stderr(line: &OutputLine) -> bool {
-    matches!(line.kind, LineKind::Stderr | LineKind::PageError)
-}
 
 /// Each line starts with `| `, so that an app can't pass its text off as glovebox's.
 pub fn excerpt<'a>(lines: impl IntoIterator<Item = &'a OutputLine>) -> Vec<String> {
@@ -63,18 +57,9 @@ fn folded(mut lines: &[&str]) -> Vec<String> {
     kept
 }
 
-/// Standard error from the first line that names an error. Apps log much else there.
+/// Standard error from the first line that names an error.
 pub fn from_first_error(lines: &[OutputLine]) -> impl Iterator<Item = &OutputLine> {
-    let is_error_word = |word: &str| {
-        ERROR_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))
-            || word.ends_with("Error")
-            || word.ends_with("Exception")
-    };
-    let names_error = move |line: &OutputLine| {
-        let mut words = line.text.split(|c: char| !c.is_alphanumeric() && c != '/' && c != '_');
-        line.kind == LineKind::PageError || words.any(is_error_word)
-    };
-    lines.iter().filter(|line| is_stderr(line)).skip_while(move |line| !names_error(line))
+    lines.iter().filter(|line| line.is_stderr()).skip_while(|line| !line.names_error())
 }
 
 /// A clause, such as "was ended by SIGSEGV".
@@ -91,6 +76,8 @@ pub fn ending(status: ExitStatus) -> String {
 
 #[cfg(test)]
 mod tests {
+    use glovebox_backend::LineKind;
+
     use super::*;
 
     fn stderr(text: &str) -> Vec<OutputLine> {

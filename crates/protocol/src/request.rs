@@ -38,6 +38,9 @@ pub enum Request {
     Checks,
     /// Shows the system's prompt for the permission that a `Check` names. Gives `Done`.
     RequestPermission { name: String },
+    /// Asks each app of a private desktop to quit. Unless it `is_order`, one that declines is left as
+    /// it was. No script can ask this. Gives `Apps`: those that declined.
+    QuitApps { is_order: bool },
     /// Stops every running script. Gives `Count`.
     StopAll,
 }

@@ -15,6 +15,7 @@ COMMANDS = [
     "sessions",
     "reset",
     "stop",
+    "saved",
     "allow",
     "deny",
     "apps",

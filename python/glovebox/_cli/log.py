@@ -16,7 +16,7 @@ from typing import Any
 from glovebox._cli._options import add_json
 from glovebox._errors import DONE, UsageError
 from glovebox._home import home_folder
-from glovebox._terminal import one_line
+from glovebox._terminal import counted, one_line
 
 _LONGEST_TEXT = 200
 
@@ -57,6 +57,8 @@ def _describe(entry: dict[str, Any]) -> str:
         words.append(json.dumps(text[:_LONGEST_TEXT], ensure_ascii=False))
         if len(text) > _LONGEST_TEXT:
             words.append(f"and {len(text) - _LONGEST_TEXT} more characters")
+    elif (characters := entry.get("characters")) is not None:
+        words.append(f"({counted(characters, 'character')})")
     if "error" in entry:
         words.append(f"FAILED {entry['error']}")
     elif "route" in entry:

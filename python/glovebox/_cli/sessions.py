@@ -1,5 +1,7 @@
 """List the open sessions: the daemon's, and those of MCP servers and Python programs.
 
+It also lists each private desktop that stays because an app there has declined to quit.
+
 example:
   glovebox sessions --json
 """
@@ -8,6 +10,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from glovebox._cli._options import add_json
+from glovebox._desktop.private import kept_desktops
 from glovebox._errors import DONE
 from glovebox._home import home_folder
 from glovebox._roster import ask_sessions
@@ -19,10 +22,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    sessions = sorted(ask_sessions(home_folder(), "describe"), key=lambda found: found["name"])
+    home = home_folder()
+    sessions = sorted(ask_sessions(home, "describe"), key=lambda found: found["name"])
+    kept = sorted(kept_desktops(home).items())
     if arguments.json:
-        print(json.dumps(sessions))
-    elif not sessions:
+        print(json.dumps([*sessions, *(_kept_entry(*desktop) for desktop in kept)]))
+    elif not sessions and not kept:
         print("No sessions.")
     else:
         rows = [["SESSION", "WAY IN", "DESKTOP", "CALLS", "STATE"]]
@@ -31,5 +36,12 @@ def run(arguments: Namespace) -> int:
             rows.append(
                 [found["name"], found["way_in"], found["desktop"], str(found["calls"]), state]
             )
+        rows += [["-", "-", f"private:{name}", "-", f"kept: {cause}"] for name, cause in kept]
         print(table(rows))
     return DONE
+
+
+def _kept_entry(name: str, cause: str) -> dict[str, object]:
+    """With the fields of a session, so that a program can read both alike."""
+    no_session = {"name": "", "way_in": "", "pid": None, "calls": 0, "running": False}
+    return {**no_session, "desktop": f"private:{name}", "idle_seconds": 0, "kept": cause}

@@ -12,7 +12,7 @@ from glovebox import _helper_requests
 from glovebox._daemon.client import end_daemon
 from glovebox._desktop.choice import running_helpers
 from glovebox._desktop.leftovers import remove_abandoned_desktops
-from glovebox._desktop.private import end_desktops
+from glovebox._desktop.private import end_desktops, take_all_news
 from glovebox._errors import DONE
 from glovebox._home import home_folder, run_folder
 from glovebox._process import remove_if_dead
@@ -37,16 +37,17 @@ def run(arguments: Namespace) -> int:
     print(f"Stopped {counted(stopped, 'script')}." if stopped else "No script was running.")
     if arguments.all:
         ended = ["the daemon"] if end_daemon(home) else []
-        # Before their helpers, through which their latest apps are found.
-        abandoned = remove_abandoned_desktops(home)
+        # Before their helpers, through which their apps are found and asked.
+        desktops = remove_abandoned_desktops(home) + end_desktops(home)
         for helper in helpers:
             _helper_requests.retire(helper)
-        desktops = end_desktops(home) + abandoned
         for number, noun in ((len(helpers), "helper"), (desktops, "private desktop")):
             if number:
                 ended.append(counted(number, noun))
         _remove_dead_sockets(home)
         print(f"Ended {', '.join(ended)}." if ended else "Nothing else was running.")
+        for sentence in take_all_news(home):
+            print(sentence)
     return DONE
 
 

@@ -95,7 +95,8 @@ def run(arguments: Namespace) -> int:
         case _:
             records = _records(_latest(home, arguments.session))
             what = f"{counted(len(records), 'call')} of session {records[0].session}"
-            _write(page.render(records), arguments.output or "glovebox-trace.html", what)
+            output = arguments.output or "glovebox-trace.html"
+            _write(page.render(records), output, what, is_private=True)
     return DONE
 
 
@@ -148,7 +149,7 @@ def _export(records: list[store.Record], arguments: Namespace) -> None:
     _write(text, output, f"a test of {counted(len(test.steps), 'step')}")
 
 
-def _write(text: str, output: str, what: str) -> None:
+def _write(text: str, output: str, what: str, *, is_private: bool = False) -> None:
     if output == "-":
         sys.stdout.buffer.write(text.encode())
         return
@@ -156,7 +157,7 @@ def _write(text: str, output: str, what: str) -> None:
     if target.exists() and not target.is_file():
         raise UsageError(f"{output} is not a file. Name a file, or - for standard output.")
     try:
-        replace_file(target, text.encode())
+        replace_file(target, text.encode(), is_private=is_private)
     except OSError as error:
         raise UsageError(f"Can't write {output}: {error.strerror}. Name another with -o.") from None
     print(f"Saved {what}: {target}")

@@ -6,6 +6,7 @@ the person added to the entry. Claude Code is the exception: it writes to its fi
 
 import json
 import os
+import re
 import subprocess
 import sys
 from functools import reduce
@@ -32,7 +33,7 @@ def install(client: Client, desktop: str | None) -> str:
     old = config.table(place)
     if old.keys() & {"url", "httpUrl"}:
         raise config.fault(f"it has a remote server named {SERVER}")
-    entry = merged(old, _entry(client, desktop))
+    entry = merged(old, _entry(client, desktop or _desktop_of(old)))
     # The person's own time-out stays. OpenCode 2's layout, a level deeper, spells it otherwise.
     if len(place) == 2:
         entry |= {key: value for key, value in client.timeout.items() if key not in old}
@@ -55,6 +56,15 @@ def _entry(client: Client, desktop: str | None) -> dict[str, Any]:
     if home := os.environ.get("GLOVEBOX_HOME"):
         entry[client.env_key] = {"GLOVEBOX_HOME": os.path.abspath(os.path.expanduser(home))}
     return entry
+
+
+def _desktop_of(entry: dict[str, Any]) -> str | None:
+    """The value of its `--desktop`. Without that, the agent would be on the person's desktop."""
+    parts = (entry.get(key, []) for key in ("command", "args"))
+    # A shell may be given the whole command as one string.
+    words = [str(word) for part in parts for word in (part if isinstance(part, list) else [part])]
+    found = re.findall(r"(?:^|\s)--desktop[=\s]+[\"']?([^\s\"']+)", " ".join(words))
+    return str(found[-1]) if found else None
 
 
 def _add_to_claude(old: dict[str, Any], entry: dict[str, Any]) -> None:

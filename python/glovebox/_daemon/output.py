@@ -44,6 +44,7 @@ def _save(png: bytes, home: str) -> str:
     folder = Path(own_folder(f"{home}/images"))
     path = folder / f"{time.time_ns() // 1_000_000}-{os.urandom(2).hex()}.png"
     try:
+        path.touch(mode=0o600)
         path.write_bytes(png)
     except OSError as error:
         raise SetupError(f"Can't write {path}: {error.strerror}. Check that folder.") from None

@@ -45,6 +45,10 @@ class Parts:
         self._start_accessibility_bus()
         self._wait("openbox", managing.exists)
 
+    @property
+    def pids(self) -> set[int]:
+        return {process.pid for process in self.processes.values()}
+
     def ended(self) -> str | None:
         """The name of a part that is no longer running."""
         return next((name for name, p in self.processes.items() if p.poll() is not None), None)

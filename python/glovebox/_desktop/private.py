@@ -7,30 +7,19 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from glovebox._desktop import news
 from glovebox._desktop.options import DesktopOptions
+from glovebox._desktop.paths import DesktopPaths
 from glovebox._desktop.settings import moved_env
 from glovebox._errors import SetupError
 from glovebox._executable import EXECUTABLE
-from glovebox._home import run_folder, short_key
+from glovebox._home import run_folder
 from glovebox._process import START_SECONDS, ensure_server, python_command
 from glovebox._sockets import Connection, ask_each, connect
 
 _ANSWER_SECONDS = 2 * START_SECONDS
-
-
-class DesktopPaths:
-    """Where the files of one private desktop are."""
-
-    def __init__(self, home: str, key: str) -> None:
-        self.runtime = Path(run_folder(home), key)
-        self.processes = self.runtime / "processes"
-        self.keeper = self.runtime.with_suffix(".keeper")
-        self.helper = self.runtime / "helper.sock"
-        self.files = Path(home, "desktops", key)
-
-    @classmethod
-    def named(cls, home: str, name: str) -> "DesktopPaths":
-        return cls(home, f"private-{short_key(name)}")
+# With the time that its apps have to answer.
+_ENDING_SECONDS = 2 * _ANSWER_SECONDS
 
 
 class PrivateDesktop:
@@ -69,13 +58,26 @@ class PrivateDesktop:
         replies = ask_each([self._paths.keeper], {"ask": "env"}, _ANSWER_SECONDS)
         return next((dict(reply["env"]) for reply in replies if reply), None)
 
-    def release(self) -> None:
-        """Lets go. If nobody else holds the desktop, it has ended when this returns."""
+    def release(self, *, is_order: bool = False, tells: bool = True) -> None:
+        """Lets go. If nobody else holds the desktop, its apps are asked to quit.
+
+        It has ended when this returns, unless one has declined and this is no order. Without
+        `tells`, the news of its end waits for its next user.
+        """
         with self._lock:
-            if self._hold:
-                self._hold.ask({"ask": "release"}, _ANSWER_SECONDS)
-                self._hold.close()
-                self._hold = None
+            if not self._hold:
+                return
+            reply = self._hold.ask({"ask": "release", "is_order": is_order}, _ENDING_SECONDS)
+            self._hold.close()
+            self._hold = None
+        if tells:
+            news.tell(self.take_news())
+            if cause := (reply or {}).get("stays"):
+                news.tell([f"{self.label} stays until `glovebox stop --all`: {cause}."])
+
+    def take_news(self) -> list[str]:
+        """What nobody has been told of the last desktop of this name."""
+        return news.take(self._paths.news)
 
     def _ask(self, request: dict[str, str]) -> dict[str, Any]:
         options = json.dumps(asdict(self._options))
@@ -103,10 +105,21 @@ def running_desktops(home: str) -> list[str]:
     return sorted(reply["name"] for reply in _ask_all(home, "name") if reply)
 
 
+def kept_desktops(home: str) -> dict[str, str]:
+    """Why each desktop that nobody holds is still up, by its name."""
+    replies = filter(None, _ask_all(home, "name"))
+    return {reply["name"]: reply["stays"] for reply in replies if reply.get("stays")}
+
+
 def end_desktops(home: str) -> int:
     """Ends every private desktop with its apps, and says how many there were."""
-    return len(_ask_all(home, "end"))
+    return len(_ask_all(home, "end", _ENDING_SECONDS))
 
 
-def _ask_all(home: str, ask: str) -> list[dict[str, Any] | None]:
-    return ask_each(Path(run_folder(home)).glob("private-*.keeper"), {"ask": ask}, _ANSWER_SECONDS)
+def take_all_news(home: str) -> list[str]:
+    files = sorted(Path(run_folder(home)).glob("private-*.news"))
+    return [sentence for file in files for sentence in news.take(file)]
+
+
+def _ask_all(home: str, ask: str, timeout: float = _ANSWER_SECONDS) -> list[dict[str, Any] | None]:
+    return ask_each(Path(run_folder(home)).glob("private-*.keeper"), {"ask": ask}, timeout)

@@ -85,9 +85,8 @@ def end_gently(spare: Iterable[int]) -> None:
     A browser saves its cookies on SIGINT and not on SIGTERM, and only while its helper processes
     live. So each program gets SIGINT first, and its copies of itself get nothing.
     """
-    spared = {pid for top in spare for pid in [top, *descendants(top)]}
     interrupted = []
-    for pid in set(descendants(os.getpid())) - spared:
+    for pid in others(spare):
         with suppress(OSError, IndexError):
             if os.readlink(f"/proc/{pid}/exe") != os.readlink(f"/proc/{parent_of(pid)}/exe"):
                 interrupted.append(pid)
@@ -97,7 +96,17 @@ def end_gently(spare: Iterable[int]) -> None:
     deadline = time.monotonic() + 2 * _GRACE_SECONDS
     while any(map(_identity, interrupted)) and time.monotonic() < deadline:
         time.sleep(0.02)
-    _end(lambda: set(descendants(os.getpid())) - spared, reap)
+    _end(lambda: others(spare), reap)
+
+
+def others(spare: Iterable[int]) -> set[int]:
+    """The descendants but those in `spare` and theirs."""
+    spared = {pid for top in spare for pid in [top, *descendants(top)]}
+    return set(descendants(os.getpid())) - spared
+
+
+def is_running(pid: int) -> bool:
+    return _identity(pid) is not None
 
 
 def parent_of(pid: int) -> int:

@@ -3,14 +3,19 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-# These would lead an app to the person's desktop, or switch its tree off.
+from glovebox._desktop import trash
+
+# These would lead an app to the person's desktop or logins, or switch its tree off.
 _NOT_INHERITED = {
     "AT_SPI_BUS_ADDRESS",
+    "CHROME_CONFIG_HOME",
+    "CHROME_USER_DATA_DIR",
     "DBUS_SESSION_BUS_ADDRESS",
     "DESKTOP_SESSION",
     "DESKTOP_STARTUP_ID",
     "GDK_DPI_SCALE",
     "GDK_SCALE",
+    "GNOME_KEYRING_CONTROL",
     "GTK_A11Y",
     "GTK_IM_MODULE",
     "NO_AT_BRIDGE",
@@ -23,6 +28,14 @@ _NOT_INHERITED = {
     "XDG_CURRENT_DESKTOP",
     "XDG_SESSION_DESKTOP",
     "XMODIFIERS",
+    "XRE_PROFILE_LOCAL_PATH",
+    "XRE_PROFILE_PATH",
+}
+# By their path under the desktop's files. Gecko would prefer ~/.mozilla to XDG folders.
+_FOLDERS = {
+    "GLOVEBOX_DESKTOP_FILES": ".",
+    "MOZ_APP_DATA": "config/mozilla/firefox",
+    "MOZ_LOCAL_APP_DATA": "cache/mozilla/firefox",
 }
 _VARIABLES = {
     "XDG_SESSION_TYPE": "x11",
@@ -60,11 +73,10 @@ _CONFIG_FILES = {
 
 def separate_env(outer: Mapping[str, str], files: Path) -> dict[str, str]:
     """`outer`, cut off from its desktop, with XDG folders of its own made under `files`."""
-    env = {name: value for name, value in outer.items() if name not in _NOT_INHERITED}
+    env = _inherited(outer)
     # The person's own apps and fonts stay within reach.
-    own_data = outer.get("XDG_DATA_HOME") or Path.home() / ".local/share"
     shared_data = outer.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share"
-    env.update(_VARIABLES, XDG_DATA_DIRS=f"{own_data}:{shared_data}")
+    env.update(_VARIABLES, XDG_DATA_DIRS=f"{trash.persons_data(outer)}:{shared_data}")
     for kind in ("config", "data", "cache", "state"):
         (files / kind).mkdir(parents=True, exist_ok=True)
         env[f"XDG_{kind.upper()}_HOME"] = str(files / kind)
@@ -74,6 +86,10 @@ def separate_env(outer: Mapping[str, str], files: Path) -> dict[str, str]:
 def private_env(outer: Mapping[str, str], files: Path) -> dict[str, str]:
     """A `separate_env` in which every toolkit gives a tree and nothing moves by itself."""
     env = separate_env(outer, files) | _TREES_ON
+    trash.link(Path(env["XDG_DATA_HOME"]), outer)
+    for variable, folder in _FOLDERS.items():
+        (files / folder).mkdir(parents=True, exist_ok=True)
+        env[variable] = str(files / folder)
     for name, text in _CONFIG_FILES.items():
         # A profile has them from its last run, with what its apps have added.
         if not Path(env["XDG_CONFIG_HOME"], name).exists():
@@ -84,12 +100,22 @@ def private_env(outer: Mapping[str, str], files: Path) -> dict[str, str]:
 def moved_env(outer: Mapping[str, str], private: Mapping[str, str]) -> dict[str, str]:
     """`outer`, with the variables that put a program on the desktop whose environment is given."""
     own = {"DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS"}
-    own |= {*_VARIABLES, *_TREES_ON}
-    kept = {name: value for name, value in outer.items() if name not in _NOT_INHERITED}
-    return kept | {k: v for k, v in private.items() if k in own or k.startswith("XDG_")}
+    own |= {*_VARIABLES, *_TREES_ON, *_FOLDERS}
+    moved = {k: v for k, v in private.items() if k in own or k.startswith("XDG_")}
+    return _inherited(outer) | moved
+
+
+def is_as_written(path: Path, files: Path) -> bool:
+    """Whether it is one of the settings above, and no app has added to it."""
+    written = {files / "config" / name: text.encode() for name, text in _CONFIG_FILES.items()}
+    return path in written and path.read_bytes() == written[path]
 
 
 def write_config(env: Mapping[str, str], name: str, text: str) -> None:
     path = Path(env["XDG_CONFIG_HOME"], name)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
+
+
+def _inherited(outer: Mapping[str, str]) -> dict[str, str]:
+    return {k: v for k, v in outer.items() if k not in _NOT_INHERITED and k not in _FOLDERS}

@@ -13,9 +13,9 @@ def render(plan: Plan) -> str:
     lines = ["// Recorded by glovebox. Run it with: glovebox run -f FILE"]
     for step in plan.launched:
         command = step.command or {}
-        variables = [f"--env={name}={value}" for name, value in command["env"].items()]
-        options = [f"--name={step.app}", f"--cwd={command['cwd']}", *variables]
-        words = shlex.join(["glovebox", "launch", *options, "--", *command["words"]])
+        start = shlex.join(["glovebox", "launch", f"--name={step.app}", f"--cwd={command['cwd']}"])
+        variables = map(_env_option, command["env"])
+        words = " ".join([start, *variables, "--", shlex.join(command["words"])])
         # A line end in an argument would end the comment.
         lines.append(f"// First: {' '.join(words.splitlines())}")
     for secret in plan.secrets.values():
@@ -27,6 +27,12 @@ def render(plan: Plan) -> str:
         lines.append(f"const {app}Errors = await {app}.logs({{errors: true}});")
         lines.append(f"if ({app}Errors) throw new Error({app}Errors);")
     return "\n".join(lines) + "\n"
+
+
+def _env_option(name: str) -> str:
+    is_plain = name.isascii() and name.isidentifier()
+    value = f"${name}" if is_plain else f"$(printenv {shlex.quote(name)})"
+    return f'{shlex.quote(f"--env={name}=")}"{value}"'
 
 
 def _statements(step: Step, app: str) -> Iterator[str]:

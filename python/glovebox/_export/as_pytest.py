@@ -18,7 +18,7 @@ _FLAGS = {"i": "re.I", "m": "re.M", "s": "re.S"}
 
 def render(plan: Plan, file: Path | None) -> str:
     """An app's folder is named from `file`, so that the test runs in any checkout."""
-    body = [f'{s.variable} = os.environ["{s.variable.upper()}"]' for s in plan.secrets.values()]
+    body = [f"{secret.variable} = {_read(secret.source)}" for secret in plan.secrets.values()]
     for step in plan.steps:
         body += _statements(step, plan.variables[step.app], file)
     body += [f"expect({plan.variables[step.app]}).to_have_no_errors()" for step in plan.launched]
@@ -41,7 +41,8 @@ def _statements(step: Step, app: str, file: Path | None) -> Iterator[str]:
         case "getApp", _ if step.command:
             words, env = step.command["words"], step.command["env"]
             arguments = [_literal(words), f"cwd={_folder(step.command['cwd'], file)}"]
-            arguments += [f"env={_literal(env)}"] * bool(env)
+            variables = ", ".join(f"{_literal(name)}: {_read(name)}" for name in env)
+            arguments += [f"env={{{variables}}}"] * bool(env)
             yield f"{app} = glovebox_desktop.launch({', '.join(arguments)})"
         case "getApp", [name, *rest]:
             opened = f", open={_literal(rest[0]['open'])}" if rest else ""
@@ -63,6 +64,10 @@ def _statements(step: Step, app: str, file: Path | None) -> Iterator[str]:
             script = f"await (await gb.getApp(args, {{emit: false}})){pinned}.{as_js.call(step)}"
             yield f"result = glovebox_desktop.session.run({_literal(script)}, args={app}.pid)"
             yield "assert result.error is None, result.text"
+
+
+def _read(variable: str) -> str:
+    return f"os.environ[{_literal(variable)}]"
 
 
 def _method_call(step: Step) -> str | None:

@@ -30,6 +30,10 @@ class _McpSession(AsyncSession):
         super().__init__(desktop=desktop)
         self._fitter = Fitter()
 
+    def _close(self) -> None:
+        """A client's exit is no order to discard what its apps hold."""
+        self._let_go()
+
     async def list_tools(self, context: object, params: object) -> types.ListToolsResult:
         js = types.Tool(
             name="js",

@@ -12,17 +12,21 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from glovebox._cli import stop
+from glovebox._desktop.helper import run_helper
 from glovebox._home import run_folder
+from glovebox._pool.driver import Driver
 from glovebox._process import locked, python_command
 
 
 @contextmanager
-def scratch_home() -> Iterator[str]:
+def scratch_home(driver: Driver) -> Iterator[str]:
     """Sets `GLOVEBOX_HOME`, so it is for a process that does one item at a time."""
+    log_home = driver.home_here()
     # Not $TMPDIR, which may be too long a path for the sockets.
     home = os.environ["GLOVEBOX_HOME"] = tempfile.mkdtemp(prefix="glovebox-item-", dir="/tmp")
+    driver.copy_policy_to(home)
     cleaner = subprocess.Popen(
-        python_command(__name__),
+        python_command(__name__, log_home),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         start_new_session=True,
@@ -48,4 +52,7 @@ def main() -> None:
                 with locked(lock):
                     pass
         finally:
-            shutil.rmtree(home, ignore_errors=True)
+            try:
+                run_helper(sys.argv[1], "take-log", home)
+            finally:
+                shutil.rmtree(home, ignore_errors=True)

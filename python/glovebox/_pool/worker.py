@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from glovebox._pool.driver import Driver
 from glovebox._pool.scratch_home import scratch_home
 from glovebox._testing.desktop import Desktop
 from glovebox._trace import page, store
@@ -20,11 +21,12 @@ class Worker:
         item: object,
         options: Mapping[str, Any],
         frames: bool,
+        driver: Driver,
     ) -> dict[str, Any]:
         """The fields of an `ItemResult` that only the actor knows."""
         started = time.monotonic()
         value = error = None
-        with scratch_home() as home:
+        with scratch_home(driver) as home:
             store.set_recording(home, store.Recording(frames))
             try:
                 with Desktop(**options) as desktop:

@@ -8,13 +8,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from glovebox._desktop import choice
+from glovebox._desktop import choice, news
 from glovebox._desktop.options import DesktopOptions, checked_locale
 from glovebox._errors import AppError, UsageError
 from glovebox._files import replace_file
 from glovebox._home import home_folder
 from glovebox._launch import DEFAULT_LAUNCH_SECONDS, EXTRA_SECONDS, register
 from glovebox._session import Session
+from glovebox._terminal import one_line
 from glovebox._testing.app import App, AppInfo
 from glovebox._testing.handle import decoded, evaluate, literal
 from glovebox._trace import page, store
@@ -126,13 +127,16 @@ class Desktop:
             raise UsageError("Nothing is recorded. Call start_trace() before you use the desktop.")
         failure = failure and self._session._runner.recorder.masked(failure)
         records = [store.read_record(call) for call in calls]
-        replace_file(Path(path), page.render(records, failure).encode())
+        replace_file(Path(path), page.render(records, failure).encode(), is_private=True)
 
     def close(self) -> None:
-        """Ends what `launch` started and, unless it is shared, the desktop with all its apps."""
+        """Ends what `launch` started and, unless it is shared, the desktop with all its apps.
+
+        Each is asked to quit first. One that doesn't is named in a warning.
+        """
         while self._is_shared and self._launched:
             with suppress(AppError, UsageError):
-                self._launched.pop()._end()
+                self._end(self._launched.pop())
         self._session.close()
         if self._trace:
             self._trace.cleanup()
@@ -142,6 +146,16 @@ class Desktop:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def _end(self, app: App) -> None:
+        with suppress(AppError):
+            app.quit()
+        is_left = any(running.pid == app.pid for running in self.list_apps())
+        # Also for the rest of its command, such as a server.
+        app.quit(force=True)
+        if is_left:
+            name = f"{app.name} (pid {app.pid})"
+            news.tell([news.ended_by_force([one_line(name)], self._desktop.label)])
 
     def _get(self, name: str | int, open: StrPath | None, timeout: float) -> App:
         __tracebackhide__ = True

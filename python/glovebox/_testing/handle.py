@@ -81,9 +81,6 @@ class Handle:
             return table
         return decoded(self._evaluate(call, texts, wait), returns)
 
-    def _end(self) -> None:
-        self._evaluate(f"await {self._binding}.quit({{force: true}})")
-
 
 def evaluate(
     session: Session, code: str, texts: Sequence[str] = (), timeout: float = DEFAULT_TIMEOUT_SECONDS

@@ -9,6 +9,7 @@ use std::time::Instant;
 use glovebox_protocol::{CommandLine, Pid, Result};
 
 use super::command::find_program;
+use super::output_line::{LineKind, OutputLine};
 
 /// Who an app is. For a running one it comes from the process, never from what the app calls itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,6 +25,8 @@ pub struct Identity {
     /// The id that its program has alone, if the app is a script that hands over to that program.
     /// A decision on either id holds.
     pub program_id: Option<String>,
+    /// The program that runs it, such as Wine. Denying that denies this app, and allowing it doesn't.
+    pub runtime: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,25 +58,6 @@ pub struct Program {
     pub identity: Identity,
     /// False for a wrapper such as a shell or a build tool, and when there is no telling.
     pub is_app: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LineKind {
-    Stdout,
-    /// Standard error, or a web page's console.
-    Stderr,
-    /// What a toolkit writes whatever the app does.
-    Noise,
-    /// An uncaught exception of a page that is served from this machine.
-    PageError,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct OutputLine {
-    /// From 0.
-    pub number: u64,
-    pub kind: LineKind,
-    pub text: String,
 }
 
 /// The processes that come from one launch: a wrapper script, the program, its plug-ins. The

@@ -3,6 +3,7 @@
 mod apps;
 mod command;
 mod elements;
+mod output_line;
 mod person;
 mod stop;
 mod toolkit;
@@ -17,6 +18,7 @@ pub use elements::{
 };
 use glovebox_protocol::{Check, Pid, Result};
 use glovebox_tree::Rect;
+pub use output_line::{LineKind, OutputLine};
 pub use person::{Answer, Person, PersonEvent};
 pub use stop::Stop;
 pub use toolkit::{CellKeys, HitTest, Reporting, Routes, ToolkitTraits};

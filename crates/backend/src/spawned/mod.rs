@@ -1,8 +1,9 @@
 //! A process group that the helper starts itself, with its output.
 
 mod output;
+mod stream;
 
-use std::io;
+use std::io::{self, PipeReader};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -15,11 +16,11 @@ use rustix::process::{self, Signal};
 
 use self::output::Output;
 pub use self::output::{Classifier, by_stream};
-use crate::{OutputLine, ProcessGroup};
+use self::stream::{Stream, await_input, start_standby};
+use crate::{LineKind, OutputLine, ProcessGroup};
 
-/// How often output is collected when nobody asks. Within that time, standard output is taken to
-/// have come before standard error.
-const COLLECT_EVERY: Duration = Duration::from_millis(100);
+/// How often it looks whether a silent group has ended.
+const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Spawned {
     leader: process::Pid,
@@ -31,6 +32,7 @@ struct State {
     exit: Option<ExitStatus>,
     /// Once the group is empty, its id may be given to another.
     is_over: bool,
+    streams: Vec<Stream>,
     output: Output,
 }
 
@@ -45,22 +47,39 @@ impl Spawned {
         classify: Classifier,
         finish: impl FnOnce(&mut Command) -> io::Result<()>,
     ) -> io::Result<Arc<Spawned>> {
-        let (output, [stdout, stderr]) = Output::new(classify)?;
+        let (stdout, stdout_writer) = Stream::new(LineKind::Stdout)?;
+        let (stderr, stderr_writer) = Stream::new(LineKind::Stderr)?;
         // Python would hold back what it prints, and say nothing of a crash in native code.
         command.env("PYTHONUNBUFFERED", "1").env("PYTHONFAULTHANDLER", "1");
-        command.stdin(Stdio::null()).stdout(stdout).stderr(stderr);
+        command.stdin(Stdio::null()).stdout(stdout_writer).stderr(stderr_writer);
         finish(&mut command)?;
-        let child = command.process_group(0).spawn()?;
-        let leader = process::Pid::from_child(&child);
-        let state = Mutex::new(State { child, exit: None, is_over: false, output });
-        let spawned = Arc::new(Spawned { leader, state });
-        let watched = spawned.clone();
-        thread::spawn(move || {
-            while !watched.is_over() {
-                thread::sleep(COLLECT_EVERY);
-            }
+        let mut standby = start_standby(&stdout.pipe, &stderr.pipe)?;
+        let started = command.process_group(0).spawn().map(|child| {
+            let leader = process::Pid::from_child(&child);
+            let (streams, output) = (vec![stdout, stderr], Output::new(classify));
+            let state = Mutex::new(State { child, exit: None, is_over: false, streams, output });
+            Arc::new(Spawned { leader, state })
         });
-        Ok(spawned)
+        let followed = started.as_ref().ok().cloned();
+        thread::spawn(move || {
+            followed.inspect(|spawned| spawned.follow());
+            standby.wait()
+        });
+        started
+    }
+
+    /// Collects output as it comes, until the group has ended and nothing can write any more.
+    fn follow(&self) {
+        loop {
+            let state = self.updated();
+            if state.is_over && state.streams.is_empty() {
+                return;
+            }
+            let pipes: Vec<PipeReader> =
+                state.streams.iter().flat_map(|stream| stream.pipe.try_clone()).collect();
+            drop(state);
+            await_input(&pipes, LOOK_EVERY);
+        }
     }
 
     fn updated(&self) -> parking_lot::MutexGuard<'_, State> {
@@ -68,8 +87,11 @@ impl Spawned {
         state.exit = state.exit.or_else(|| state.child.try_wait().ok()?);
         state.is_over |=
             state.exit.is_some() && process::test_kill_process_group(self.leader).is_err();
-        let has_exited = state.exit.is_some();
-        state.output.collect(has_exited);
+        let State { streams, output, is_over, .. } = &mut *state;
+        for stream in &mut *streams {
+            output.add(stream.kind, &stream.take_lines(*is_over).unwrap_or_default());
+        }
+        streams.retain(|stream| !stream.is_closed);
         state
     }
 }

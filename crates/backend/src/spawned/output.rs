@@ -1,19 +1,15 @@
-//! The latest lines that a process group has written.
+//! The lines that are kept of a process group's output.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io;
-use std::os::unix::fs::FileExt;
-use std::time::{Duration, Instant};
-
-use rustix::fs::{OFlags, fcntl_setfl};
 
 use crate::{LineKind, OutputLine};
 
+/// For standard output, and as much again for the rest, so that neither pushes the other out.
 const KEPT_BYTES: usize = 2 << 20;
+const KEPT_LINES: usize = 100_000;
+/// The first error stays for good, with this many lines of standard error.
+const FIRST_ERROR_LINES: usize = 100;
 const LINE_BYTES: usize = 10_000;
-/// After this long, text with no line end counts as a line.
-const UNFINISHED_LINE: Duration = Duration::from_millis(200);
 
 /// Says what a line is, given the kind that its stream implies. It may shorten the text.
 pub type Classifier = fn(LineKind, &str) -> (LineKind, String);
@@ -24,89 +20,82 @@ pub fn by_stream(stream: LineKind, text: &str) -> (LineKind, String) {
 }
 
 pub struct Output {
-    streams: [Stream; 2],
     classify: Classifier,
-    lines: VecDeque<OutputLine>,
-    bytes: usize,
+    stdout: Latest,
+    others: Latest,
+    /// As far as it has dropped out of `others`.
+    first_error: Vec<OutputLine>,
     count: u64,
 }
 
-/// A file, since a pipe would kill the app once the helper had left.
-struct Stream {
-    kind: LineKind,
-    file: File,
-    offset: u64,
-    unfinished: Vec<u8>,
-    written: Instant,
+#[derive(Default)]
+struct Latest {
+    lines: VecDeque<OutputLine>,
+    bytes: usize,
 }
 
 impl Output {
-    /// Also gives the files for the process's standard output and standard error.
-    pub fn new(classify: Classifier) -> io::Result<(Output, [File; 2])> {
-        let streams = [Stream::new(LineKind::Stdout)?, Stream::new(LineKind::Stderr)?];
-        let files = [streams[0].file.try_clone()?, streams[1].file.try_clone()?];
-        Ok((Output { streams, classify, lines: VecDeque::new(), bytes: 0, count: 0 }, files))
+    pub fn new(classify: Classifier) -> Output {
+        let (stdout, others, first_error, count) = Default::default();
+        Output { classify, stdout, others, first_error, count }
     }
 
-    pub fn collect(&mut self, is_complete: bool) {
-        for stream in &mut self.streams {
-            let bytes = stream.take_lines(is_complete).unwrap_or_default();
-            for line in String::from_utf8_lossy(&bytes).lines() {
+    pub fn add(&mut self, stream: LineKind, bytes: &[u8]) {
+        for line in String::from_utf8_lossy(bytes).lines() {
+            let mut parts = line.split('\r').peekable();
+            while let Some(part) = parts.next() {
+                let part = &part[..part.floor_char_boundary(LINE_BYTES)];
+                let plain = anstream::adapter::strip_str(part).to_string();
+                let (kind, text) = (self.classify)(stream, &plain);
+                let line = OutputLine { number: self.count, kind, text };
                 // A progress bar draws over its own line.
-                let line = line.rsplit('\r').next().unwrap_or_default();
-                let line = &line[..line.floor_char_boundary(LINE_BYTES)];
-                let plain = anstream::adapter::strip_str(line).to_string();
-                let (kind, text) = (self.classify)(stream.kind, &plain);
-                self.bytes += text.len() + size_of::<OutputLine>();
-                self.lines.push_back(OutputLine { number: self.count, kind, text });
-                self.count += 1;
-                while self.bytes > KEPT_BYTES
-                    && let Some(oldest) = self.lines.pop_front()
-                {
-                    self.bytes -= oldest.text.len() + size_of::<OutputLine>();
+                if parts.peek().is_none() || line.names_error() {
+                    self.keep(line);
                 }
             }
         }
     }
 
+    fn keep(&mut self, line: OutputLine) {
+        let latest =
+            if line.kind == LineKind::Stdout { &mut self.stdout } else { &mut self.others };
+        self.count += 1;
+        latest.bytes += line.text.len();
+        latest.lines.push_back(line);
+        while (latest.bytes > KEPT_BYTES || latest.lines.len() > KEPT_LINES)
+            && let Some(oldest) = latest.lines.pop_front()
+        {
+            latest.bytes -= oldest.text.len();
+            let belongs = match self.first_error.len() {
+                0 => oldest.names_error(),
+                kept => kept < FIRST_ERROR_LINES && oldest.is_stderr(),
+            };
+            self.first_error.extend(belongs.then_some(oldest));
+        }
+    }
+
     pub fn since(&self, from: u64) -> Vec<OutputLine> {
-        self.lines.range(self.lines.partition_point(|line| line.number < from)..).cloned().collect()
+        let kept = self.first_error.iter().chain(&self.others.lines).chain(&self.stdout.lines);
+        let mut lines = Vec::from_iter(kept.filter(|line| line.number >= from).cloned());
+        lines.sort_by_key(|line| line.number);
+        lines
     }
 }
 
-impl Stream {
-    fn new(kind: LineKind) -> io::Result<Stream> {
-        let file = tempfile::tempfile()?;
-        fcntl_setfl(&file, OFlags::APPEND)?;
-        Ok(Stream { kind, file, offset: 0, unfinished: Vec::new(), written: Instant::now() })
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    fn take_lines(&mut self, is_complete: bool) -> io::Result<Vec<u8>> {
-        let end = self.file.metadata()?.len();
-        if end != self.offset {
-            // `echo > /dev/stderr` empties the file first.
-            let start = if end < self.offset { 0 } else { self.offset };
-            let start = start.max(end.saturating_sub(KEPT_BYTES as u64));
-            let mut new = vec![0; (end - start) as usize];
-            self.file.read_exact_at(&mut new, start)?;
-            self.unfinished.append(&mut new);
-            (self.offset, self.written) = (end, Instant::now());
-            self.free_disk_space();
+    #[test]
+    fn no_flood_and_no_progress_bar_hides_the_first_error() {
+        let mut output = Output::new(by_stream);
+        output.add(LineKind::Stderr, b"loading\n10%\rKeyError: 1\r20%\n  at main\n");
+        for stream in [LineKind::Stdout, LineKind::Stderr] {
+            output.add(stream, "x\n".repeat(2 * KEPT_LINES).as_bytes());
         }
-        let takes_all = is_complete
-            || self.written.elapsed() > UNFINISHED_LINE
-            || self.unfinished.len() > KEPT_BYTES;
-        let last_end = self.unfinished.iter().rposition(|&byte| byte == b'\n');
-        let length =
-            if takes_all { self.unfinished.len() } else { last_end.map_or(0, |at| at + 1) };
-        Ok(self.unfinished.drain(..length).collect())
-    }
-
-    fn free_disk_space(&self) {
-        #[cfg(target_os = "linux")]
-        {
-            use rustix::fs::{FallocateFlags as Flags, fallocate};
-            let _ = fallocate(&self.file, Flags::PUNCH_HOLE | Flags::KEEP_SIZE, 0, self.offset);
-        }
+        let kept = output.since(0);
+        let start = Vec::from_iter(kept[..3].iter().map(|line| line.text.as_str()));
+        assert_eq!(start, ["KeyError: 1", "20%", "  at main"]);
+        assert_eq!(kept.len(), 2 * KEPT_LINES + FIRST_ERROR_LINES);
     }
 }

@@ -16,8 +16,8 @@ pub const GROUPS: [Group; 4] = [
     Group {
         kind: "terminal",
         categories: "TerminalEmulator",
-        names: "alacritty blackbox-terminal cool-retro-term cosmic-term foot footclient ghostty \
-            gnome-terminal* guake hyper kgx kitty koi8rxterm konsole lxterm lxterminal \
+        names: "alacritty blackbox-terminal conhost.exe cool-retro-term cosmic-term foot \
+            footclient ghostty gnome-terminal* guake hyper kgx kitty koi8rxterm konsole lxterm lxterminal \
             mate-terminal mlterm ptyxis qterminal rxvt* sakura st stterm tabby terminator \
             terminology tilda tilix urxvt* uxterm warp-terminal wezterm* xfce4-terminal xterm \
             yakuake co.zeit.hyper com.apple.Terminal com.github.wez.wezterm com.googlecode.iterm2 \

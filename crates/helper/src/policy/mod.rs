@@ -23,7 +23,13 @@ impl Verdict {
             decisions if decisions.contains(&Some(Decision::Deny)) => Verdict::Denied,
             decisions if decisions.contains(&Some(Decision::Allow)) => Verdict::Allowed,
             _ if approvals.get(executable_name(app)) == Some(Decision::Deny) => Verdict::Denied,
+            _ if denied_runtime(app, approvals) => Verdict::Denied,
             _ => block_list::kind(app).map_or(Verdict::Undecided, Verdict::Blocked),
         }
     }
+}
+
+fn denied_runtime(app: &Identity, approvals: &Approvals) -> bool {
+    let ids = app.runtime.iter().flat_map(|path| [Some(path.as_os_str()), path.file_name()]);
+    ids.flatten().any(|id| approvals.get(&id.to_string_lossy()) == Some(Decision::Deny))
 }

@@ -40,7 +40,8 @@ impl Call<'_> {
             actions.any(|(_, ran)| (ran.start - COPY_LEAD..ran.end + COPY_DELAY).contains(&time))
         };
         let is_private = self.service.private_desktop.is_some();
-        let copied = driver.copied()?.filter(|it| is_private || it.time.is_some_and(is_ours));
+        let copied =
+            driver.windows().copied()?.filter(|it| is_private || it.time.is_some_and(is_ours));
         copied.map(|copied| Reply::Text(copied.text)).ok_or_else(|| {
             let cause = "The clipboard holds no text that this app copied for this session.";
             Error::new(ErrorKind::NotFound, cause, "Copy something in the app first.")

@@ -81,8 +81,7 @@ impl Call<'_> {
         {
             let output = launch.group.output(0);
             let unseen = self.session.next_lines.get(&launch.id).copied().unwrap_or(0);
-            let lines =
-                report::last_lines(output.iter().filter(|line| report::is_stderr(line)), unseen);
+            let lines = report::last_lines(output.iter().filter(|line| line.is_stderr()), unseen);
             let said = if lines.is_empty() { "" } else { " Its last lines:" };
             let hint = format!("app.restart() starts it again.{said}{lines}");
             return Error::new(ErrorKind::AppGone, cause, hint);

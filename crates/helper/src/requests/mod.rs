@@ -10,6 +10,7 @@ mod handles;
 mod launch;
 mod named_commands;
 mod process_calls;
+mod quit_requests;
 mod windows;
 
 use std::collections::HashSet;
@@ -20,6 +21,7 @@ use glovebox_protocol::{AppCall, AppInfo, ErrorKind, Reply, Request, Result, Win
 pub use self::call::{Call, Session};
 use self::handles::Handle;
 use crate::limits;
+use crate::quitting::Manner;
 use crate::store::LogEntry;
 
 /// Of how many actions the time is kept, to tell what they copied from what the person did.
@@ -47,6 +49,9 @@ impl Call<'_> {
             Request::RequestPermission { name } => {
                 backend.request_permission(&name).map(|()| Reply::Done)
             }
+            Request::QuitApps { is_order } => self
+                .quit_apps(if is_order { Manner::Order } else { Manner::Request })
+                .map(Reply::Apps),
             Request::StopAll => {
                 Ok(Reply::Count(self.service.scripts.stop_others(self.script) as u64))
             }

@@ -76,7 +76,7 @@ impl Call<'_> {
         *next = new.last().map_or(*next, |last| last.number + 1);
         // What an installed app mutters is no news to someone who isn't building it.
         let is_news = |line: &&OutputLine| match launch.spec {
-            LaunchSpec::Command { .. } => report::is_stderr(line),
+            LaunchSpec::Command { .. } => line.is_stderr(),
             LaunchSpec::App { .. } => line.kind == LineKind::PageError,
         };
         let lines = report::excerpt(new.iter().filter(is_news));
@@ -90,7 +90,7 @@ impl Call<'_> {
         let lines: Vec<_> = if errors {
             report::excerpt(report::from_first_error(&output)).into_iter().chain(crash).collect()
         } else {
-            let dropped = output.first().filter(|first| first.number > 0);
+            let dropped = output.last().filter(|last| last.number >= output.len() as u64);
             let note = dropped.map(|_| "… earlier lines are not kept".to_owned());
             note.into_iter().chain(output.iter().map(text)).collect()
         };
@@ -101,6 +101,9 @@ impl Call<'_> {
         self.service.log.check()?;
         let started = SystemTime::now();
         self.script.set_in_front(app.pid, false);
+        if matches!(launch.spec, LaunchSpec::App { .. }) && self.service.private_desktop.is_none() {
+            self.check_app_agrees_to_quit(app)?;
+        }
         launch.is_ending.store(true, Ordering::SeqCst);
         match launch.spec {
             LaunchSpec::Command { .. } => self.end_launch(launch)?,

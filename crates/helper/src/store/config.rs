@@ -26,6 +26,8 @@ pub struct Config {
     pub foreground: Foreground,
     /// How many seconds the approval dialog waits for an answer.
     pub approval_timeout: u32,
+    /// Whether the action log holds the text that was entered.
+    pub log_text: bool,
 }
 
 impl Config {
@@ -42,7 +44,7 @@ impl Config {
             Error::new(ErrorKind::Setup, cause, "Ask the person to fix that line.")
         };
         let table = DeTable::parse(&text).map_err(|error| {
-            let form = r#"a setting is written once, as key = "text" or key = number"#;
+            let form = r#"a setting is written once, as key = "text", key = 5 or key = true"#;
             fault(error.span().unwrap_or_default(), &format!("this is not valid TOML; {form}"))
         })?;
         let mut settings: Vec<_> = table.into_inner().into_iter().collect();
@@ -51,7 +53,8 @@ impl Config {
             (!key.get_ref().eq_ignore_ascii_case("version"), key.span().start)
         });
 
-        let mut config = Config { foreground: Foreground::Fallback, approval_timeout: 45 };
+        let mut config =
+            Config { foreground: Foreground::Fallback, approval_timeout: 45, log_text: false };
         let mut seen = HashSet::new();
         for (key, value) in settings {
             let name = key.get_ref().to_lowercase();
@@ -77,8 +80,12 @@ impl Config {
                     config.approval_timeout = number(value.get_ref(), 1..=3600)
                         .ok_or_else(|| wrong("a whole number of seconds from 1 to 3600"))?;
                 }
+                "log_text" => {
+                    config.log_text =
+                        value.get_ref().as_bool().ok_or_else(|| wrong("true or false"))?;
+                }
                 _ => {
-                    let keys = "the keys are version, foreground and approval_timeout";
+                    let keys = "the keys are version, foreground, approval_timeout and log_text";
                     let what = format!("there is no key {:?}; {keys}", key.get_ref());
                     return Err(fault(key.span(), &what));
                 }

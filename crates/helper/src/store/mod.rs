@@ -3,6 +3,8 @@
 mod approvals;
 mod config;
 mod log;
+mod log_entry;
+mod redaction;
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io;
@@ -13,7 +15,8 @@ use glovebox_protocol::{Error, ErrorKind, Result};
 
 pub use self::approvals::{Approvals, Decision};
 pub use self::config::{Config, Foreground};
-pub use self::log::{Log, LogEntry};
+pub use self::log::Log;
+pub use self::log_entry::LogEntry;
 
 /// Options that create a file which only its owner can read.
 pub fn private_file() -> OpenOptions {

@@ -16,7 +16,10 @@ fn version_1_of_the_config_is_read_however_it_was_saved() {
     let sample =
         "\u{feff}version = 1\r\n# mine\r\nForeground = \"NEVER\"\r\napproval_timeout = 5\r\n";
     let config = Config::load(home_with("config.toml", sample).path());
-    assert_eq!(config, Ok(Config { foreground: Foreground::Never, approval_timeout: 5 }));
+    assert_eq!(
+        config,
+        Ok(Config { foreground: Foreground::Never, approval_timeout: 5, log_text: false })
+    );
 }
 
 #[test]
@@ -78,17 +81,23 @@ fn typed(text: &str, secret: bool) -> LogEntry {
 }
 
 #[test]
-fn version_1_of_the_log_keeps_text_as_text_and_no_secret() {
+fn version_2_of_the_log_keeps_text_as_text_and_no_secret() {
     let helper = Helper::private();
     let log = Log::new(helper.home(), None);
     let time = SystemTime::UNIX_EPOCH + Duration::from_secs(4_102_444_800);
+    log.write("main", time, typed("é1", false));
+    fs::write(helper.home().join("config.toml"), "log_text = true").unwrap();
     log.write("main", time, typed("a\n\u{1b}[2J\u{9b}\u{202e}", false));
     log.write("main", time, typed("hunter2", true));
     let path = helper.home().join("actions.log");
-    let start = r#"{"version":1,"time":"2100-01-01T00:00:00.000Z","session":"main","desktop":"current","app":"notes","pid":7,"action":"typeText","#;
-    let text = r#""text":"a\n\u001b[2J\u009b\u202e","route":"background","ms":0}"#;
+    let start = r#"{"version":2,"time":"2100-01-01T00:00:00.000Z","session":"main","desktop":"current","app":"notes","pid":7,"action":"typeText","#;
+    let text = r#""text":"a\n\u001b[2J\u009b\u202e","characters":8,"route":"background","ms":0}"#;
+    let counted = r#""characters":2,"route":"background","ms":0}"#;
     let secret = r#""withheld":true,"route":"background","ms":0}"#;
-    assert_eq!(fs::read_to_string(&path).unwrap(), format!("{start}{text}\n{start}{secret}\n"));
+    assert_eq!(
+        fs::read_to_string(&path).unwrap(),
+        format!("{start}{counted}\n{start}{text}\n{start}{secret}\n")
+    );
     assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
@@ -115,7 +124,7 @@ fn half_a_line_in_the_log_spoils_no_other() {
     Log::new(home.path(), None).write("main", SystemTime::now(), typed("x", false));
     let text = fs::read_to_string(home.path().join("actions.log")).unwrap();
     let line: serde_json::Value = serde_json::from_str(text.lines().nth(1).unwrap()).unwrap();
-    assert_eq!(line["text"], "x");
+    assert_eq!(line["characters"], 1);
 }
 
 #[test]

@@ -85,7 +85,7 @@ impl InstalledApp {
             categories: categories.into_iter().map(String::from).collect(),
             executable,
             id,
-            program_id: None,
+            ..Identity::default()
         };
         let handover = program::handover_words(&identity.executable);
         Some(InstalledApp { listed: !source.no_display(), source, identity, arguments, handover })

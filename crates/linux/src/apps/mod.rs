@@ -4,11 +4,13 @@ mod catalog;
 mod exec;
 mod group;
 mod launch;
+mod own_profile;
 mod packages;
 mod process;
 mod program;
 #[cfg(test)]
 mod tests;
+mod wine;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -95,6 +97,7 @@ impl Apps for LinuxApps {
                 ..entries.identify(image, &process.arguments)
             };
         }
+        identity.runtime = process.runtime;
         if !process.verified {
             // Its name may block it, but can't win it another app's approval.
             identity.aliases.push(identity.id.clone());
@@ -117,8 +120,8 @@ impl Apps for LinuxApps {
     }
 
     fn identify(&self, command: &CommandLine, env: &BTreeMap<String, String>) -> Result<Program> {
-        let path = find_program(command, env)?;
-        let (path, arguments) = (path.canonicalize().unwrap_or(path), &command.words[1..]);
+        let path = packages::executable_of(find_program(command, env)?);
+        let arguments = &command.words[1..];
         let script = program::script(arguments, Path::new(&command.cwd));
         let script = script.filter(|(file, _)| program::is_interpreter(&path) && file.is_file());
         let (path, arguments) = script.unwrap_or((path, arguments));
@@ -150,17 +153,22 @@ impl Apps for LinuxApps {
     }
 
     fn launch(&self, spec: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {
-        let mut command = match spec {
+        let (mut command, app) = match spec {
             LaunchSpec::App { app, open } => {
-                launch::command(app, self.catalog.current().by_id(&app.id), open.as_deref())?
+                let entries = self.catalog.current();
+                (launch::command(app, entries.by_id(&app.id), open.as_deref())?, Some(app.clone()))
             }
             LaunchSpec::Command { command, inherited } => {
-                launch::given_command(command, inherited)?
+                let app = self.identify(command, inherited)?.identity;
+                let has_own_home = command.env.contains_key("HOME");
+                (launch::given_command(command, inherited)?, (!has_own_home).then_some(app))
             }
         };
         command.envs(self.desktop.launch_env());
         let program = command.get_program().to_owned();
-        let group = MarkedGroup::start(command, toolkits::classify).map_err(|error| {
+        let isolated = app.map_or(Ok(()), |app| own_profile::isolate(&mut command, &app));
+        let started = isolated.and_then(|()| MarkedGroup::start(command, toolkits::classify));
+        let group = started.map_err(|error| {
             let cause = format!("{program:?} can't be started: {error}.");
             Error::new(ErrorKind::Failed, cause, "Fix that, or ask the person to start it.")
         })?;

@@ -26,6 +26,10 @@ pub fn executable_of(command: PathBuf) -> PathBuf {
     }
 }
 
+pub fn snap_name(executable: &Path) -> Option<&str> {
+    executable.strip_prefix("/snap").ok()?.iter().next()?.to_str()
+}
+
 /// Paths that stand for the program, one in each folder where it may lie. `executable` is that of
 /// an `Identity`: for a package, a Flatpak's id or `/snap/NAME`.
 pub fn program_paths(executable: &Path) -> Vec<PathBuf> {

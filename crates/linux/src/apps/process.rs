@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glovebox_protocol::Pid;
 
-use super::program;
+use super::{program, wine};
 use crate::process::{Stat, variable};
 use crate::sandbox;
 
@@ -19,6 +19,8 @@ pub struct Process {
     pub verified: bool,
     /// The AppImage file that it runs from. `program` is then under a mount with a random name.
     pub image: Option<PathBuf>,
+    /// Wine, if `program` is a Windows program.
+    pub runtime: Option<PathBuf>,
 }
 
 impl Process {
@@ -54,14 +56,35 @@ impl Process {
             Err(_) => (claimed(), false),
         };
         if let Some(id) = sandbox::flatpak_id(pid) {
-            return Some(Process { started, program: id.into(), arguments, verified, image: None });
+            let (program, image, runtime) = (id.into(), None, None);
+            return Some(Process { started, program, arguments, verified, image, runtime });
+        }
+        if wine::is_loader(&program)
+            && let Some(own) = title.and_then(|word| wine::program(pid, word))
+        {
+            let runtime = Some(program);
+            return Some(Process {
+                started,
+                program: own,
+                arguments,
+                verified,
+                image: None,
+                runtime,
+            });
         }
         let script = program::is_interpreter(&program)
             .then(|| program::script(&arguments, &folder.join("cwd")))
             .flatten();
         let (program, arguments) = script.unwrap_or((program, &arguments));
         let image = app_image(pid, &program);
-        Some(Process { started, program, arguments: arguments.to_vec(), verified, image })
+        Some(Process {
+            started,
+            program,
+            arguments: arguments.to_vec(),
+            verified,
+            image,
+            runtime: None,
+        })
     }
 }
 

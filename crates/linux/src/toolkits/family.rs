@@ -30,6 +30,22 @@ pub struct Family {
     pub input: Option<InputTraits>,
     /// It saves its state on SIGINT, and loses some on SIGTERM.
     pub saves_on_interrupt: bool,
+    pub profiles: Option<Profiles>,
+}
+
+/// Where a browser engine keeps the logins of the apps that are built on it.
+pub struct Profiles {
+    /// Names their folder.
+    pub variable: &'static str,
+    /// Whether an executable goes by a private desktop's variables. `None` if it has another engine.
+    pub heeds_variables: fn(&Path) -> Option<bool>,
+}
+
+/// A file beside an executable or, if that is a launcher, in the folder of its package.
+pub fn file_of_program(executable: &Path, name: &str) -> Option<PathBuf> {
+    let packaged = Path::new("/usr/lib").join(executable.file_name()?);
+    let folders = [executable.parent().filter(|it| it.is_absolute())?, &packaged];
+    folders.into_iter().map(|folder| folder.join(name)).find(|file| file.exists())
 }
 
 /// A change to one environment variable.
@@ -74,6 +90,7 @@ impl Family {
         refusals: &[],
         input: None,
         saves_on_interrupt: false,
+        profiles: None,
     };
 
     pub fn missing_packages(&self) -> Vec<&'static str> {

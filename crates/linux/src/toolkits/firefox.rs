@@ -1,13 +1,14 @@
 //! Gecko: Firefox, Thunderbird and their relatives.
 
-use std::thread;
+use std::path::Path;
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use glovebox_backend::{Delivery, ElementOp, HitTest, ToolkitTraits};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Point, Role, States};
 
-use super::family::{Family, Setting};
+use super::family::{Family, Profiles, Setting, file_of_program};
 use super::gtk3;
 use crate::atspi::client::{
     IdSource, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined, ready,
@@ -26,8 +27,20 @@ pub static FAMILY: Family = Family {
         vec![Setting::Set("GNOME_ACCESSIBILITY", "1"), console]
     },
     x_client: &[("MOZ_ENABLE_WAYLAND", "0")],
+    profiles: Some(Profiles {
+        variable: "MOZ_APP_DATA",
+        heeds_variables: |executable| Some(major_version(executable)? >= FIRST_WITH_APP_DATA),
+    }),
     ..Family::PLAIN
 };
+
+/// The oldest that has been seen to heed `MOZ_APP_DATA`.
+const FIRST_WITH_APP_DATA: u32 = 153;
+
+fn major_version(executable: &Path) -> Option<u32> {
+    let facts = fs::read_to_string(file_of_program(executable, "platform.ini")?).ok()?;
+    facts.lines().find_map(|line| line.strip_prefix("Milestone=")?.split('.').next()?.parse().ok())
+}
 
 const POSITIONS_COME: Duration = Duration::from_millis(500);
 

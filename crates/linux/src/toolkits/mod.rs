@@ -116,6 +116,15 @@ pub fn saves_on_interrupt(pid: Pid) -> bool {
     loaded_by(pid).is_some_and(|family| family.saves_on_interrupt)
 }
 
+pub fn profile_variables() -> impl Iterator<Item = &'static str> {
+    FAMILIES.into_iter().filter_map(|family| Some(family.profiles.as_ref()?.variable))
+}
+
+/// `None` unless the executable is built on a browser engine.
+pub fn heeds_profile_variable(executable: &Path) -> Option<bool> {
+    FAMILIES.into_iter().find_map(|family| (family.profiles.as_ref()?.heeds_variables)(executable))
+}
+
 pub fn input_traits(pid: Pid) -> InputTraits {
     loaded_by(pid).and_then(|family| family.input).unwrap_or(InputTraits::DEFAULT)
 }

@@ -189,7 +189,7 @@ fn of_bundle(path: &Path) -> Option<Identity> {
             .collect(),
         executable: plain.executable,
         categories: text("LSApplicationCategoryType").into_iter().collect(),
-        program_id: None,
+        ..Identity::default()
     })
 }
 

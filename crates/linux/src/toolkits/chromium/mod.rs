@@ -10,7 +10,7 @@ use glovebox_backend::{Change, Delivery, ElementOp, HitTest, Reporting, ToolkitT
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 
-use super::family::{Family, Setting};
+use super::family::{Family, Profiles, Setting, file_of_program};
 use super::gtk3;
 use crate::atspi::act::CLICKS;
 use crate::atspi::client::{
@@ -50,16 +50,17 @@ pub static FAMILY: Family = Family {
         ..InputTraits::DEFAULT
     }),
     saves_on_interrupt: true,
+    profiles: Some(Profiles {
+        variable: "CHROME_USER_DATA_DIR",
+        heeds_variables: |executable| is_built_on_chromium(executable).then_some(true),
+    }),
     x_client: &[("ELECTRON_OZONE_PLATFORM_HINT", "x11")],
     ..Family::PLAIN
 };
 
 /// They all keep this file beside their executable.
 fn is_built_on_chromium(executable: &Path) -> bool {
-    let packaged = Path::new("/usr/lib").join(executable.file_name().unwrap_or_default());
-    [executable.with_file_name(""), packaged]
-        .iter()
-        .any(|folder| folder.join("chrome_100_percent.pak").exists())
+    file_of_program(executable, "chrome_100_percent.pak").is_some()
 }
 
 pub struct Chromium;
