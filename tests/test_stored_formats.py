@@ -1,7 +1,7 @@
 """What a release stored must open whole in every later one.
 
-`stored/1` is a glovebox folder with version 1 of each format. It is never edited: a new version
-gets a new folder.
+`stored/1` is a glovebox folder with version 1 of each format. `stored/2` has version 2 of the
+action log. They are never edited: a new version gets a new folder.
 """
 
 import html
@@ -41,6 +41,18 @@ def test_the_action_log(cli):
         'setValue 1 button "7" (text withheld) FAILED not_ready',
         "click [40, 330] x2 [background]",
         'typeText "×6=" [background]',
+    ]
+
+
+def test_an_action_log_with_lines_of_both_versions(cli, home):
+    with (home / "actions.log").open("a") as log:
+        log.write((SAMPLE.with_name("2") / "actions.log").read_text())
+    assert [line.partition("Calculator ")[2] for line in cli("log").stdout.splitlines()][3:] == [
+        'typeText "×6=" [background]',
+        "launch",
+        "typeText (4 characters) [background]",
+        'typeText "+1=" [background]',
+        "quit agreed",
     ]
 
 

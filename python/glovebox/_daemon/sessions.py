@@ -63,7 +63,7 @@ class Sessions:
                 del self._desktop_used[desktop.key]
             nothing_left = not self._desktops
         for desktop in unused:
-            desktop.release(tells=False)
+            desktop.release(waits=False)
         return nothing_left
 
     def end_all(self, why: str) -> None:

@@ -51,7 +51,7 @@ class CurrentDesktop:
         """The same as `env`, which is the caller's own."""
         return self.env()
 
-    def release(self, *, is_order: bool = False, tells: bool = True) -> None:
+    def release(self, *, is_order: bool = False, waits: bool = True) -> None:
         """Nothing is held: the helper leaves by itself when it is idle."""
 
     def take_news(self) -> list[str]:

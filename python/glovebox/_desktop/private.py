@@ -58,22 +58,24 @@ class PrivateDesktop:
         replies = ask_each([self._paths.keeper], {"ask": "env"}, _ANSWER_SECONDS)
         return next((dict(reply["env"]) for reply in replies if reply), None)
 
-    def release(self, *, is_order: bool = False, tells: bool = True) -> None:
+    def release(self, *, is_order: bool = False, waits: bool = True) -> None:
         """Lets go. If nobody else holds the desktop, its apps are asked to quit.
 
         It has ended when this returns, unless one has declined and this is no order. Without
-        `tells`, the news of its end waits for its next user.
+        `waits` this returns at once, and the news of the end is for the desktop's next user.
         """
         with self._lock:
-            if not self._hold:
+            hold, self._hold = self._hold, None
+            if not hold:
                 return
-            reply = self._hold.ask({"ask": "release", "is_order": is_order}, _ENDING_SECONDS)
-            self._hold.close()
-            self._hold = None
-        if tells:
-            news.tell(self.take_news())
-            if cause := (reply or {}).get("stays"):
-                news.tell([f"{self.label} stays until `glovebox stop --all`: {cause}."])
+            with hold:
+                hold.send({"ask": "release", "is_order": is_order})
+                if not waits:
+                    return
+                reply = hold.receive_or_none(_ENDING_SECONDS) or {}
+        news.tell(self.take_news())
+        if cause := reply.get("stays"):
+            news.tell([f"{self.label} stays until `glovebox stop --all`: {cause}."])
 
     def take_news(self) -> list[str]:
         """What nobody has been told of the last desktop of this name."""
