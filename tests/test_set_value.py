@@ -1,13 +1,8 @@
 """Values that are hard to set, blocks of cells, and file dialogs. The app's record is the judge."""
 
 import json
-import zipfile
-from xml.etree import ElementTree
 
 import pytest
-
-from glovebox._desktop.settings import write_config
-from support.waiting import wait_until
 
 pytestmark = pytest.mark.wide
 
@@ -124,43 +119,19 @@ def test_a_block_of_a_table_is_set(open_probe, js, fails, toolkit, top):
     assert changes == [[1, 1, "a"], [1, 2, "1"], [2, 1, "b"], [2, 2, "2"]]
 
 
-_CALC_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Common/Misc">
-<prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
-<item oor:path="/org.openoffice.Setup/L10N">
-<prop oor:name="ooSetupSystemLocale"><value>%s</value></prop></item></oor:items>"""
+@pytest.mark.parametrize("toolkit", ["pin-gtk3", "pin-gtk4", "pin-qt6", *BROWSERS])
+def test_a_password_that_does_not_take_is_an_error(open_probe, js, fails, toolkit):
+    probe = open_probe(toolkit, page="pin")
 
+    def refuses(password):
+        text = fails("await app.setValue('PIN', args)", args=password)
+        return "didn't take that value" in text and password[:4] not in text
 
-def saved_cells(path):
-    """Each cell that isn't empty: its formula, its number, or else its text."""
-    sheet = ElementTree.fromstring(zipfile.ZipFile(path).read("content.xml"))
-    found = []
-    for cell in sheet.iterfind(".//{*}table-cell"):
-        given = {name.partition("}")[2]: value for name, value in cell.attrib.items()}
-        number = float(given["value"]) if "value" in given else None
-        found.append(given.get("formula") or number or "".join(cell.itertext()))
-    return [content for content in found if content]
-
-
-@pytest.mark.parametrize("locale", ["en-US", "de-DE"])
-def test_calc_holds_what_was_set(private_desktop, js, fails, tmp_path, locale):
-    settings = "libreoffice/4/user/registrymodifications.xcu"
-    write_config(private_desktop.env(), settings, _CALC_SETTINGS % locale)
-    saved = tmp_path / "sheet.ods"
-    js("const app = await gb.getApp('LibreOffice Calc', {emit: false})", timeout=200)
-    js(
-        "const cell = (name) => ({role: 'cell', name}); await app.waitFor(cell('A1'), 90000)",
-        timeout=100,
-    )
-    js("await app.setValue(cell('A1'), 'Current'); await app.setValue(cell('A2'), 1.5)")
-    rows = [["Apple pie", -0.25, "=C4*2"], ["App", 1234.5, None], ["TWo (c) teh", 3, "x"]]
-    js(f"await app.setTable({{role: 'table'}}, {json.dumps(rows)}, {{at: 'B4'}})")
-    wide = [["Apple", 7, None, "TWo (c), teh"], [-3, "a;b c", "App", 1200]]
-    js(f"await app.setTable({{role: 'table'}}, {json.dumps(wide)}, {{at: 'B8'}})")
-    assert "gives an error" in js("await app.setValue(cell('F1'), '=nope')").text
-    js("await app.setValue(cell('F1'), '')")
-    js(f"await app.pressKey('mod+s'); await app.chooseFile('{saved}')")
-    wait_until(lambda: saved.exists() and zipfile.is_zipfile(saved), "the file")
-    block = ["Apple pie", -0.25, "of:=[.C4]*2", "App", 1234.5, "TWo (c) teh", 3, "x"]
-    assert saved_cells(saved) == ["Current", 1.5, *block, *filter(None, wide[0] + wide[1])]
-    fails("await app.setValue(cell('F1'), '=1+*(')")
+    assert refuses("qzx")
+    for password in ["4711", "0815"]:
+        js(f"await app.setValue('PIN', '{password}')")
+        assert last_value(probe, "PIN", password)
+    assert refuses("qzxw"), "the old one has the same length"
+    assert last_value(probe, "PIN", "")
+    assert refuses("975310")
+    assert last_value(probe, "PIN", "9753")

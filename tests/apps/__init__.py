@@ -24,6 +24,7 @@ NEWER_GTK = ["gtk-4.14", "gtk-newest"]
 TOOLS = Path(__file__).parents[2] / ".tools"
 SCRIPTS = {"gtk3": "gtk_probe", "gtk4": "gtk_probe", "qt6": "qt_probe", "tk": "tk_probe"}
 SCRIPTS |= {"canvas": "canvas_form", "docks": "hidden_parts", "revealer": "hidden_parts"}
+SCRIPTS |= dict.fromkeys(["pin-gtk3", "pin-gtk4", "pin-qt6"], "pin_form")
 SCRIPTS |= dict.fromkeys(["chart", "gtk3_styles", "qt6_styles"], "rich_parts")
 SCRIPTS |= {"office-gtk3": "office_gtk", "office-gtk4": "office_gtk", "office-qt6": "office_qt"}
 

@@ -28,14 +28,17 @@ pub enum Action {
     Drag {
         path: Vec<Target>,
     },
+    /// With `as_text`, a spreadsheet reads no number, date or formula in the value.
     SetValue {
         element: ElementRef,
         value: Value,
+        as_text: bool,
     },
     SetTable {
         element: ElementRef,
         rows: Vec<Vec<Value>>,
         at: CellAddress,
+        as_text: bool,
     },
     /// Waits up to `timeout_ms` for an Open or Save dialog.
     ChooseFile {

@@ -103,14 +103,16 @@ export const actions = {
   },
   async setValue(value, content, given) {
     settable(content, "setValue's value");
-    actOn(this, "setValue", value, given, (aim) => [aim, content]);
+    const { asText = false, ...chosen } = options(given, "setValue", { asText: flag, ...EXPOSED });
+    act(this, { setValue: [target(value, "setValue's target", chosen), content, asText] }, chosen.force);
   },
   async setTable(value, rows, given) {
     if (Array.isArray(value) && Array.isArray(value[0])) [value, rows, given] = [{ role: "table" }, value, rows];
     if (!Array.isArray(rows) || !rows.every(Array.isArray)) throw wrong("setTable's rows", "a list of lists", rows);
-    const { at = { place: [0, 0] }, ...chosen } = options(given, "setTable", { at: cellAddress, ...EXPOSED });
+    const checks = { at: cellAddress, asText: flag, ...EXPOSED };
+    const { at = { place: [0, 0] }, asText = false, ...chosen } = options(given, "setTable", checks);
     const cells = rows.map((row) => Array.from(row, (cell) => settable(cell ?? "", "Each cell of setTable")));
-    act(this, { setTable: [target(value, "setTable's target", chosen), cells, at] }, chosen.force);
+    act(this, { setTable: [target(value, "setTable's target", chosen), cells, at, asText] }, chosen.force);
   },
   async chooseFile(path, given) {
     const { timeout } = options(given, "chooseFile", { timeout: milliseconds });

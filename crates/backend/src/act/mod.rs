@@ -1,5 +1,6 @@
 //! Actions. Each checks its target against the live app, and then takes the first route that works.
 
+mod cell_input;
 mod choice;
 mod dates;
 mod entries;
@@ -11,6 +12,8 @@ mod iso_date;
 mod keys;
 mod menu;
 mod number;
+mod numeral;
+mod password;
 mod placement;
 mod pointer;
 mod popups;
@@ -19,6 +22,7 @@ mod secrecy;
 mod select;
 mod shared_focus;
 mod sheet;
+mod sheet_editor;
 mod table;
 mod text_value;
 mod value;
@@ -110,8 +114,12 @@ impl CallContext<'_> {
                 self.scroll(&pointed(target)?, *direction, *amount)
             }
             Action::Drag { path } => self.drag(&self.pointer_targets(action.into(), path, seen)?),
-            Action::SetValue { element, value } => self.set_value(&ready(element)?, value),
-            Action::SetTable { element, rows, at } => self.set_table(&ready(element)?, rows, *at),
+            Action::SetValue { element, value, as_text } => {
+                self.set_value(&ready(element)?, value, *as_text)
+            }
+            Action::SetTable { element, rows, at, as_text } => {
+                self.set_table(&ready(element)?, rows, *at, *as_text)
+            }
             Action::ChooseFile { path, .. } => self.choose_file(path),
             Action::Focus { element } => self.focus(&ready(element)?),
             Action::SelectText { element, text, prefix, suffix, selection } => {

@@ -1,216 +1,213 @@
-//! Entering values in a spreadsheet, and checking what its cells then hold.
-
-use std::ops::RangeInclusive;
+//! Setting a block of a spreadsheet: all of it, or none.
+//!
+//! Merged, hidden and protected cells all divert the cursor, and only an entry shows whether a cell's
+//! rule takes it. So each cell is seen to be the current one, is typed, and is read back before the
+//! next. If one fails, the app's own undo takes back the others.
 
 use glovebox_protocol::{Acted, CellAddress, ErrorKind, NamedKey, Result, Value};
-use glovebox_tree::quote;
+use glovebox_tree::{NodeId, Role, quote};
 
-use super::route::{both, key, named};
-use super::text_value::shows;
-use super::value::{as_text, is_close};
+use super::cell_input::CellInput;
+use super::sheet_editor::{Refusal, SheetEditor, Step, UNDO_STEPS, is_same};
+use crate::CellContent;
 use crate::driver::CallContext;
 use crate::readiness::LiveElement;
-use crate::{CellContent, CellKeys, ElementOp, Gesture};
 
 const MOST_LISTED: usize = 5;
-/// From this width on, a row is pasted sooner than it is typed. Several rows would open a dialog.
-const FEWEST_PASTED: usize = 4;
+/// An entry that changes nothing can't be told from none, so a cell may leave two steps.
+const UNDOABLE_CELLS: usize = UNDO_STEPS / 2;
 
 /// A block of a sheet, and what goes in it, row by row.
 pub struct Block<'a> {
     pub sheet: &'a LiveElement,
     pub first: CellAddress,
     pub rows: &'a [Vec<Value>],
+    pub as_text: bool,
+    /// Its only cell, which can be clicked where the app takes no address.
+    pub cell: Option<&'a LiveElement>,
 }
 
-impl Block<'_> {
-    fn range(&self) -> RangeInclusive<CellAddress> {
-        let CellAddress { row, column } = self.first;
-        let (height, width) = (self.rows.len() as u32, self.rows[0].len() as u32);
-        self.first..=CellAddress { row: row + height - 1, column: column + width - 1 }
-    }
-
-    fn values(&self) -> impl Iterator<Item = (CellAddress, &Value)> {
-        (self.first.row..).zip(self.rows).flat_map(|(row, values)| {
-            (self.first.column..)
-                .zip(values)
-                .map(move |(column, it)| (CellAddress { row, column }, it))
-        })
-    }
-}
-
-/// What types a value. The keypad's decimal key gives the separator of the app's locale.
-pub fn cell_keystrokes(value: &Value, keys: CellKeys) -> Vec<Gesture> {
-    let (text, typed) = (as_text(value), |text: &str| Gesture::Type { text: text.into() });
-    match (value, text.split_once('.').zip(keys.decimal_separator)) {
-        (Value::Number(_), Some(((whole, fraction), separator))) => {
-            vec![typed(whole), key(&[], separator), typed(fraction)]
-        }
-        _ if text.is_empty() => Vec::new(),
-        _ => vec![typed(&text)],
-    }
-}
-
-/// A fraction needs the locale's separator, and a paste has its own rules for quotes and formulas.
-fn pastes_as_typed(value: &Value) -> bool {
-    match value {
-        Value::Number(number) => number.fract() == 0.0,
-        Value::Text(text) => !text.contains('"') && !text.starts_with(['=', '\'']),
-        Value::Flag(_) => false,
-    }
-}
-
-fn holds(cell: &CellContent, value: &Value) -> bool {
-    // The app spells a formula in its own way, and may tell only its start.
-    let plain =
-        |formula: &str| formula.replace(char::is_whitespace, "").replace(';', ",").to_uppercase();
-    match (value, &cell.formula) {
-        (Value::Text(text), Some(formula)) => plain(text).starts_with(&plain(formula)),
-        (_, Some(_)) => false,
-        (Value::Number(number), None) => is_close(cell.number, *number) && !cell.text.is_empty(),
-        (Value::Flag(flag), None) => cell.number == f64::from(*flag) && !cell.text.is_empty(),
-        (Value::Text(text), None) => {
-            !text.starts_with('=') && shows(&cell.text, text.strip_prefix('\'').unwrap_or(text))
-        }
-    }
+struct Write {
+    address: CellAddress,
+    input: CellInput,
+    before: CellContent,
+    /// The key that ends the entry, and most likely leads to the next cell.
+    end: NamedKey,
 }
 
 impl CallContext<'_> {
-    /// Tab keeps to a selected block, so no key can reach a cell outside it.
-    pub(super) fn fill_block(&self, block: &Block) -> Result<Acted> {
-        let (sheet, keys) = (block.sheet, self.elements.traits_at(block.sheet.node.id).cell_keys);
-        let selected = self.select_cells(sheet, block.range())?;
-        let mut done = both(selected, self.send(&sheet.window, &named(NamedKey::Delete))?);
-        let pastes = block.rows[0].len() >= FEWEST_PASTED
-            && self.windows.can_engage()
-            && block.values().all(|(_, value)| pastes_as_typed(value));
-        for (number, row) in (block.first.row..).zip(block.rows) {
-            if pastes {
-                let line = Vec::from_iter(row.iter().map(as_text)).join("\t");
-                let first = CellAddress { row: number, ..block.first };
-                done = both(done, self.paste_in_cell(sheet, first, &line)?);
-                continue;
-            }
-            self.check_no_dialog(sheet)?;
-            let mut gestures: Vec<Gesture> = Vec::new();
-            for value in row {
-                let mut entry = cell_keystrokes(value, keys);
-                if matches!(value, Value::Text(_)) && !entry.is_empty() {
-                    entry.extend(keys.commit.iter().rev().skip(1).rev().map(|&it| key(&[], it)));
-                }
-                for gesture in entry.into_iter().chain([Gesture::Type { text: "\t".into() }]) {
-                    match (gestures.last_mut(), gesture) {
-                        (Some(Gesture::Type { text }), Gesture::Type { text: more }) => {
-                            *text += &more
-                        }
-                        (_, gesture) => gestures.push(gesture),
-                    }
-                }
-            }
-            for gesture in &gestures {
-                done = both(done, self.send(&sheet.window, gesture)?);
-            }
-        }
-        self.check_block(block, done)
+    pub(super) fn is_sheet(&self, table: NodeId) -> Result<bool> {
+        let first = CellAddress::default();
+        Ok(self.elements.cells(table, first..=first)?.is_some())
     }
 
-    /// A text that the app's autocorrection has changed is pasted in again.
-    pub(super) fn check_block(&self, block: &Block, mut done: Acted) -> Result<Acted> {
-        let sheet = block.sheet;
-        let contents = || {
-            self.check_no_dialog(sheet)?;
-            let cells = self.elements.cells(sheet.node.id, block.range())?.unwrap_or_default();
-            Ok(Vec::from_iter(
-                block
-                    .values()
-                    .zip(cells.into_iter().chain(std::iter::repeat_with(Default::default))),
-            ))
-        };
-        let is_right = |((_, value), cell): &((_, &Value), CellContent)| holds(cell, value);
-        let mut cells = self.read_back(contents, |cells| cells.iter().all(is_right))?;
-        let mut is_mended = false;
-        for ((address, value), cell) in cells.iter().filter(|it| !is_right(it)) {
-            if let Value::Text(text) = value
-                && !text.starts_with('=')
-                && !cell.text.is_empty()
-                && cell.number == 0.0
-            {
-                (done, is_mended) = (both(done, self.paste_in_cell(sheet, *address, text)?), true);
+    /// A cell's sheet and address, if it is a spreadsheet's.
+    pub(super) fn place_in_sheet(
+        &self,
+        cell: &LiveElement,
+    ) -> Result<Option<(LiveElement, CellAddress)>> {
+        let table = cell.tree.ancestors(cell.node.id).find(|it| it.role == Role::Table);
+        Ok(match table.zip(cell.node.name.parse().ok()) {
+            Some((table, address)) if self.is_sheet(table.id)? => {
+                Some((cell.sibling(table), address))
             }
-        }
-        if is_mended {
-            cells = self.read_back(contents, |cells| cells.iter().all(is_right))?;
-        }
-        let wrong = cells.iter().filter(|it| !is_right(it)).map(|((address, _), cell)| {
-            format!("{address} shows {}", quote(cell.formula.as_ref().unwrap_or(&cell.text)))
-        });
-        if let Some(wrong) = listed(wrong) {
-            let clause = format!("didn't take every value: {wrong}");
+            _ => None,
+        })
+    }
+
+    pub(super) fn fill_block(&self, block: &Block) -> Result<Acted> {
+        let (sheet, writes) = (block.sheet, self.writes(block)?);
+        self.check_exposed(sheet)?;
+        if let Some(locked) = listed(writes.iter().filter(|it| !it.before.is_editable)) {
             return Err(sheet.error(
-                ErrorKind::Failed,
-                &clause,
-                "The app may limit or reformat it.",
+                ErrorKind::NotReady,
+                &format!("is protected at {locked}, so nothing was changed"),
+                "Leave those cells out, or unprotect the sheet.",
             ));
         }
-        let has_no_result = |cell: &CellContent| {
-            cell.formula.is_some()
-                && (cell.text.is_empty()
-                    || cell.text.starts_with('#')
-                    || cell.text.starts_with("Err:"))
-        };
-        let doubtful =
-            cells.iter().filter(|(_, cell)| has_no_result(cell)).map(|((at, _), _)| at.to_string());
-        let note =
-            listed(doubtful).map(|at| format!("The formula in {at} gives an error or no text."));
-        Ok(Acted { note: note.or(done.note.take()), ..done })
-    }
-
-    fn select_cells(
-        &self,
-        sheet: &LiveElement,
-        cells: RangeInclusive<CellAddress>,
-    ) -> Result<Acted> {
-        let selected = self.perform(sheet, &ElementOp::SelectCells(cells))?.map_err(|reason| {
-            sheet.error(
-                ErrorKind::Failed,
-                &format!("can't select those cells: {reason}"),
-                "Use setValue on each.",
-            )
-        })?;
-        self.check_no_dialog(sheet)?;
-        Ok(selected)
-    }
-
-    fn paste_in_cell(
-        &self,
-        sheet: &LiveElement,
-        address: CellAddress,
-        text: &str,
-    ) -> Result<Acted> {
-        // Not in the cell's editor, whose Return would correct the last word again.
-        let selected = self.select_cells(sheet, address..=address)?;
-        Ok(both(selected, self.send(&sheet.window, &Gesture::Paste { text: text.into() })?))
-    }
-
-    /// A protected cell, a rule for its values and a formula that can't be read each bring one up.
-    fn check_no_dialog(&self, sheet: &LiveElement) -> Result<()> {
-        self.settle()?;
-        match self
-            .open_windows()?
-            .iter()
-            .find(|window| window.modal && window.id != sheet.window.id)
-        {
-            None => Ok(()),
-            Some(dialog) => {
-                let clause = format!("met the entry with the dialog {}", quote(&dialog.title));
-                Err(sheet.error(ErrorKind::Failed, &clause, "Answer it, and check the cells."))
+        let mut editor = SheetEditor::new(self, sheet, block.cell);
+        // A failure this long after the first overwritten cell would find that past undoing.
+        let first_overwritten = writes.iter().position(|it| !CellInput::Empty.is_in(&it.before));
+        let tried_first = first_overwritten.and_then(|at| writes.get(at + UNDOABLE_CELLS..));
+        for part in tried_first.unwrap_or_default().chunks(UNDOABLE_CELLS) {
+            write_all(&mut editor, sheet, part)?;
+            if let Some(left) = take_back(&mut editor, part)? {
+                let clause = format!("didn't undo the trial entry of {left}");
+                return Err(sheet.error(ErrorKind::Failed, &clause, "Set smaller blocks."));
             }
         }
+        write_all(&mut editor, sheet, &writes)?;
+        let mut doubtful = Vec::new();
+        for write in writes.iter().filter(|it| matches!(it.input, CellInput::Formula(_))) {
+            let text = editor.read(write.address)?.text;
+            if text.is_empty() || text.starts_with('#') || text.starts_with("Err:") {
+                doubtful.push(write);
+            }
+        }
+        let note =
+            listed(doubtful).map(|at| format!("The formula in {at} gives an error or no text."));
+        let done = editor.finish();
+        Ok(Acted { note: note.or(done.note), ..done })
+    }
+
+    /// Without the cells that are to stay empty, or that are protected and hold their value.
+    fn writes(&self, block: &Block) -> Result<Vec<Write>> {
+        let CellAddress { row, column } = block.first;
+        let (height, width) = (block.rows.len() as u32, block.rows[0].len() as u32);
+        let last = CellAddress { row: row + height - 1, column: column + width - 1 };
+        let Some(cells) = self.elements.cells(block.sheet.node.id, block.first..=last)? else {
+            let clause = format!("has no cell {last}");
+            return Err(block.sheet.error(ErrorKind::NotFound, &clause, "Keep within the sheet."));
+        };
+        let addresses = (row..=last.row)
+            .flat_map(|row| (column..=last.column).map(move |column| CellAddress { row, column }));
+        let writes = addresses.zip(block.rows.iter().flatten()).zip(cells).map(
+            |((address, value), before)| Write {
+                address,
+                input: CellInput::new(value, block.as_text),
+                before,
+                end: if address.column == last.column { NamedKey::Return } else { NamedKey::Tab },
+            },
+        );
+        let is_needless =
+            |it: &Write| (it.input == CellInput::Empty || !it.before.is_editable) && it.is_done();
+        Ok(writes.filter(|it| !is_needless(it)).collect())
     }
 }
 
-fn listed(items: impl Iterator<Item = String>) -> Option<String> {
-    let items: Vec<_> = items.collect();
+impl Write {
+    /// Two formulas may differ in a part that the app doesn't tell.
+    fn is_done(&self) -> bool {
+        self.before.formula.is_none() && self.input.is_in(&self.before)
+    }
+}
+
+fn write_all(editor: &mut SheetEditor, sheet: &LiveElement, writes: &[Write]) -> Result<()> {
+    for (at, write) in writes.iter().enumerate() {
+        let Err(refusal) = write_one(editor, write)? else { continue };
+        let outcome = match take_back(editor, &writes[..at])? {
+            None if is_same(&editor.read(write.address)?, &write.before) => {
+                "Nothing was changed".into()
+            }
+            left => format!("Undo didn't restore {}", left.unwrap_or(write.address.to_string())),
+        };
+        let (cause, hint) = explain(&refusal, write.address);
+        return Err(sheet.error(ErrorKind::Failed, &format!("{cause}. {outcome}"), hint));
+    }
+    Ok(())
+}
+
+/// A cell that refuses is left as it was.
+fn write_one(editor: &mut SheetEditor, write: &Write) -> Step {
+    let Write { address, input, end, .. } = write;
+    if *input == CellInput::Empty {
+        return editor.clear(*address);
+    }
+    let mut outcome = Ok(());
+    for spelling in input.spellings() {
+        let mut entered = editor.type_in(*address, &spelling, *end, input)?;
+        // The app's autocorrection has changed it. A paste isn't corrected, but it isn't validated
+        // either, so it never comes first.
+        if let (Err(Refusal::Shows(cell)), Value::Text(text)) = (&entered, &spelling)
+            && cell.formula.is_none()
+            && cell.number == 0.0
+            && cell.text != *text
+            && !cell.text.is_empty()
+        {
+            entered = editor.paste_in(*address, text, input)?;
+        }
+        match entered {
+            Err(Refusal::Covered) if write.is_done() => return Ok(Ok(())),
+            Err(Refusal::Shows(_)) if outcome.is_err() => {}
+            Err(Refusal::Shows(_)) => outcome = entered,
+            Err(Refusal::Dialog(_)) if input.may_be_misread() => outcome = entered,
+            _ => return Ok(entered),
+        }
+    }
+    Ok(outcome)
+}
+
+/// Gives the cells that it couldn't restore.
+fn take_back(editor: &mut SheetEditor, written: &[Write]) -> Result<Option<String>> {
+    let mut left = Vec::new();
+    for write in written.iter().rev() {
+        let Write { address, before, .. } = write;
+        // A formula may read like the one that it replaced.
+        let is_formula = matches!(write.input, CellInput::Formula(_));
+        let is_restored = (!is_formula && is_same(&editor.read(*address)?, before))
+            || editor.undo(*address, before)?;
+        if !is_restored && !(CellInput::Empty.is_in(before) && editor.clear(*address)?.is_ok()) {
+            left.push(write);
+        }
+    }
+    Ok(listed(left.into_iter().rev()))
+}
+
+fn explain(refusal: &Refusal, address: CellAddress) -> (String, &'static str) {
+    match refusal {
+        Refusal::NoWay(reason) => {
+            (format!("can't go to {address}: {reason}"), "Use setValue on each cell.")
+        }
+        Refusal::Covered => (
+            format!("has {address} under a merged cell"),
+            "Put the value in the merged cell's top left one, and give the others as getTable does. Or unmerge it.",
+        ),
+        Refusal::Dialog(message) => (
+            format!("refused the value for {address}: {}", quote(message)),
+            "Give a value that it takes. To answer its dialog yourself, click the cell and use typeText.",
+        ),
+        Refusal::Shows(cell) => (
+            format!(
+                "didn't take the value for {address}: it showed {}",
+                quote(cell.formula.as_ref().unwrap_or(&cell.text))
+            ),
+            "The cell's format may not fit that value.",
+        ),
+    }
+}
+
+fn listed<'a>(writes: impl IntoIterator<Item = &'a Write>) -> Option<String> {
+    let items = Vec::from_iter(writes.into_iter().map(|it| it.address.to_string()));
     let more =
         items.len().checked_sub(MOST_LISTED + 1).map(|more| format!(" and {} more", more + 1));
     (!items.is_empty())

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glovebox_protocol::{Acted, CellAddress, Error, ErrorKind, Result, Route, Value};
 use glovebox_tree::{Node, Role, quote};
 
+use super::numeral::shows;
 use super::route::{acted, both};
 use super::sheet::Block;
-use super::text_value::shows;
 use super::value::as_text;
 use crate::driver::CallContext;
 use crate::readiness::{LiveElement, check};
@@ -18,6 +18,7 @@ impl CallContext<'_> {
         live: &LiveElement,
         rows: &[Vec<Value>],
         first: CellAddress,
+        is_text: bool,
     ) -> Result<Acted> {
         let tables: Vec<_> = live
             .tree
@@ -51,9 +52,14 @@ impl CallContext<'_> {
                 "A cell takes one line.",
             ));
         }
-        if self.elements.cells(table.node.id, first..=first)?.is_some() {
-            self.check_exposed(&table)?;
-            return self.fill_block(&Block { sheet: &table, first, rows });
+        if self.is_sheet(table.node.id)? {
+            return self.fill_block(&Block {
+                sheet: &table,
+                first,
+                rows,
+                as_text: is_text,
+                cell: None,
+            });
         }
         let (height, width) = (rows.len() as u32, width as u32);
         self.cell_at(&table, first.row + height - 1, first.column + width - 1)?;
@@ -62,7 +68,7 @@ impl CallContext<'_> {
             for (column, value) in (first.column..).zip(values) {
                 let cell = self.cell_at(&table, row, column)?;
                 let set = check("setValue", &cell, &self.open_windows()?)
-                    .and_then(|()| self.set_value(&cell, value));
+                    .and_then(|()| self.set_value(&cell, value, is_text));
                 let failed = |error: Error| {
                     let cause = format!(
                         "At row {row}, column {column}, with the cells before it set: {}",
@@ -128,7 +134,7 @@ impl CallContext<'_> {
         for (row, (values, texts)) in (first.row..).zip(rows.iter().zip(&now.rows)) {
             let mut cells = values.iter().zip(texts.iter().skip(first.column as usize));
             if let Some((_, text)) =
-                cells.find(|(it, text)| !matches!(it, Value::Flag(_)) && !shows(text, &as_text(it)))
+                cells.find(|(it, text)| !matches!(it, Value::Flag(_)) && !shows(text, it))
             {
                 let clause = format!("shows {} in row {row} after all was set", quote(text));
                 return Err(table.error(

@@ -3,25 +3,17 @@
 use glovebox_protocol::{Acted, ErrorKind, Key, Modifier, NamedKey, Result, Value};
 use glovebox_tree::{Node, Role, States};
 
+use super::cell_input::keystrokes;
+use super::numeral::shows;
 use super::route::{both, key, named};
-use super::sheet::{Block, cell_keystrokes};
-use super::value::{as_text, did_not_take, is_close, number_in};
+use super::sheet::Block;
+use super::value::{as_text, did_not_take};
 use crate::driver::CallContext;
 use crate::readiness::LiveElement;
 use crate::{ElementOp, Gesture};
 
 /// A longer text is pasted.
 const MOST_TYPED: usize = 200;
-
-/// Whether a cell that reads `now` holds `text`.
-pub fn shows(now: &str, text: &str) -> bool {
-    match text.trim().parse() {
-        Ok(wanted) => {
-            number_in(now).is_some_and(|now| is_close(now, wanted)) || now.replace(',', "") == text
-        }
-        Err(_) => now == text,
-    }
-}
 
 /// A rich-text editor has its own way with empty lines between paragraphs.
 fn comparable(text: &str, is_rich: bool) -> Vec<String> {
@@ -32,7 +24,6 @@ fn comparable(text: &str, is_rich: bool) -> Vec<String> {
 
 impl CallContext<'_> {
     pub(super) fn set_text(&self, live: &LiveElement, text: &str) -> Result<Acted> {
-        let is_password = live.node.role == Role::PasswordField;
         if text.contains('\n') && matches!(live.node.role, Role::TextField | Role::PasswordField) {
             return Err(live.error(
                 ErrorKind::Invalid,
@@ -42,18 +33,12 @@ impl CallContext<'_> {
         }
         self.check_exposed(live)?;
         let focused = self.offer_focus(live)?;
+        if live.node.role == Role::PasswordField {
+            return Ok(both(focused, self.set_password(live, text)?));
+        }
         let is_rich = !live.node.children.is_empty();
-        let holds_text = |now: &Option<String>| match now {
-            // A password reads as one dot for each character.
-            Some(now) if is_password => {
-                [text.chars().count(), text.encode_utf16().count()].contains(&now.chars().count())
-            }
-            now => now
-                .as_deref()
-                .is_some_and(|now| comparable(now, is_rich) == comparable(text, is_rich)),
-        };
-        let took = |now: &Option<String>| {
-            holds_text(now) || (is_password && now.as_deref().is_none_or(str::is_empty))
+        let holds_text = |now: &Option<String>| {
+            now.as_deref().is_some_and(|now| comparable(now, is_rich) == comparable(text, is_rich))
         };
         let shown = || self.shown_text(live);
         let before = shown()?;
@@ -71,9 +56,9 @@ impl CallContext<'_> {
             }
             _ => self.type_over(live, before.as_deref().unwrap_or_default(), text)?,
         };
-        let now = self.read_back(shown, took)?;
+        let now = self.read_back(shown, holds_text)?;
         let secret = self.holds_secret(live)?;
-        if took(&now) {
+        if holds_text(&now) {
             Ok(Acted { secret, ..done })
         } else {
             Err(did_not_take(live, now.as_deref().filter(|_| !secret)))
@@ -85,7 +70,7 @@ impl CallContext<'_> {
             return Ok(self.reread(live)?.and_then(|node| node.value));
         }
         match self.elements.text(live.node.id)? {
-            None if live.node.role != Role::PasswordField => {
+            None => {
                 let tree = self.read_subtrees(&[live.node.id], |_| true)?;
                 tree.get(live.node.id)
                     .map(|node| {
@@ -157,18 +142,17 @@ impl CallContext<'_> {
                 "It may be read-only, or need a double click.",
             ));
         };
-        let set = self.set_value(&LiveElement { force: true, ..editor }, value);
+        let set = self.set_value(&LiveElement { force: true, ..editor }, value, false);
         let end = if set.is_ok() { NamedKey::Return } else { NamedKey::Escape };
         let ended = self.send(&live.window, &named(end))?;
         let done = [opened, set?, ended].into_iter().fold(clicked, both);
-        let text = as_text(value);
-        let took = |now: &Option<String>| now.as_deref().is_some_and(|now| shows(now, &text));
+        let took = |now: &Option<String>| now.as_deref().is_some_and(|now| shows(now, value));
         // A sorted table moves the row.
         let now = self.read_back(
             || {
                 let tree = self.refresh(&live.window)?;
                 let current =
-                    tree.focused().map(|cell| cell.name.clone()).filter(|it| shows(it, &text));
+                    tree.focused().map(|cell| cell.name.clone()).filter(|it| shows(it, value));
                 Ok(current.or(self.reread(live)?.map(|cell| cell.name)))
             },
             took,
@@ -176,14 +160,29 @@ impl CallContext<'_> {
         if took(&now) { Ok(done) } else { Err(did_not_take(live, now.as_deref())) }
     }
 
-    pub(super) fn set_cell(&self, live: &LiveElement, value: &Value) -> Result<Acted> {
+    pub(super) fn set_cell(
+        &self,
+        live: &LiveElement,
+        value: &Value,
+        is_text: bool,
+    ) -> Result<Acted> {
         let (text, keys) = (&as_text(value), self.elements.traits_at(live.node.id).cell_keys);
-        if text.contains(['\n', '\t']) {
+        if text.contains(['\n', '\r', '\t']) {
             return Err(live.error(
                 ErrorKind::Invalid,
                 "takes one line",
                 "To fill several cells, use setTable.",
             ));
+        }
+        if let Some((sheet, first)) = self.place_in_sheet(live)? {
+            let rows = &[vec![value.clone()]];
+            return self.fill_block(&Block {
+                sheet: &sheet,
+                first,
+                rows,
+                as_text: is_text,
+                cell: Some(live),
+            });
         }
         let mut done = self.click_on(live)?;
         let is_current = |node: &Option<Node>| {
@@ -202,24 +201,15 @@ impl CallContext<'_> {
             done = both(done, self.open_cell_editor(live)?);
             done = both(done, self.replace_all(live, text)?);
         } else {
-            for gesture in cell_keystrokes(value, keys) {
+            for gesture in keystrokes(value, keys) {
                 done = both(done, self.send(&live.window, &gesture)?);
             }
         }
-        for &commit in keys.commit {
+        for commit in keys.drop_suggestion.into_iter().chain([Key::Named(NamedKey::Return)]) {
             done = both(done, self.send(&live.window, &key(&[], commit))?);
             self.settle()?;
         }
-        if let Some(sheet) = live.tree.ancestors(live.node.id).find(|it| it.role == Role::Table)
-            && let Ok(first) = live.node.name.parse()
-            && self.elements.cells(sheet.id, first..=first)?.is_some()
-        {
-            return self.check_block(
-                &Block { sheet: &live.sibling(sheet), first, rows: &[vec![value.clone()]] },
-                done,
-            );
-        }
-        let took = |now: &Option<String>| now.as_deref().is_some_and(|now| shows(now, text));
+        let took = |now: &Option<String>| now.as_deref().is_some_and(|now| shows(now, value));
         let now = self.read_back(
             || Ok(self.reread(live)?.map(|node| node.value.unwrap_or(node.name))),
             took,

@@ -37,8 +37,10 @@ pub(super) fn number_in(text: &str) -> Option<f64> {
     digits.parse().ok()
 }
 
+/// Some apps keep a fraction in single precision.
 pub(super) fn is_close(a: f64, b: f64) -> bool {
-    (a - b).abs() <= 1e-6 * a.abs().max(b.abs()).max(1.0)
+    let are_whole = a.fract() == 0.0 && b.fract() == 0.0;
+    a == b || (!are_whole && (a - b).abs() <= 1e-6 * a.abs().max(b.abs()).max(1.0))
 }
 
 pub(super) fn did_not_take(live: &LiveElement, now: Option<&str>) -> Error {
@@ -51,7 +53,13 @@ pub(super) fn did_not_take(live: &LiveElement, now: Option<&str>) -> Error {
 }
 
 impl CallContext<'_> {
-    pub(super) fn set_value(&self, live: &LiveElement, value: &Value) -> Result<Acted> {
+    /// `is_text` matters only to a spreadsheet, since nothing else is known to interpret a string.
+    pub(super) fn set_value(
+        &self,
+        live: &LiveElement,
+        value: &Value,
+        is_text: bool,
+    ) -> Result<Acted> {
         let text = as_text(value);
         let parts: Vec<_> = live
             .tree
@@ -72,7 +80,7 @@ impl CallContext<'_> {
             _ if !has_value(&live.node) && parts.len() == 1 => {
                 let part = live.sibling(parts[0]);
                 check("setValue", &part, &self.open_windows()?)?;
-                self.set_value(&part, value)
+                self.set_value(&part, value, is_text)
             }
             role if (role.is_item() || role == Role::Cell)
                 && live.node.value.is_none()
@@ -80,7 +88,9 @@ impl CallContext<'_> {
             {
                 self.check_item(live, *value == Value::Flag(true))
             }
-            Role::Cell if has_value(&live.node) => self.set_cell(live, value),
+            Role::Cell if has_value(&live.node) || self.place_in_sheet(live)?.is_some() => {
+                self.set_cell(live, value, is_text)
+            }
             _ if has_value(&live.node) => self.set_text(live, &text),
             Role::Cell if !self.elements.traits_at(live.node.id).marks_editable_cells => {
                 self.set_in_editor(live, value)

@@ -60,8 +60,8 @@ pub enum ElementOp {
     SelectRange(Range<usize>),
     /// Makes this item the chosen one of its list, tabs or combo box, without opening anything.
     Choose,
-    /// Selects that block of a spreadsheet, so that keys go to its first cell.
-    SelectCells(RangeInclusive<CellAddress>),
+    /// Makes that cell of a spreadsheet the current one, and selects no other.
+    GoToCell(CellAddress),
 }
 
 /// Of a slider or a spin button.
@@ -71,7 +71,7 @@ pub struct NumberValue {
     pub maximum: f64,
 }
 
-/// What a spreadsheet's cell holds.
+/// What a spreadsheet's cell holds, and its state.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CellContent {
     /// As it is shown.
@@ -80,6 +80,9 @@ pub struct CellContent {
     pub number: f64,
     /// From its `=` on. The app may give only its start.
     pub formula: Option<String>,
+    /// Keys go to it.
+    pub is_current: bool,
+    pub is_editable: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -181,7 +184,7 @@ pub trait Elements: Send + Sync {
         Ok(None)
     }
 
-    /// A block of a spreadsheet, row by row. `None` if the node is no spreadsheet.
+    /// A block of a spreadsheet, row by row. `None` if the node is no spreadsheet, or lacks a cell.
     fn cells(
         &self,
         _table: NodeId,
@@ -200,6 +203,11 @@ pub trait Elements: Send + Sync {
 
     /// The node's own whole text. `None` if it has none, and then its children's is used.
     fn text(&self, node: NodeId) -> Result<Option<String>>;
+
+    /// The length of a field's text, which isn't read for that. `None` if the app doesn't tell.
+    fn text_length(&self, _node: NodeId) -> Result<Option<usize>> {
+        Ok(None)
+    }
 
     /// The text before and after what the tree holds of a document that lists only what is in view.
     fn text_beyond_view(&self, _document: NodeId) -> Result<Option<[String; 2]>> {

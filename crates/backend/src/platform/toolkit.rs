@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_protocol::{Key, NamedKey, Route};
+use glovebox_protocol::{Key, Route};
 
 /// How far a toolkit's reports of changes can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,8 +72,8 @@ pub struct Routes {
 pub struct CellKeys {
     /// Opens the editor of the current cell. `None` if no key does.
     pub edit: Option<Key>,
-    /// Pressed in turn once the text is typed.
-    pub commit: &'static [Key],
+    /// Drops what the app has added after the typed text. `None` if it adds nothing.
+    pub drop_suggestion: Option<Key>,
     /// Types the decimal separator of the app's locale. `None` if a point does.
     pub decimal_separator: Option<Key>,
 }
@@ -100,11 +100,7 @@ impl ToolkitTraits {
         dialog_input_delay: Duration::ZERO,
         scroll_animation: Duration::ZERO,
         return_cancels_file_dialog: false,
-        cell_keys: CellKeys {
-            edit: None,
-            decimal_separator: None,
-            commit: &[Key::Named(NamedKey::Return)],
-        },
+        cell_keys: CellKeys { edit: None, decimal_separator: None, drop_suggestion: None },
         marks_editable_cells: true,
         marks_empty_passwords: true,
         omits_custom_widgets: false,

@@ -72,7 +72,7 @@ impl LogEntry {
             Action::Drag { path } => {
                 (path.first().map(place), path.last().map(|end| format!("to {}", place(end))), None)
             }
-            Action::SetValue { element, value } => {
+            Action::SetValue { element, value, .. } => {
                 let text = match value {
                     Value::Flag(flag) => flag.to_string(),
                     Value::Number(number) => number.to_string(),
@@ -80,7 +80,7 @@ impl LogEntry {
                 };
                 (Some(element.label.clone()), None, Some(text))
             }
-            Action::SetTable { element, rows, at } => {
+            Action::SetTable { element, rows, at, .. } => {
                 let size = format!("{} rows at {at}", rows.len());
                 (Some(element.label.clone()), Some(size), None)
             }

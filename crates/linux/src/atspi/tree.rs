@@ -381,6 +381,10 @@ impl Elements for AppTree {
         self.with_reader(async |reader| reader.at(node).node_text(node).await)
     }
 
+    fn text_length(&self, node: NodeId) -> Result<Option<usize>> {
+        self.with_reader(async |reader| reader.at(node).text_length(node).await)
+    }
+
     fn text_beyond_view(&self, document: NodeId) -> Result<Option<[String; 2]>> {
         self.with_reader(async |reader| {
             let reader = reader.at(document);

@@ -177,6 +177,11 @@ impl<E: Element> Elements for MacApp<E> {
         })
     }
 
+    fn text_length(&self, node: NodeId) -> Result<Option<usize>> {
+        let [length] = self.element(node)?.0.get(["AXNumberOfCharacters"])?;
+        Ok(length.number().map(|length| length as usize))
+    }
+
     fn text_runs(&self, _: &[NodeId]) -> Result<Vec<Vec<TextRun>>> {
         let hint = "Use getScreenshot({region}), or getText without format.";
         Err(Error::new(ErrorKind::Failed, "A text's format can be read only on Linux.", hint))

@@ -39,6 +39,6 @@ pub fn perform<E: Element>(element: &E, ancestry: Ancestry, op: &ElementOp) -> R
         (ElementOp::InsertText(new), _) => text::insert(element, new),
         (ElementOp::SetNumber(number), _) => set(element, "AXValue", Value::Number(*number)),
         (ElementOp::SelectRange(range), _) => text::select(element, range),
-        (ElementOp::SelectCells(_), _) => declined("no block of cells can be selected"),
+        (ElementOp::GoToCell(_), _) => declined("no cell can be reached by its address"),
     }
 }

@@ -11,7 +11,7 @@ use crate::ax::Value;
 pub fn set_value(scene: &Scene, name: &str, text: &str) -> Route {
     let mut session = Session::on(scene);
     let ([element], value) = (session.find([name]), glovebox_protocol::Value::Text(text.into()));
-    session.route(AppCall::Act(Action::SetValue { element, value }))
+    session.route(AppCall::Act(Action::SetValue { element, value, as_text: false }))
 }
 
 #[test]

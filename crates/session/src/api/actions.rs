@@ -126,15 +126,20 @@ impl Host<'_> {
                 let path = stops.iter().map(|stop| self.target(stop, resolved));
                 Action::Drag { path: path.collect::<Result<_>>()? }
             }
-            ScriptAction::SetValue(target, value) => {
-                Action::SetValue { element: self.element_ref(&target, resolved)?, value }
+            ScriptAction::SetValue(target, value, as_text) => {
+                Action::SetValue { element: self.element_ref(&target, resolved)?, value, as_text }
             }
-            ScriptAction::SetTable(target, rows, first) => {
+            ScriptAction::SetTable(target, rows, first, as_text) => {
                 let at = match first {
                     FirstCell::Name(name) => name.parse()?,
                     FirstCell::Place(row, column) => CellAddress { row, column },
                 };
-                Action::SetTable { element: self.element_ref(&target, resolved)?, rows, at }
+                Action::SetTable {
+                    element: self.element_ref(&target, resolved)?,
+                    rows,
+                    at,
+                    as_text,
+                }
             }
             ScriptAction::ChooseFile(path, timeout) => Action::ChooseFile {
                 path,
@@ -212,8 +217,8 @@ fn entered_text(act: &ScriptAction) -> Option<String> {
     match act {
         ScriptAction::TypeText(text)
         | ScriptAction::Paste(text)
-        | ScriptAction::SetValue(_, Value::Text(text)) => Some(text.clone()),
-        ScriptAction::SetValue(_, Value::Number(number)) => Some(number.to_string()),
+        | ScriptAction::SetValue(_, Value::Text(text), _) => Some(text.clone()),
+        ScriptAction::SetValue(_, Value::Number(number), _) => Some(number.to_string()),
         ScriptAction::PressKey(chord, _) => {
             let Chord { modifiers, key } = chord.parse().ok()?;
             let (Key::Char(typed) | Key::Keypad(typed)) = key else { return None };

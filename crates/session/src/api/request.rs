@@ -138,8 +138,9 @@ pub enum ScriptAction {
         amount: ScrollAmount,
     },
     Drag(Vec<ScriptTarget>),
-    SetValue(ScriptTarget, Value),
-    SetTable(ScriptTarget, Vec<Vec<Value>>, FirstCell),
+    /// This and the next end with whether the values go in as text.
+    SetValue(ScriptTarget, Value, bool),
+    SetTable(ScriptTarget, Vec<Vec<Value>>, FirstCell, bool),
     ChooseFile(String, Option<u64>),
     Focus(ScriptTarget),
     SelectText {

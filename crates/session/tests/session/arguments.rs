@@ -25,6 +25,7 @@ fn each_shape_becomes_its_action() {
             "drag(1, [5, 6], {via: [[3, 4]]})",
             "setValue(1, 7)",
             "setValue(1, false)",
+            "setValue(1, '=A1', {asText: true})",
             "selectText(1, 'a', {suffix: 'b', selectionType: 'cursor_after'})",
             "performSecondaryAction(4, 'expand')",
             "pressKey('Ctrl+Enter', {durationMs: 9, count: 2})",

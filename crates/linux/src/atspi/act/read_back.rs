@@ -8,7 +8,8 @@ use glovebox_tree::NodeId;
 
 use crate::atspi::client::Reader;
 use crate::atspi::dbus::all;
-use crate::atspi::dbus::interfaces::VALUE;
+use crate::atspi::dbus::interfaces::{TEXT, VALUE};
+use crate::atspi::model::State;
 
 impl Reader<'_> {
     pub async fn number(self, id: NodeId) -> Option<NumberValue> {
@@ -16,6 +17,11 @@ impl Reader<'_> {
         let get = |name| self.batch.get::<f64>(&object, VALUE, name);
         let (value, maximum) = futures_util::join!(get("CurrentValue"), get("MaximumValue"));
         Some(NumberValue { value: value?, maximum: maximum? })
+    }
+
+    pub async fn text_length(self, id: NodeId) -> Option<usize> {
+        let length: i32 = self.batch.get(&self.object(id).await?, TEXT, "CharacterCount").await?;
+        length.try_into().ok()
     }
 
     pub async fn cell_contents(
@@ -28,18 +34,31 @@ impl Reader<'_> {
         let content = async |row: u32, column: u32| {
             let cell =
                 self.cell_object(table, row.try_into().ok()?, column.try_into().ok()?).await?;
+            // First, so that a cell which the cursor has left gives what was entered in it.
+            let states = self.states(&cell);
             let number = self.batch.get::<f64>(&cell, VALUE, "CurrentValue");
-            let (text, number, mut attributes) =
-                futures_util::join!(self.sheet_text(&cell), number, self.attributes(&cell));
+            let (states, text, number, mut attributes) =
+                futures_util::join!(states, self.sheet_text(&cell), number, self.attributes(&cell));
+            let (states, mut text, number) = (states?, text?, number.unwrap_or_default());
+            let is_current = states.has(State::Focused);
+            if is_current
+                && number == 0.0
+                && !text.is_empty()
+                && self.toolkit.emptied_cell(self, id, table).await
+                    == Some((row as i32, column as i32))
+            {
+                text.clear();
+            }
             // It is cut at a colon or a semicolon, and then ends in the backslash that escaped that.
             let formula = attributes.remove("Formula").filter(|formula| !formula.is_empty());
             let formula = formula.map(|formula| format!("={}", formula.replace('\\', "")));
-            Some(CellContent { text: text?, number: number.unwrap_or_default(), formula })
+            let is_editable = states.has(State::Editable);
+            Some(CellContent { text, number, formula, is_current, is_editable })
         };
         let mut contents = Vec::new();
         for row in first.row..=last.row {
             let cells = all((first.column..=last.column).map(|column| content(row, column))).await;
-            contents.extend(cells.into_iter().map(Option::unwrap_or_default));
+            contents.extend(cells.into_iter().collect::<Option<Vec<_>>>()?);
         }
         Some(contents)
     }

@@ -11,7 +11,7 @@ use crate::atspi::read::parse_cell_name;
 
 const MOST_BAR_PARTS: usize = 200;
 
-/// Enters the name of a cell or a block in the name box, since a sheet's scroll bars ignore a set value.
+/// Enters the name of a cell in the name box, since a sheet's scroll bars ignore a set value.
 pub fn go_to(peer: &Peer, table: NodeId, name: String) -> Result<Delivery> {
     let Some((name_box, _)) = peer.read(async |reader| name_box(reader, table).await)? else {
         return Ok(declined("the sheet shows no name box"));

@@ -31,13 +31,12 @@ impl Toolkit for LibreOffice {
         Some(self.0)
     }
 
-    /// Delete drops a completion that Calc has suggested, or empties a cell that nothing was typed in.
+    /// Calc suggests a completion, or a percent sign, after what is typed.
     fn traits(&self) -> ToolkitTraits {
-        const COMMIT: &[Key] = &[Key::Named(NamedKey::Delete), Key::Named(NamedKey::Return)];
         let base = self.0.traits();
         ToolkitTraits {
             cell_keys: CellKeys {
-                commit: COMMIT,
+                drop_suggestion: Some(Key::Named(NamedKey::Delete)),
                 decimal_separator: Some(Key::Keypad('.')),
                 ..base.cell_keys
             },
@@ -160,12 +159,8 @@ impl Toolkit for LibreOffice {
         object: &Object,
         op: &ElementOp,
     ) -> Option<Result<Delivery>> {
-        if let ElementOp::SelectCells(block) = op {
-            return Some(formula_bar::go_to(
-                peer,
-                id,
-                format!("{}:{}", block.start(), block.end()),
-            ));
+        if let ElementOp::GoToCell(address) = op {
+            return Some(formula_bar::go_to(peer, id, address.to_string()));
         }
         if matches!(op, ElementOp::ScrollIntoView | ElementOp::ScrollToMiddle)
             && let Ok(Some((table, view, row, column))) =
