@@ -183,7 +183,18 @@ def test_a_block_is_set_whole_or_not_at_all(open_sheet, js, fails):
         row("south", 41, 42, 43, 44, visibility="filter"),
         row("east", cell("wide", number_columns_spanned=2), COVERED, 53, 54),
         row(cell(0, formula="of:=SUM([.B1:.B2])"), "note", 62, 63, small, 65),
-        *[row(number, None, None, None, small) for number in range(7, 117)],
+        *[row(number, None, None, None, small) for number in range(7, 62)],
+        row(
+            *[
+                cell(
+                    0,
+                    formula="of:=1",
+                    number_matrix_columns_spanned=2,
+                    number_matrix_rows_spanned=1,
+                ),
+                1,
+            ]
+        ),
         hidden_column="D",
     )
     sheet = open_sheet(content)
@@ -195,8 +206,10 @@ def test_a_block_is_set_whole_or_not_at_all(open_sheet, js, fails):
         (set_table("C1", [[1], [""], [3], [4], [5]]), "C5 under a merged cell"),
         (set_table("A6", [["=SUM(B1:B4)", "note", 2, 3, 500, "a b"]]), "Under 100"),
         (set_table("E6", [[2], ["a b"], [3]]), "Under 100"),
-        (set_table("E6", [[2]] * 110 + [[500]]), "E116"),
         (set_value("A6", "=1+*("), "A6"),
+        (set_table("E6", [[2]] * 55 + [[500]]), "E61"),
+        (set_table("B7", [[1, 2, 3, 500 if at == 9 else at] for at in range(15)]), "E16"),
+        (set_table("A61", [[1, 2], ["a ", "b"]]), "A62"),
     ]:
         text = fails(script, timeout=120)
         assert cause in text
@@ -208,6 +221,23 @@ def test_a_block_is_set_whole_or_not_at_all(open_sheet, js, fails):
     js(set_table("A1", rows), timeout=120)
     outside = {name: it for name, it in before.items() if name[0] > "E" or int(name[1:]) > 5}
     assert sheet.saved() == outside | block("A1", rows)
+
+
+def test_a_large_block_is_set_across_hidden_cells(open_sheet, js, fails):
+    hidden = {3: "collapse", 4: "filter"}
+    old = [row(*"abcdef", visibility=hidden.get(at, "visible")) for at in range(1, 16)]
+    above = row("a", "b", cell("c", number_rows_spanned=2))
+    sheet = open_sheet(table("One", above, row("a", "b", COVERED), *old, hidden_column="D"))
+    expected = sheet.saved()
+    rows = [[at, "teh", "", f"{at}"] for at in range(1, 15)]
+    rows[5][3], rows[6][3], rows[7][0] = "007", "", 0.5
+    assert "C2 under a merged cell" in fails(set_table("B2", rows))
+    assert sheet.saved() == expected
+    js(set_table("B3", rows), timeout=120)
+    for name in block("B3", [[0] * 4] * 14):
+        del expected[name]
+    numbers = [[*it[:3], int(it[3]) if it[3][:1] > "0" else it[3]] for it in rows]
+    assert sheet.saved() == expected | block("B3", numbers)
 
 
 def test_a_protected_cell_stops_the_whole_block(open_sheet, js, fails):

@@ -18,6 +18,16 @@ pub enum CellInput {
     Text(String),
 }
 
+/// How something gets into a cell.
+#[derive(Debug, PartialEq)]
+pub enum Way {
+    Type(Value),
+    /// It isn't autocorrected, but it isn't validated either.
+    Paste(String),
+    /// As the result of a formula, which is then dropped.
+    Compute(String),
+}
+
 impl CellInput {
     pub fn new(value: &Value, is_text: bool) -> CellInput {
         let text = as_text(value);
@@ -36,18 +46,32 @@ impl CellInput {
         }
     }
 
-    /// What to try, in order. An apostrophe marks a text, but a cell that is formatted as text keeps
-    /// it, and some versions keep it before whatever is text anyway.
-    pub fn spellings(&self) -> Vec<Value> {
-        let (plain, marked) =
-            (|it: &str| Value::Text(it.into()), |it| Value::Text(format!("'{it}")));
+    /// What to try, in order.
+    pub fn ways(&self) -> Vec<Way> {
         match self {
             CellInput::Empty => Vec::new(),
-            CellInput::Number(number) => vec![Value::Number(*number)],
-            CellInput::Flag(flag) => vec![Value::Flag(*flag)],
-            CellInput::Formula(text) => vec![plain(text)],
-            CellInput::Typed(text) => vec![plain(text), marked(text)],
-            CellInput::Text(text) => vec![marked(text), plain(text)],
+            CellInput::Number(number) => vec![Way::Type(Value::Number(*number))],
+            CellInput::Flag(flag) => vec![Way::Type(Value::Flag(*flag))],
+            CellInput::Formula(text) => vec![Way::Type(Value::Text(text.clone()))],
+            CellInput::Text(text) if !is_wording(text) => ways_to_text(text),
+            CellInput::Typed(text) | CellInput::Text(text) => {
+                typed_then_pasted(text).into_iter().chain(ways_to_text(text)).collect()
+            }
+        }
+    }
+
+    /// What stands for it in a pasted row, if anything does. A fraction needs the locale's separator,
+    /// and a paste has its own rules for quotes and formulas.
+    pub fn in_pasted_row(&self) -> Option<String> {
+        let is_plain = |text: &str| !text.contains('"') && !text.starts_with(['=', '\'']);
+        match self {
+            CellInput::Empty => Some(String::new()),
+            CellInput::Number(number) if number.fract() == 0.0 => Some(number.to_string()),
+            CellInput::Typed(text) if is_plain(text) && !self.may_be_misread() => {
+                Some(text.clone())
+            }
+            CellInput::Text(text) if is_plain(text) && is_wording(text) => Some(text.clone()),
+            _ => None,
         }
     }
 
@@ -71,7 +95,11 @@ impl CellInput {
             (CellInput::Formula(text), Some(formula)) => plain(text).starts_with(&plain(formula)),
             (CellInput::Formula(_), None) | (_, Some(_)) => false,
             (CellInput::Empty, None) => cell.text.is_empty() && cell.number == 0.0,
-            (CellInput::Number(number), None) => is_number(cell, *number),
+            // A cell that is formatted as text keeps what is typed.
+            (CellInput::Number(number), None) => {
+                is_number(cell, *number)
+                    || (cell.number == 0.0 && cell.text.replace(',', ".") == number.to_string())
+            }
             (CellInput::Flag(flag), None) => is_number(cell, f64::from(*flag)),
             (CellInput::Text(text), None) => cell.text == *text && cell.number == 0.0,
             (CellInput::Typed(text), None) if cell.number == 0.0 && cell.text == *text => true,
@@ -83,6 +111,26 @@ impl CellInput {
             }
         }
     }
+}
+
+/// It is unlikely to be read as anything but text.
+fn is_wording(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && text.contains(char::is_lowercase)
+}
+
+fn typed_then_pasted(text: &str) -> [Way; 2] {
+    [Way::Type(Value::Text(text.into())), Way::Paste(text.into())]
+}
+
+/// An apostrophe marks a text. But a cell that is formatted as text keeps it, and so do some versions
+/// before anything but a number. What could be a formula is never typed bare, which would run it.
+fn ways_to_text(text: &str) -> Vec<Way> {
+    let unmarked = match text.chars().next() {
+        Some('=') => vec![Way::Compute(text.into()), Way::Paste(text.into())],
+        Some('+' | '-') => vec![Way::Paste(text.into())],
+        _ => typed_then_pasted(text).into(),
+    };
+    typed_then_pasted(&format!("'{text}")).into_iter().chain(unmarked).collect()
 }
 
 /// The app's parser may round the last bit in another way.

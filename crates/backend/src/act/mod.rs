@@ -23,6 +23,7 @@ mod select;
 mod shared_focus;
 mod sheet;
 mod sheet_editor;
+mod sheet_plan;
 mod table;
 mod text_value;
 mod value;

@@ -1,21 +1,19 @@
 //! Setting a block of a spreadsheet: all of it, or none.
 //!
 //! Merged, hidden and protected cells all divert the cursor, and only an entry shows whether a cell's
-//! rule takes it. So each cell is seen to be the current one, is typed, and is read back before the
-//! next. If one fails, the app's own undo takes back the others.
+//! rule takes it. So a cell is seen to be the current one, is typed, and is read back before the next.
+//! If one fails, the app's own undo takes back the others.
 
 use glovebox_protocol::{Acted, CellAddress, ErrorKind, NamedKey, Result, Value};
 use glovebox_tree::{NodeId, Role, quote};
 
-use super::cell_input::CellInput;
-use super::sheet_editor::{Refusal, SheetEditor, Step, UNDO_STEPS, is_same};
-use crate::CellContent;
+use super::cell_input::{CellInput, Way};
+use super::sheet_editor::{Refusal, SheetEditor, Step, is_same};
+use super::sheet_plan::{Plan, Write, may_paste};
 use crate::driver::CallContext;
 use crate::readiness::LiveElement;
 
 const MOST_LISTED: usize = 5;
-/// An entry that changes nothing can't be told from none, so a cell may leave two steps.
-const UNDOABLE_CELLS: usize = UNDO_STEPS / 2;
 
 /// A block of a sheet, and what goes in it, row by row.
 pub struct Block<'a> {
@@ -25,14 +23,6 @@ pub struct Block<'a> {
     pub as_text: bool,
     /// Its only cell, which can be clicked where the app takes no address.
     pub cell: Option<&'a LiveElement>,
-}
-
-struct Write {
-    address: CellAddress,
-    input: CellInput,
-    before: CellContent,
-    /// The key that ends the entry, and most likely leads to the next cell.
-    end: NamedKey,
 }
 
 impl CallContext<'_> {
@@ -56,42 +46,34 @@ impl CallContext<'_> {
     }
 
     pub(super) fn fill_block(&self, block: &Block) -> Result<Acted> {
-        let (sheet, writes) = (block.sheet, self.writes(block)?);
-        self.check_exposed(sheet)?;
-        if let Some(locked) = listed(writes.iter().filter(|it| !it.before.is_editable)) {
+        let (sheet, rows) = (block.sheet, self.writes(block)?);
+        let needed = || rows.iter().flatten().filter(|it| it.is_needed());
+        if let Some(locked) = listed(needed().filter(|it| !it.before.is_editable)) {
             return Err(sheet.error(
                 ErrorKind::NotReady,
                 &format!("is protected at {locked}, so nothing was changed"),
                 "Leave those cells out, or unprotect the sheet.",
             ));
         }
-        let mut editor = SheetEditor::new(self, sheet, block.cell);
-        // A failure this long after the first overwritten cell would find that past undoing.
-        let first_overwritten = writes.iter().position(|it| !CellInput::Empty.is_in(&it.before));
-        let tried_first = first_overwritten.and_then(|at| writes.get(at + UNDOABLE_CELLS..));
-        for part in tried_first.unwrap_or_default().chunks(UNDOABLE_CELLS) {
-            write_all(&mut editor, sheet, part)?;
-            if let Some(left) = take_back(&mut editor, part)? {
-                let clause = format!("didn't undo the trial entry of {left}");
-                return Err(sheet.error(ErrorKind::Failed, &clause, "Set smaller blocks."));
-            }
-        }
-        write_all(&mut editor, sheet, &writes)?;
+        self.check_exposed(sheet)?;
+        let editor = SheetEditor::new(self, sheet, block.cell);
+        let mut filler = Filler { sheet, editor, touched: Vec::new() };
+        let pastes = self.windows.can_engage() && may_paste(&rows) && filler.can_reach(&rows[0])?;
+        filler.follow(&Plan::new(&rows, pastes))?;
         let mut doubtful = Vec::new();
-        for write in writes.iter().filter(|it| matches!(it.input, CellInput::Formula(_))) {
-            let text = editor.read(write.address)?.text;
+        for write in needed().filter(|it| matches!(it.input, CellInput::Formula(_))) {
+            let text = filler.editor.read(write.address)?.text;
             if text.is_empty() || text.starts_with('#') || text.starts_with("Err:") {
                 doubtful.push(write);
             }
         }
         let note =
             listed(doubtful).map(|at| format!("The formula in {at} gives an error or no text."));
-        let done = editor.finish();
+        let done = filler.editor.finish();
         Ok(Acted { note: note.or(done.note), ..done })
     }
 
-    /// Without the cells that are to stay empty, or that are protected and hold their value.
-    fn writes(&self, block: &Block) -> Result<Vec<Write>> {
+    fn writes(&self, block: &Block) -> Result<Vec<Vec<Write>>> {
         let CellAddress { row, column } = block.first;
         let (height, width) = (block.rows.len() as u32, block.rows[0].len() as u32);
         let last = CellAddress { row: row + height - 1, column: column + width - 1 };
@@ -99,88 +81,141 @@ impl CallContext<'_> {
             let clause = format!("has no cell {last}");
             return Err(block.sheet.error(ErrorKind::NotFound, &clause, "Keep within the sheet."));
         };
-        let addresses = (row..=last.row)
-            .flat_map(|row| (column..=last.column).map(move |column| CellAddress { row, column }));
-        let writes = addresses.zip(block.rows.iter().flatten()).zip(cells).map(
-            |((address, value), before)| Write {
-                address,
-                input: CellInput::new(value, block.as_text),
-                before,
-                end: if address.column == last.column { NamedKey::Return } else { NamedKey::Tab },
-            },
-        );
-        let is_needless =
-            |it: &Write| (it.input == CellInput::Empty || !it.before.is_editable) && it.is_done();
-        Ok(writes.filter(|it| !is_needless(it)).collect())
+        let rows = (row..).zip(block.rows).zip(cells.chunks(width as usize));
+        let rows = rows.map(|((row, values), cells)| {
+            Vec::from_iter((column..).zip(values).zip(cells).map(|((column, value), before)| {
+                Write {
+                    address: CellAddress { row, column },
+                    input: CellInput::new(value, block.as_text),
+                    before: before.clone(),
+                    end: if column == last.column { NamedKey::Return } else { NamedKey::Tab },
+                }
+            }))
+        });
+        Ok(rows.collect())
     }
 }
 
-impl Write {
-    /// Two formulas may differ in a part that the app doesn't tell.
-    fn is_done(&self) -> bool {
-        self.before.formula.is_none() && self.input.is_in(&self.before)
-    }
+struct Filler<'a> {
+    sheet: &'a LiveElement,
+    editor: SheetEditor<'a>,
+    /// The cells that may differ from what they were.
+    touched: Vec<&'a Write>,
 }
 
-fn write_all(editor: &mut SheetEditor, sheet: &LiveElement, writes: &[Write]) -> Result<()> {
-    for (at, write) in writes.iter().enumerate() {
-        let Err(refusal) = write_one(editor, write)? else { continue };
-        let outcome = match take_back(editor, &writes[..at])? {
-            None if is_same(&editor.read(write.address)?, &write.before) => {
-                "Nothing was changed".into()
+impl<'a> Filler<'a> {
+    /// Only going there finds a cell under a merged one that starts above the block.
+    fn can_reach(&mut self, top_row: &[Write]) -> Result<bool> {
+        for write in top_row.iter().filter(|it| it.address.row > 0) {
+            if self.editor.go_to(write.address)?.is_err() {
+                return Ok(false);
             }
-            left => format!("Undo didn't restore {}", left.unwrap_or(write.address.to_string())),
+        }
+        Ok(true)
+    }
+
+    fn follow(&mut self, plan: &Plan<'a>) -> Result<()> {
+        for trial in plan.trials() {
+            trial.iter().try_for_each(|write| self.write(write))?;
+            if let Some(left) = self.take_back()? {
+                let clause = format!("didn't undo the trial entry of {left}");
+                return Err(self.sheet.error(ErrorKind::Failed, &clause, "Set smaller blocks."));
+            }
+        }
+        plan.typed.iter().try_for_each(|write| self.write(write))?;
+        plan.pasted.iter().try_for_each(|(row, line)| self.paste(row, line))
+    }
+
+    fn paste(&mut self, row: &'a [Write], line: &str) -> Result<()> {
+        self.touched.extend(row);
+        let (first, last) = (row[0].address, row[row.len() - 1].address);
+        let before = Vec::from_iter(row.iter().map(|it| &it.before));
+        let now = match self.editor.paste_row(first..=last, line.into(), &before)? {
+            Ok(now) => now,
+            // A merged cell reaches in from the left.
+            Err(Refusal::Covered) => {
+                return row.iter().filter(|it| it.is_needed()).try_for_each(|it| self.write(it));
+            }
+            Err(refusal) => return self.fail(&refusal, first),
         };
-        let (cause, hint) = explain(&refusal, write.address);
-        return Err(sheet.error(ErrorKind::Failed, &format!("{cause}. {outcome}"), hint));
+        let wrong = row
+            .iter()
+            .enumerate()
+            .filter(|(at, it)| now.get(*at).is_none_or(|now| !it.input.is_in(now)));
+        wrong.into_iter().try_for_each(|(_, write)| self.write(write))
     }
-    Ok(())
-}
 
-/// A cell that refuses is left as it was.
-fn write_one(editor: &mut SheetEditor, write: &Write) -> Step {
-    let Write { address, input, end, .. } = write;
-    if *input == CellInput::Empty {
-        return editor.clear(*address);
-    }
-    let mut outcome = Ok(());
-    for spelling in input.spellings() {
-        let mut entered = editor.type_in(*address, &spelling, *end, input)?;
-        // The app's autocorrection has changed it. A paste isn't corrected, but it isn't validated
-        // either, so it never comes first.
-        if let (Err(Refusal::Shows(cell)), Value::Text(text)) = (&entered, &spelling)
-            && cell.formula.is_none()
-            && cell.number == 0.0
-            && cell.text != *text
-            && !cell.text.is_empty()
-        {
-            entered = editor.paste_in(*address, text, input)?;
-        }
-        match entered {
-            Err(Refusal::Covered) if write.is_done() => return Ok(Ok(())),
-            Err(Refusal::Shows(_)) if outcome.is_err() => {}
-            Err(Refusal::Shows(_)) => outcome = entered,
-            Err(Refusal::Dialog(_)) if input.may_be_misread() => outcome = entered,
-            _ => return Ok(entered),
+    fn write(&mut self, write: &'a Write) -> Result<()> {
+        self.touched.push(write);
+        match self.enter(write)? {
+            Err(Refusal::Covered) if write.is_done() => Ok(()),
+            entered => entered.or_else(|refusal| self.fail(&refusal, write.address)),
         }
     }
-    Ok(outcome)
-}
 
-/// Gives the cells that it couldn't restore.
-fn take_back(editor: &mut SheetEditor, written: &[Write]) -> Result<Option<String>> {
-    let mut left = Vec::new();
-    for write in written.iter().rev() {
-        let Write { address, before, .. } = write;
-        // A formula may read like the one that it replaced.
-        let is_formula = matches!(write.input, CellInput::Formula(_));
-        let is_restored = (!is_formula && is_same(&editor.read(*address)?, before))
-            || editor.undo(*address, before)?;
-        if !is_restored && !(CellInput::Empty.is_in(before) && editor.clear(*address)?.is_ok()) {
-            left.push(write);
+    fn enter(&mut self, write: &Write) -> Step {
+        let Write { address, input, before, end } = write;
+        // One formula may read like another. And a part of an array would meet the first key with a
+        // dialog, which the other keys could answer.
+        if *input == CellInput::Empty || before.formula.is_some() {
+            let cleared = self.editor.clear(*address)?;
+            if cleared.is_err() || *input == CellInput::Empty {
+                return Ok(cleared);
+            }
         }
+        let (mut outcome, mut taken_as_text) = (Ok(()), None);
+        for way in input.ways() {
+            // A paste only corrects a text that the cell's rule has let in.
+            if matches!(&way, Way::Paste(text) if taken_as_text.as_ref().is_none_or(|it| it == text))
+            {
+                continue;
+            }
+            let entered = self.editor.enter(*address, &way, *end, input)?;
+            taken_as_text = match &entered {
+                Err(Refusal::Shows(cell)) if cell.formula.is_none() && cell.number == 0.0 => {
+                    Some(cell.text.clone())
+                }
+                _ => None,
+            };
+            match entered {
+                Err(Refusal::Shows(_)) if outcome.is_err() => {}
+                Err(Refusal::Shows(_)) => outcome = entered,
+                Err(Refusal::Dialog(_)) if input.may_be_misread() => outcome = entered,
+                _ => return Ok(entered),
+            }
+        }
+        Ok(outcome)
     }
-    Ok(listed(left.into_iter().rev()))
+
+    fn fail(&mut self, refusal: &Refusal, address: CellAddress) -> Result<()> {
+        let outcome = self
+            .take_back()?
+            .map_or("Nothing was changed".into(), |left| format!("Undo didn't restore {left}"));
+        let (cause, hint) = explain(refusal, address);
+        Err(self.sheet.error(ErrorKind::Failed, &format!("{cause}. {outcome}"), hint))
+    }
+
+    /// Gives the cells that it couldn't restore.
+    fn take_back(&mut self) -> Result<Option<String>> {
+        let touched = std::mem::take(&mut self.touched);
+        let changed = |editor: &SheetEditor| {
+            let mut changed = Vec::new();
+            for &write in &touched {
+                if !is_same(&editor.read(write.address)?, &write.before) {
+                    changed.push(write);
+                }
+            }
+            Ok(changed)
+        };
+        self.editor.undo_all(|editor| changed(editor).map(|it| it.is_empty()))?;
+        let mut left = Vec::new();
+        for write in changed(&self.editor)? {
+            if !write.was_empty() || self.editor.clear(write.address)?.is_err() {
+                left.push(write);
+            }
+        }
+        Ok(listed(left))
+    }
 }
 
 fn explain(refusal: &Refusal, address: CellAddress) -> (String, &'static str) {

@@ -1,15 +1,20 @@
-//! Editing one cell of a spreadsheet at a time, and seeing each step take effect.
+//! Editing a spreadsheet step by step, seeing each step take effect, and undoing the steps.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use glovebox_protocol::{
-    Acted, CellAddress, ErrorKind, Key, Modifier, NamedKey, Result, Route, Value,
+    Acted, CellAddress, ErrorKind, Key, Modifier, NamedKey, Reply, Result, Route, Value,
 };
-use glovebox_tree::{Role, quote};
+use glovebox_tree::{Node, Role, States, quote};
 
-use super::cell_input::{CellInput, keystrokes};
+use super::cell_input::{CellInput, Way, keystrokes};
+use super::entries::entries;
 use super::route::{acted, both, key, named};
 use crate::driver::{CallContext, blocker};
+use crate::mirror::Tree;
 use crate::readiness::LiveElement;
-use crate::{CellContent, ElementOp, Gesture, Window};
+use crate::{CellContent, CellKeys, ElementOp, Gesture, Window};
 
 /// How many steps a spreadsheet can undo, unless its settings were changed.
 pub const UNDO_STEPS: usize = 100;
@@ -30,10 +35,13 @@ pub struct SheetEditor<'a> {
     context: &'a CallContext<'a>,
     sheet: &'a LiveElement,
     clickable: Option<&'a LiveElement>,
-    /// False while a selection of the person's may be left, all of which a key could change.
-    has_moved: bool,
-    /// At most this many of the app's latest undo steps are this editor's.
+    /// Several cells may be selected, all of which a key would change.
+    may_have_selection: bool,
+    /// How many of the app's latest undo steps are this editor's.
     own_steps: usize,
+    /// Steps that showed no effect, and that the app may have recorded too.
+    unseen_steps: usize,
+    to_value_command: Option<LiveElement>,
     done: Acted,
 }
 
@@ -48,8 +56,16 @@ impl<'a> SheetEditor<'a> {
         sheet: &'a LiveElement,
         clickable: Option<&'a LiveElement>,
     ) -> Self {
-        let done = acted(Route::Accessibility);
-        SheetEditor { context, sheet, clickable, has_moved: false, own_steps: 0, done }
+        SheetEditor {
+            context,
+            sheet,
+            clickable,
+            may_have_selection: true,
+            own_steps: 0,
+            unseen_steps: 0,
+            to_value_command: None,
+            done: acted(Route::Accessibility),
+        }
     }
 
     pub fn finish(self) -> Acted {
@@ -57,14 +73,17 @@ impl<'a> SheetEditor<'a> {
     }
 
     pub fn read(&self, address: CellAddress) -> Result<CellContent> {
-        let cells = self.context.elements.cells(self.sheet.node.id, address..=address)?;
-        Ok(cells.and_then(|mut cells| cells.pop()).unwrap_or_default())
+        Ok(self.read_all(address..=address)?.pop().unwrap_or_default())
+    }
+
+    fn read_all(&self, cells: RangeInclusive<CellAddress>) -> Result<Vec<CellContent>> {
+        Ok(self.context.elements.cells(self.sheet.node.id, cells)?.unwrap_or_default())
     }
 
     /// Gives the cell.
-    fn go_to(&mut self, address: CellAddress) -> Step<CellContent> {
+    pub fn go_to(&mut self, address: CellAddress) -> Step<CellContent> {
         let cell = self.read(address)?;
-        if self.has_moved && cell.is_current {
+        if cell.is_current && !self.may_have_selection {
             return Ok(Ok(cell));
         }
         let moved = self.context.perform(self.sheet, &ElementOp::GoToCell(address))?;
@@ -73,73 +92,167 @@ impl<'a> SheetEditor<'a> {
             (Err(_), Some(cell)) => self.note(self.context.click_on(cell)?),
             (Err(reason), None) => return Ok(Err(Refusal::NoWay(reason))),
         }
-        self.has_moved = true;
-        self.context.settle()?;
+        self.may_have_selection = false;
+        // Nothing else would show that the app has finished.
+        if cell.is_current {
+            self.context.settle()?;
+        }
         let cell = self.outcome(address, |cell| cell.is_current)?;
         Ok(cell.and_then(|cell| if cell.is_current { Ok(cell) } else { Err(Refusal::Covered) }))
     }
 
-    pub fn type_in(
-        &mut self,
-        address: CellAddress,
-        spelling: &Value,
-        end: NamedKey,
-        input: &CellInput,
-    ) -> Step {
-        let keys = self.context.elements.traits_at(self.sheet.node.id).cell_keys;
-        let mut gestures = keystrokes(spelling, keys);
-        gestures.extend(keys.drop_suggestion.map(|it| key(&[], it)));
-        gestures.push(named(end));
-        self.enter(address, &gestures, input)
-    }
-
-    /// Not in the cell's editor, whose Return would correct the last word.
-    pub fn paste_in(&mut self, address: CellAddress, text: &str, input: &CellInput) -> Step {
-        self.enter(address, &[Gesture::Paste { text: text.into() }], input)
+    /// `end` ends what is typed. An entry that doesn't give `input` is undone.
+    pub fn enter(&mut self, at: CellAddress, way: &Way, end: NamedKey, input: &CellInput) -> Step {
+        match way {
+            Way::Type(value) => {
+                let mut gestures = keystrokes(value, self.keys());
+                gestures.extend(self.keys().drop_suggestion.map(|it| key(&[], it)));
+                gestures.push(named(end));
+                self.step(at, input, |it| gestures.iter().try_for_each(|key| it.send(key)))
+            }
+            // Not in the cell's editor, whose Return would correct the last word.
+            Way::Paste(text) => {
+                self.step(at, input, |it| it.send(&Gesture::Paste { text: text.clone() }))
+            }
+            Way::Compute(text) => {
+                let formula = format!("=\"{}\"", text.replace('"', "\"\""));
+                let typed = Way::Type(Value::Text(formula.clone()));
+                match self.enter(at, &typed, end, &CellInput::Formula(formula))? {
+                    Ok(()) => self.step(at, input, Self::turn_into_value),
+                    refused => Ok(refused),
+                }
+            }
+        }
     }
 
     pub fn clear(&mut self, address: CellAddress) -> Step {
-        self.enter(address, &[named(NamedKey::Delete)], &CellInput::Empty)
-    }
-
-    /// At least one step, and then on until the cell is as before. Gives whether it is.
-    pub fn undo(&mut self, address: CellAddress, before: &CellContent) -> Result<bool> {
-        // An undo goes to the cell that it changes.
-        let is_restored = |cell: &CellContent| cell.is_current && is_same(cell, before);
-        while self.own_steps > 0 {
-            self.own_steps -= 1;
-            self.send(&key(&[Modifier::PRIMARY], Key::Char('z')))?;
-            let cell = self.context.read_back_once_settled(|| self.read(address), is_restored)?;
-            if is_restored(&cell) {
-                return Ok(true);
-            }
+        let cleared =
+            self.step(address, &CellInput::Empty, |it| it.send(&named(NamedKey::Delete)))?;
+        if !matches!(cleared, Err(Refusal::Shows(_))) {
+            return Ok(cleared);
         }
-        Ok(is_same(&self.read(address)?, before))
+        // The current cell may go on giving its last text.
+        self.send(&named(NamedKey::Tab))?;
+        self.context.settle()?;
+        if !CellInput::Empty.is_in(&self.read(address)?) {
+            return Ok(cleared);
+        }
+        self.count_step();
+        self.unseen_steps = self.unseen_steps.saturating_sub(1);
+        Ok(Ok(()))
     }
 
-    /// An entry that doesn't give `input` is undone.
-    fn enter(&mut self, address: CellAddress, gestures: &[Gesture], input: &CellInput) -> Step {
+    /// Gives the cells after it. `line` has a tab between values, and changes a cell of `before`.
+    pub fn paste_row(
+        &mut self,
+        cells: RangeInclusive<CellAddress>,
+        line: String,
+        before: &[&CellContent],
+    ) -> Step<Vec<CellContent>> {
+        if let Err(refusal) = self.go_to(*cells.start())? {
+            return Ok(Err(refusal));
+        }
+        self.send(&Gesture::Paste { text: line })?;
+        self.may_have_selection = true;
+        let has_changed =
+            |now: &Vec<CellContent>| now.iter().zip(before).any(|(a, b)| !is_same(a, b));
+        let now = self.context.read_back(|| self.read_all(cells.clone()), has_changed)?;
+        if has_changed(&now) {
+            self.count_step();
+        } else if let Some(dialog) = self.dialog()? {
+            return Ok(Err(Refusal::Dialog(self.cancel(&dialog)?)));
+        } else {
+            self.unseen_steps += 1;
+        }
+        Ok(Ok(now))
+    }
+
+    /// Undoes all of this editor's steps that the app still has.
+    pub fn undo_all(&mut self, is_restored: impl Fn(&Self) -> Result<bool>) -> Result<()> {
+        for _ in 0..std::mem::take(&mut self.own_steps) {
+            self.undo()?;
+        }
+        self.context.settle()?;
+        for _ in 0..std::mem::take(&mut self.unseen_steps).min(UNDO_STEPS) {
+            if self.context.read_back(|| is_restored(self), |it| *it)? {
+                break;
+            }
+            self.undo()?;
+        }
+        self.context.read_back(|| is_restored(self), |it| *it).map(drop)
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        self.may_have_selection = true;
+        self.send(&key(&[Modifier::PRIMARY], Key::Char('z')))?;
+        self.context.windows.drain(self.context.stop)
+    }
+
+    fn step(
+        &mut self,
+        address: CellAddress,
+        input: &CellInput,
+        act: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Step {
         let before = match self.go_to(address)? {
             Ok(cell) => cell,
             Err(refusal) => return Ok(Err(refusal)),
         };
-        gestures.iter().try_for_each(|gesture| self.send(gesture))?;
+        act(self)?;
         // It has changed, or the cursor has left it.
         let outcome = self.outcome(address, |cell| *cell != before)?;
         let now = outcome.as_ref().map_or_else(|_| self.read(address), |cell| Ok(cell.clone()))?;
-        let has_changed = !is_same(&now, &before) || now.text != before.text;
-        if has_changed || (outcome.is_ok() && !now.is_current) {
-            self.own_steps = UNDO_STEPS.min(self.own_steps + 1);
-        }
+        let has_changed = !is_same(&now, &before);
         let refusal = match outcome {
-            Ok(cell) if input.is_in(&cell) => return Ok(Ok(())),
-            Ok(cell) => Refusal::Shows(cell),
-            Err(refusal) => refusal,
+            Ok(cell) if input.is_in(&cell) => None,
+            Ok(cell) => Some(Refusal::Shows(cell)),
+            Err(refusal) => Some(refusal),
         };
-        if has_changed {
-            self.undo(address, &before)?;
+        match refusal {
+            Some(_) if has_changed => {
+                self.undo()?;
+                self.context.read_back(|| self.read(address), |cell| is_same(cell, &before))?;
+            }
+            Some(Refusal::Dialog(_)) => {}
+            _ if has_changed || !now.is_current => self.count_step(),
+            _ => self.unseen_steps += 1,
         }
-        Ok(Err(refusal))
+        Ok(refusal.map_or(Ok(()), Err))
+    }
+
+    fn count_step(&mut self) {
+        self.own_steps = UNDO_STEPS.min(self.own_steps + 1);
+    }
+
+    /// Replaces the current cell's formula with its result.
+    fn turn_into_value(&mut self) -> Result<()> {
+        self.context.settle()?;
+        if self.to_value_command.is_none() {
+            self.to_value_command = self.find_to_value_command()?;
+        }
+        let Some(item) = self.to_value_command.clone() else { return Ok(()) };
+        // A closed menu's items may be out of date.
+        if self.context.reread(&item)?.is_some_and(|it| !it.states.contains(States::DISABLED))
+            && let Ok(pressed) = self.context.perform(&item, &ElementOp::Press)?
+        {
+            self.note(pressed);
+            return Ok(());
+        }
+        let menus = item.tree.ancestors(item.node.id).filter(|it| it.role == Role::Menu);
+        let mut path =
+            Vec::from_iter([&item.node].into_iter().chain(menus).map(|it| it.name.clone()));
+        path.reverse();
+        if let Ok(Reply::Acted(chosen)) = self.context.menu(&path) {
+            self.note(chosen);
+        }
+        self.context.stop.check()
+    }
+
+    fn find_to_value_command(&self) -> Result<Option<LiveElement>> {
+        let Some(shortcut) = self.keys().to_value_follows else { return Ok(None) };
+        let bars = self.sheet.tree.shown().filter(|it| it.role == Role::MenuBar).map(|it| it.id);
+        let tree = Arc::new(self.context.read_subtrees(&Vec::from_iter(bars), |_| true)?);
+        Ok(item_after(&tree, shortcut).map(|it| LiveElement::new(&self.sheet.window, &tree, it)))
     }
 
     /// The cell once the app has dealt with a step. A rule for its values, an array that it is a part
@@ -182,6 +295,10 @@ impl<'a> SheetEditor<'a> {
         Ok(if message.is_empty() { dialog.title.clone() } else { message })
     }
 
+    fn keys(&self) -> CellKeys {
+        self.context.elements.traits_at(self.sheet.node.id).cell_keys
+    }
+
     fn send(&mut self, gesture: &Gesture) -> Result<()> {
         self.note(self.context.send(&self.sheet.window, gesture)?);
         Ok(())
@@ -190,4 +307,15 @@ impl<'a> SheetEditor<'a> {
     fn note(&mut self, step: Acted) {
         self.done = both(self.done.clone(), step);
     }
+}
+
+/// The menu item that follows the one with this shortcut.
+fn item_after<'t>(menus: &'t Tree, shortcut: &str) -> Option<&'t Arc<Node>> {
+    let known = menus.nodes().find(|it| it.shortcut == shortcut)?;
+    let items = entries(menus, menus.ancestors(known.id).next()?);
+    items
+        .into_iter()
+        .skip_while(|it| it.id != known.id)
+        .nth(1)
+        .filter(|it| it.role == Role::MenuItem)
 }

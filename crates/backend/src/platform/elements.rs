@@ -83,6 +83,10 @@ pub struct CellContent {
     /// Keys go to it.
     pub is_current: bool,
     pub is_editable: bool,
+    /// It is the top left one of a merged cell.
+    pub is_merged: bool,
+    /// It offers a list of values to choose from.
+    pub has_choices: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -76,6 +76,9 @@ pub struct CellKeys {
     pub drop_suggestion: Option<Key>,
     /// Types the decimal separator of the app's locale. `None` if a point does.
     pub decimal_separator: Option<Key>,
+    /// The menu item that turns a formula into its result follows the one with this shortcut. Its
+    /// name depends on the app's language.
+    pub to_value_follows: Option<&'static str>,
 }
 
 impl Routes {
@@ -100,7 +103,12 @@ impl ToolkitTraits {
         dialog_input_delay: Duration::ZERO,
         scroll_animation: Duration::ZERO,
         return_cancels_file_dialog: false,
-        cell_keys: CellKeys { edit: None, decimal_separator: None, drop_suggestion: None },
+        cell_keys: CellKeys {
+            edit: None,
+            decimal_separator: None,
+            drop_suggestion: None,
+            to_value_follows: None,
+        },
         marks_editable_cells: true,
         marks_empty_passwords: true,
         omits_custom_widgets: false,

@@ -8,7 +8,7 @@ use glovebox_tree::NodeId;
 
 use crate::atspi::client::Reader;
 use crate::atspi::dbus::all;
-use crate::atspi::dbus::interfaces::{TEXT, VALUE};
+use crate::atspi::dbus::interfaces::{TABLE, TEXT, VALUE};
 use crate::atspi::model::State;
 
 impl Reader<'_> {
@@ -37,8 +37,16 @@ impl Reader<'_> {
             // First, so that a cell which the cursor has left gives what was entered in it.
             let states = self.states(&cell);
             let number = self.batch.get::<f64>(&cell, VALUE, "CurrentValue");
-            let (states, text, number, mut attributes) =
-                futures_util::join!(states, self.sheet_text(&cell), number, self.attributes(&cell));
+            let span =
+                |name| self.batch.call::<i32, _>(table, TABLE, name, (row as i32, column as i32));
+            let spans = all([span("GetRowExtentAt"), span("GetColumnExtentAt")]);
+            let (states, text, number, mut attributes, spans) = futures_util::join!(
+                states,
+                self.sheet_text(&cell),
+                number,
+                self.attributes(&cell),
+                spans
+            );
             let (states, mut text, number) = (states?, text?, number.unwrap_or_default());
             let is_current = states.has(State::Focused);
             if is_current
@@ -53,7 +61,17 @@ impl Reader<'_> {
             let formula = attributes.remove("Formula").filter(|formula| !formula.is_empty());
             let formula = formula.map(|formula| format!("={}", formula.replace('\\', "")));
             let is_editable = states.has(State::Editable);
-            Some(CellContent { text, number, formula, is_current, is_editable })
+            let is_merged = spans.into_iter().flatten().any(|span| span > 1);
+            let has_choices = attributes.get("isdropdown").is_some_and(|it| it == "true");
+            Some(CellContent {
+                text,
+                number,
+                formula,
+                is_current,
+                is_editable,
+                is_merged,
+                has_choices,
+            })
         };
         let mut contents = Vec::new();
         for row in first.row..=last.row {

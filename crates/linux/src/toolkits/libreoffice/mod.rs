@@ -38,6 +38,7 @@ impl Toolkit for LibreOffice {
             cell_keys: CellKeys {
                 drop_suggestion: Some(Key::Named(NamedKey::Delete)),
                 decimal_separator: Some(Key::Keypad('.')),
+                to_value_follows: Some("Ctrl+Shift+F9"),
                 ..base.cell_keys
             },
             // Its own widgets are in no order.
