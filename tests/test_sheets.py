@@ -29,12 +29,9 @@ DOCUMENT = f"""<?xml version="1.0" encoding="UTF-8"?>
 <office:document {NAMESPACES} office:version="1.2"
  office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:automatic-styles>
 <number:text-style style:name="N1"><number:text-content/></number:text-style>
-<number:number-style style:name="N2">
-<number:number number:decimal-places="2" number:min-integer-digits="1"/></number:number-style>
 <number:percentage-style style:name="N3"><number:number number:min-integer-digits="1"/>
 <number:text>%</number:text></number:percentage-style>
 <style:style style:name="text" style:family="table-cell" style:data-style-name="N1"/>
-<style:style style:name="price" style:family="table-cell" style:data-style-name="N2"/>
 <style:style style:name="share" style:family="table-cell" style:data-style-name="N3"/>
 <style:style style:name="open" style:family="table-cell">
 <style:table-cell-properties style:cell-protect="none"/></style:style>
@@ -144,7 +141,7 @@ def open_sheet(js, private_desktop, tmp_path):
 
 @pytest.mark.parametrize(("locale", "point"), [("en-US", "."), ("de-DE", ",")])
 def test_a_string_loses_no_character(open_sheet, js, locale, point):
-    formats = [cell(style_name=it) for it in ["text", "text", "price", "share"]]
+    formats = [cell(style_name=it) for it in ["text", "text", "share"]]
     sheet = open_sheet(table("One", row(*formats), row(501, 7)), locale=locale)
     lossy = [
         ["00501", "+15550100", "89014103211118510720", "1234567890123456"],
@@ -154,16 +151,17 @@ def test_a_string_loses_no_character(open_sheet, js, locale, point):
     corrected = ["Apple pie", "App", "TWo (c) teh", 'a "b" it\'s']
     typed = ["42", f"3{point}5", "2027-03-09", "=A6*2", -0.25, 1234567.891, "'7", "0"]
     literal = [["=A1*2", "'x", "42", "'42"], ["plain", "2027-03-09", '="a"', 5]]
-    js(set_table("A1", [["007", "+1", f"19{point}90", 0.5]]))
+    js(set_table("A1", [["007", "+1", 0.5]]))
     js(set_table("A2", [*lossy, corrected]), timeout=120)
     js(set_table("A6", [typed]) + set_table("A7", literal, asText=True), timeout=120)
-    js(set_value("A9", "00501") + set_value("B9", "=1+1", asText=True) + set_value("C9", 1.5))
+    assert "A9 went in as text" in js(set_value("A9", "00501")).text
+    js(set_value("B9", "=1+1", asText=True) + set_value("C9", 1.5))
     assert "gives an error" in js(set_value("D9", "=nope")).text
     js(set_value("D9", ""))
     assert sheet.saved() == block(
         "A1",
         [
-            ["007", "+1", 19.9, 0.5],
+            ["007", "+1", 0.5],
             *lossy,
             corrected,
             [42, 3.5, ("date", "2027-03-09"), ("formula", "of:=[.A6]*2"), *typed[4:6], "7", 0],

@@ -2,7 +2,7 @@
 
 use glovebox_protocol::Value;
 
-use super::numeral::{exact_number, is_numeral, keeps};
+use super::numeral::{exact_number, is_lossy_numeral, is_numeral};
 use super::route::key;
 use super::value::as_text;
 use crate::{CellContent, CellKeys, Gesture};
@@ -33,12 +33,13 @@ impl CellInput {
         let text = as_text(value);
         match value {
             _ if text.is_empty() => CellInput::Empty,
-            _ if is_text || text.starts_with('+') || text == "=" || text == "'" => {
-                CellInput::Text(text)
-            }
+            _ if is_text || text == "=" || text == "'" => CellInput::Text(text),
             Value::Number(number) => CellInput::Number(*number),
             Value::Flag(flag) => CellInput::Flag(*flag),
             Value::Text(_) if text.starts_with('=') => CellInput::Formula(text),
+            Value::Text(_) if text.starts_with('+') || is_lossy_numeral(&text) => {
+                CellInput::Text(text)
+            }
             Value::Text(_) => match text.strip_prefix('\'') {
                 Some(rest) => CellInput::Text(rest.into()),
                 None => CellInput::Typed(text),
@@ -71,17 +72,16 @@ impl CellInput {
                 Some(text.clone())
             }
             CellInput::Text(text) if is_plain(text) && is_wording(text) => Some(text.clone()),
+            CellInput::Text(text) if is_numeral(text) => Some(format!("'{text}")),
             _ => None,
         }
     }
 
-    /// Whether the app may have objected only to how it was spelled: to a number or a formula that
+    /// Whether the app may have objected only to how it was spelled: to a formula that
     /// was never meant, or to the apostrophe.
     pub fn may_be_misread(&self) -> bool {
         match self {
-            CellInput::Typed(text) => {
-                exact_number(text).is_none() && (is_numeral(text) || text.starts_with('-'))
-            }
+            CellInput::Typed(text) => text.starts_with('-') && !is_numeral(text),
             input => matches!(input, CellInput::Text(_)),
         }
     }
@@ -104,7 +104,7 @@ impl CellInput {
             (CellInput::Text(text), None) => cell.text == *text && cell.number == 0.0,
             (CellInput::Typed(text), None) if cell.number == 0.0 && cell.text == *text => true,
             (CellInput::Typed(text), None) if is_numeral(text) => {
-                !cell.text.is_empty() && keeps(text, cell.number, &cell.text)
+                !cell.text.is_empty() && exact_number(text) == Some(cell.number)
             }
             (CellInput::Typed(text), None) => {
                 cell.number != 0.0 || (means_zero(text) && !cell.text.is_empty())
@@ -169,7 +169,7 @@ mod tests {
     fn a_string_may_become_a_number_only_if_nothing_is_lost() {
         assert!(holds("42", 42.0, "42.00") && holds("3,5", 3.5, "3,5") && holds("0", 0.0, "-"));
         assert!(holds("3/9/2027", 46455.0, "03/09/27") && holds("0%", 0.0, "0.00%"));
-        assert!(holds("00501", 501.0, "00501") && holds("19.90", 19.9, "$19.90"));
+        assert!(holds("00501", 0.0, "00501") && !holds("1.234", 1234.0, "1234"));
         assert!(!holds("00501", 501.0, "501") && !holds("000", 0.0, "0"));
         assert!(!holds("1E5", 1e5, "1.00E+05") && !holds("1.000", 1000.0, "1000"));
         assert!(!holds("1234567890123456", 1_234_567_890_123_456.0, "1234567890123456"));

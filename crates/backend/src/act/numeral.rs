@@ -27,9 +27,13 @@ pub fn exact_number(text: &str) -> Option<f64> {
     (is_same && fits_a_number(&text)).then_some(number)
 }
 
+pub fn is_lossy_numeral(text: &str) -> bool {
+    is_numeral(text) && exact_number(text).is_none()
+}
+
 /// Whether `number`, which is shown as `shown`, has kept all of this numeral. Its format may be
 /// what keeps a zero, as in "$19.90".
-pub fn keeps(numeral: &str, number: f64, shown: &str) -> bool {
+fn keeps(numeral: &str, number: f64, shown: &str) -> bool {
     let bare = shown.trim_matches(|it: char| !it.is_ascii_digit() && it != '-');
     let ungrouped =
         |mark: char| bare.rfind(mark) < bare.rfind(['.', ',']) && bare.replace(mark, "") == numeral;

@@ -8,6 +8,7 @@ use glovebox_protocol::{Acted, CellAddress, ErrorKind, NamedKey, Result, Value};
 use glovebox_tree::{NodeId, Role, quote};
 
 use super::cell_input::{CellInput, Way};
+use super::numeral::is_lossy_numeral;
 use super::sheet_editor::{Refusal, SheetEditor, Step, is_same};
 use super::sheet_plan::{Plan, Write, may_paste};
 use crate::driver::CallContext;
@@ -67,8 +68,15 @@ impl CallContext<'_> {
                 doubtful.push(write);
             }
         }
-        let note =
-            listed(doubtful).map(|at| format!("The formula in {at} gives an error or no text."));
+        let kept = rows.iter().flatten().zip(block.rows.iter().flatten()).filter(|(_, value)| {
+            !block.as_text && matches!(value, Value::Text(text) if is_lossy_numeral(text))
+        });
+        let notes = [
+            listed(doubtful).map(|at| format!("The formula in {at} gives an error or no text.")),
+            listed(kept.map(|(write, _)| write))
+                .map(|at| format!("{at} went in as text, since a number would lose characters.")),
+        ];
+        let note = notes.into_iter().flatten().reduce(|a, b| format!("{a} {b}"));
         let done = filler.editor.finish();
         Ok(Acted { note: note.or(done.note), ..done })
     }
@@ -198,19 +206,17 @@ impl<'a> Filler<'a> {
     /// Gives the cells that it couldn't restore.
     fn take_back(&mut self) -> Result<Option<String>> {
         let touched = std::mem::take(&mut self.touched);
-        let changed = |editor: &SheetEditor| {
-            let mut changed = Vec::new();
-            for &write in &touched {
-                if !is_same(&editor.read(write.address)?, &write.before) {
-                    changed.push(write);
-                }
-            }
-            Ok(changed)
+        let is_restored = |editor: &SheetEditor, write: &Write| {
+            editor.read(write.address).map(|now| is_same(&now, &write.before))
         };
-        self.editor.undo_all(|editor| changed(editor).map(|it| it.is_empty()))?;
+        self.editor.undo_all(|editor| {
+            touched.iter().try_fold(true, |all, write| Ok(all && is_restored(editor, write)?))
+        })?;
         let mut left = Vec::new();
-        for write in changed(&self.editor)? {
-            if !write.was_empty() || self.editor.clear(write.address)?.is_err() {
+        for write in touched {
+            if !is_restored(&self.editor, write)?
+                && (!write.was_empty() || self.editor.clear(write.address)?.is_err())
+            {
                 left.push(write);
             }
         }

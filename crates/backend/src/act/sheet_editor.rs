@@ -18,6 +18,8 @@ use crate::{CellContent, CellKeys, ElementOp, Gesture, Window};
 
 /// How many steps a spreadsheet can undo, unless its settings were changed.
 pub const UNDO_STEPS: usize = 100;
+/// How many undo steps the app may record for one step here, as it does for a paste.
+const MOST_RECORDS: usize = 2;
 
 /// Why a cell didn't get its value.
 pub enum Refusal {
@@ -37,8 +39,8 @@ pub struct SheetEditor<'a> {
     clickable: Option<&'a LiveElement>,
     /// Several cells may be selected, all of which a key would change.
     may_have_selection: bool,
-    /// How many of the app's latest undo steps are this editor's.
-    own_steps: usize,
+    /// At least this many of the app's latest undo steps are this editor's.
+    seen_steps: usize,
     /// Steps that showed no effect, and that the app may have recorded too.
     unseen_steps: usize,
     to_value_command: Option<LiveElement>,
@@ -61,7 +63,7 @@ impl<'a> SheetEditor<'a> {
             sheet,
             clickable,
             may_have_selection: true,
-            own_steps: 0,
+            seen_steps: 0,
             unseen_steps: 0,
             to_value_command: None,
             done: acted(Route::Accessibility),
@@ -126,20 +128,18 @@ impl<'a> SheetEditor<'a> {
     }
 
     pub fn clear(&mut self, address: CellAddress) -> Step {
-        let cleared =
-            self.step(address, &CellInput::Empty, |it| it.send(&named(NamedKey::Delete)))?;
-        if !matches!(cleared, Err(Refusal::Shows(_))) {
-            return Ok(cleared);
-        }
-        // The current cell may go on giving its last text.
-        self.send(&named(NamedKey::Tab))?;
-        self.context.settle()?;
-        if !CellInput::Empty.is_in(&self.read(address)?) {
-            return Ok(cleared);
-        }
-        self.count_step();
-        self.unseen_steps = self.unseen_steps.saturating_sub(1);
-        Ok(Ok(()))
+        let is_empty = |cell: &CellContent| CellInput::Empty.is_in(cell);
+        self.step(address, &CellInput::Empty, |it| {
+            it.send(&named(NamedKey::Delete))?;
+            let cell = it.context.read_back_once_settled(|| it.read(address), is_empty)?;
+            // The current cell may go on giving its last text.
+            let may_be_stale = !is_empty(&cell) && cell.number == 0.0 && cell.formula.is_none();
+            if may_be_stale && it.dialog()?.is_none() {
+                it.send(&named(NamedKey::Tab))
+            } else {
+                Ok(())
+            }
+        })
     }
 
     /// Gives the cells after it. `line` has a tab between values, and changes a cell of `before`.
@@ -158,7 +158,7 @@ impl<'a> SheetEditor<'a> {
             |now: &Vec<CellContent>| now.iter().zip(before).any(|(a, b)| !is_same(a, b));
         let now = self.context.read_back(|| self.read_all(cells.clone()), has_changed)?;
         if has_changed(&now) {
-            self.count_step();
+            self.seen_steps += 1;
         } else if let Some(dialog) = self.dialog()? {
             return Ok(Err(Refusal::Dialog(self.cancel(&dialog)?)));
         } else {
@@ -169,17 +169,29 @@ impl<'a> SheetEditor<'a> {
 
     /// Undoes all of this editor's steps that the app still has.
     pub fn undo_all(&mut self, is_restored: impl Fn(&Self) -> Result<bool>) -> Result<()> {
-        for _ in 0..std::mem::take(&mut self.own_steps) {
+        let (seen, unseen) =
+            (std::mem::take(&mut self.seen_steps), std::mem::take(&mut self.unseen_steps));
+        for _ in 0..seen.min(UNDO_STEPS) {
             self.undo()?;
         }
         self.context.settle()?;
-        for _ in 0..std::mem::take(&mut self.unseen_steps).min(UNDO_STEPS) {
-            if self.context.read_back(|| is_restored(self), |it| *it)? {
-                break;
+        let most = (MOST_RECORDS * (seen + unseen)).min(UNDO_STEPS);
+        self.undo_until(most.saturating_sub(seen), is_restored)
+    }
+
+    /// While a cell still differs, the app's latest step can't be one of the person's.
+    fn undo_until(
+        &mut self,
+        most: usize,
+        is_restored: impl Fn(&Self) -> Result<bool>,
+    ) -> Result<()> {
+        for _ in 0..most {
+            if self.context.read_back_once_settled(|| is_restored(self), |it| *it)? {
+                return Ok(());
             }
             self.undo()?;
         }
-        self.context.read_back(|| is_restored(self), |it| *it).map(drop)
+        self.context.read_back_once_settled(|| is_restored(self), |it| *it).map(drop)
     }
 
     fn undo(&mut self) -> Result<()> {
@@ -211,17 +223,13 @@ impl<'a> SheetEditor<'a> {
         match refusal {
             Some(_) if has_changed => {
                 self.undo()?;
-                self.context.read_back(|| self.read(address), |cell| is_same(cell, &before))?;
+                self.undo_until(MOST_RECORDS - 1, |it| Ok(is_same(&it.read(address)?, &before)))?;
             }
             Some(Refusal::Dialog(_)) => {}
-            _ if has_changed || !now.is_current => self.count_step(),
+            _ if has_changed || !now.is_current => self.seen_steps += 1,
             _ => self.unseen_steps += 1,
         }
         Ok(refusal.map_or(Ok(()), Err))
-    }
-
-    fn count_step(&mut self) {
-        self.own_steps = UNDO_STEPS.min(self.own_steps + 1);
     }
 
     /// Replaces the current cell's formula with its result.

@@ -74,7 +74,7 @@ pub struct NumberValue {
 /// What a spreadsheet's cell holds, and its state.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CellContent {
-    /// As it is shown.
+    /// It may lack the number's format.
     pub text: String,
     /// 0 for a text.
     pub number: f64,
