@@ -1,8 +1,12 @@
 """Values that are hard to set, blocks of cells, and file dialogs. The app's record is the judge."""
 
 import json
+import zipfile
 
 import pytest
+
+from support.calc import turn_tips_off
+from support.waiting import wait_until
 
 pytestmark = pytest.mark.wide
 
@@ -106,6 +110,20 @@ def test_a_file_is_chosen_for_a_page(open_probe, js, tmp_path, browser):
     page.wait("Open", "file", value="upload.txt")
 
 
+def test_a_new_sheet_is_saved_where_it_is_told(private_desktop, js, tmp_path):
+    turn_tips_off(private_desktop)
+    saved = tmp_path / "sheet.ods"
+    script = f"""
+        const app = await gb.getApp("LibreOffice Calc", {{emit: false}});
+        await app.setValue({{role: "cell", name: "A1"}}, "Current", {{timeout: 90000}});
+        await app.pressKey("mod+s");
+        await app.chooseFile("{saved}");
+    """
+    js(script, timeout=300)
+    wait_until(lambda: saved.exists() and zipfile.is_zipfile(saved), "the file")
+    assert b">Current<" in zipfile.ZipFile(saved).read("content.xml")
+
+
 @pytest.mark.parametrize(("toolkit", "top"), [("office-qt6", 1), ("chromium", 2)])
 def test_a_block_of_a_table_is_set(open_probe, js, fails, toolkit, top):
     probe = open_probe(toolkit, page="office")
@@ -117,6 +135,12 @@ def test_a_block_of_a_table_is_set(open_probe, js, fails, toolkit, top):
     probe.wait("Grid", "change", value=[2, 2, "2"])
     changes = [it["value"] for it in probe.events("Grid")]
     assert changes == [[1, 1, "a"], [1, 2, "1"], [2, 1, "b"], [2, 2, "2"]]
+
+
+def test_a_cell_under_a_merged_one_is_not_set(open_probe, fails):
+    probe = open_probe("office-qt6")
+    assert "merged cell" in fails("await app.setTable({name: 'Grid'}, [['x']], {at: [1, 0]})")
+    assert probe.events("Grid") == []
 
 
 @pytest.mark.parametrize("toolkit", ["pin-gtk3", "pin-gtk4", "pin-qt6", *BROWSERS])

@@ -81,6 +81,7 @@ toppings.itemChanged.connect(
 grid = put(Q.QTableWidget(3, 3), 220, 210, 400, 160, name="Grid")
 for place in range(9):
     grid.setItem(*divmod(place, 3), Q.QTableWidgetItem("-"))
+grid.setSpan(0, 0, 2, 1)
 grid.itemChanged.connect(
     lambda item: log("Grid", "change", value=[item.row(), item.column(), item.text()])
 )

@@ -209,17 +209,23 @@ class App(Handle):
         """
 
     @script_call("setValue")
-    def set_value(self, target: Target, value: str | float | bool, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None) -> None:
+    def set_value(self, target: Target, value: str | float | bool, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, as_text: bool | None = None) -> None:
         """Sets a text field, rich-text editor, slider, spin button, check box, checkable row, combo box or cell. Reads the
         value back, and throws if it didn't take. A field takes the app's focus, so keys that follow go to it. A date or time
         is ISO 8601 text, such as `"2027-03-09"` or `"14:30"`, and a number is a number, whatever the app's locale.
+        A spreadsheet's cell takes its value, and `asText`, as in `setTable`. Of a password, only the length is read back.
         """
 
     @script_call("setTable")
-    def set_table(self, target: Target, rows: Sequence[Sequence[str | float | bool | None]], *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, at: str | Sequence[float] | None = None) -> None:
+    def set_table(self, target: Target, rows: Sequence[Sequence[str | float | bool | None]], *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, at: str | Sequence[float] | None = None, as_text: bool | None = None) -> None:
         """Sets a block of cells, and reads it back. `at` is its first cell: a name such as `"B2"`, or a row and column from 0,
-        as in `getTable`. Rows must be equally long; `""` and null empty a cell. In a spreadsheet, a string goes in as if
-        typed, so `"=A1*2"` is a formula. If a cell refuses its value, the error names it, and the others stay set.
+        as in `getTable`. Rows must be equally long; `""` and null empty a cell. If a cell refuses its value, the error
+        names it. A spreadsheet is then left as it was; in another table, the cells before it stay set.
+        
+        In a spreadsheet, a string goes in as if typed, so `"42"` is a number and `"=A1*2"` is a formula. One that would lose
+        characters as a number, such as `"00501"`, `"+15550100"` or `"1.10"`, goes in as text. With `asText: true`, every value
+        does. Hidden and filtered cells are set like any other. A merged cell takes its value at its top left; give `""` for the
+        cells that it covers. A block of over 50 cells may be pasted, and then only a sample meets the sheet's validity rules.
         """
 
     @script_call("chooseFile")

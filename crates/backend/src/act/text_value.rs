@@ -1,5 +1,7 @@
 //! Setting the text of a field or a cell, and reading it back.
 
+use std::sync::Arc;
+
 use glovebox_protocol::{Acted, ErrorKind, Key, Modifier, NamedKey, Result, Value};
 use glovebox_tree::{Node, Role, States};
 
@@ -9,7 +11,7 @@ use super::route::{both, key, named};
 use super::sheet::Block;
 use super::value::{as_text, did_not_take};
 use crate::driver::CallContext;
-use crate::readiness::LiveElement;
+use crate::readiness::{LiveElement, describe};
 use crate::{ElementOp, Gesture};
 
 /// A longer text is pasted.
@@ -126,7 +128,17 @@ impl CallContext<'_> {
     /// Types nothing unless an editor opens, since the keys would be commands to the table.
     pub(super) fn set_in_editor(&self, live: &LiveElement, value: &Value) -> Result<Acted> {
         let clicked = self.click_on(live)?;
-        self.settle()?;
+        let tree = self.settled_tree(&live.window)?;
+        let is_other_cell = |it: &&Arc<Node>| it.role == Role::Cell && it.id != live.node.id;
+        if let Some(other) =
+            tree.focused().filter(is_other_cell).filter(|_| tree.holds(live.node.id))
+        {
+            return Err(live.error(
+                ErrorKind::Failed,
+                &format!("wasn't set: a click on it goes to {}", describe(other)),
+                "If they are one merged cell, set that one.",
+            ));
+        }
         let editor = || {
             let tree = self.engaged_tree(&live.window)?;
             let table = tree.ancestors(live.node.id).find(|it| it.role != Role::Row);
