@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_protocol::{Key, NamedKey, Route};
+use glovebox_protocol::{Key, Route};
 
 /// How far a toolkit's reports of changes can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,10 +72,13 @@ pub struct Routes {
 pub struct CellKeys {
     /// Opens the editor of the current cell. `None` if no key does.
     pub edit: Option<Key>,
-    /// Pressed in turn once the text is typed.
-    pub commit: &'static [Key],
+    /// Drops what the app has added after the typed text. `None` if it adds nothing.
+    pub drop_suggestion: Option<Key>,
     /// Types the decimal separator of the app's locale. `None` if a point does.
     pub decimal_separator: Option<Key>,
+    /// The menu item that turns a formula into its result follows the one with this shortcut. Its
+    /// name depends on the app's language.
+    pub to_value_follows: Option<&'static str>,
 }
 
 impl Routes {
@@ -103,7 +106,8 @@ impl ToolkitTraits {
         cell_keys: CellKeys {
             edit: None,
             decimal_separator: None,
-            commit: &[Key::Named(NamedKey::Return)],
+            drop_suggestion: None,
+            to_value_follows: None,
         },
         marks_editable_cells: true,
         marks_empty_passwords: true,
