@@ -189,6 +189,11 @@ impl CallContext<'_> {
         Ok(windows)
     }
 
+    /// Whether this is the file chooser that the desktop shows for the app, and no question of it.
+    pub fn is_hosted_chooser(&self, window: &Window) -> bool {
+        matches!(*self.filter, WindowFilter::Hosted(_)) && window.owner.is_none()
+    }
+
     /// A toolkit passes keys for any of its windows on to a modal one, which may ask for consent.
     pub fn check_host_asks_nothing(&self) -> Result<()> {
         if !matches!(*self.filter, WindowFilter::Hosted(_)) {

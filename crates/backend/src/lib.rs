@@ -15,6 +15,7 @@ mod reads;
 mod screenshot;
 mod settle;
 mod spawned;
+mod tree;
 mod window_calls;
 mod window_filter;
 
@@ -22,4 +23,5 @@ pub use driver::{Caller, Driver, Seen};
 pub use platform::*;
 pub use settle::ANIMATION_FRAME;
 pub use spawned::{Classifier, Spawned, by_stream};
+pub use tree::Tree;
 pub use window_filter::WindowFilter;

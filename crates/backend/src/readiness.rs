@@ -88,7 +88,7 @@ pub fn check_unblocked(open: &[Window], window: &Window, label: &str) -> Result<
     blocker(open, window).map_or(Ok(()), |dialog| Err(behind(label, &quote(&dialog.title))))
 }
 
-fn behind(label: &str, dialog: &str) -> Error {
+pub fn behind(label: &str, dialog: &str) -> Error {
     Error::new(
         ErrorKind::NotReady,
         format!("{label} is behind the modal dialog {dialog}."),

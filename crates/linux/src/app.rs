@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, OnceLock, Weak};
 
-use glovebox_backend::{App, ChangeSink, Elements, Windows};
+use glovebox_backend::{App, ChangeSink, Elements, Tree, Window, Windows};
 use glovebox_protocol::{Pid, Result};
+use glovebox_tree::NodeId;
 
 use crate::atspi::{AccessibilityBus, AppTree};
 use crate::toolkits;
@@ -46,5 +47,10 @@ impl App for LinuxApp {
 
     fn windows(&self) -> &dyn Windows {
         self.tree.windows()
+    }
+
+    fn file_dialog_parts(&self, window: &Window, tree: &Tree) -> Result<Option<Vec<NodeId>>> {
+        let names = self.tree.windows().class_and_role(window.id)?;
+        self.tree.file_dialog_parts(tree, names.iter().any(|it| toolkits::marks_file_dialog(it)))
     }
 }

@@ -4,37 +4,59 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{Acted, Chord, Error, ErrorKind, Key, Modifier, NamedKey, Result};
-use glovebox_tree::{Node, Role, States, quote};
+use glovebox_protocol::{Acted, Chord, Error, ErrorKind, Key, Modifier, NamedKey, Result, Route};
+use glovebox_tree::{Node, NodeId, Role, States, quote};
 
 use super::RECHECK;
-use super::route::{both, key, named};
+use super::route::{acted, both, key, named};
 use crate::driver::CallContext;
 use crate::mirror::Tree;
-use crate::readiness::LiveElement;
-use crate::{Gesture, Window};
+use crate::readiness::{LiveElement, behind, check_unblocked};
+use crate::{ElementOp, Gesture, Window};
 
 /// A dialog looks a path up on a timer, and ignores a Return that comes sooner.
 const LOOKUP: Duration = Duration::from_millis(300);
 /// How long after its window a dialog's tree may come.
 const TREE_COMES: Duration = Duration::from_secs(1);
-/// Of a dialog with no tree, only the size tells that it has a list, and is no mere question.
-const LEAST_SIZE: (u32, u32) = (380, 220);
+/// A dialog with no field for a path brings one up at a slash. One that is showing recent files may
+/// only leave them at the first.
+const SLASHES: usize = 2;
 const CLOSES_WITHIN: Duration = Duration::from_secs(5);
+
+/// A window that is known to be an Open or Save dialog.
+struct FileDialog {
+    window: Window,
+    /// As it was before anything was entered.
+    tree: Arc<Tree>,
+    /// Where the field for a path belongs. The app may have fields of its own elsewhere.
+    parts: Vec<NodeId>,
+    /// The app's windows when it was found.
+    known: Vec<Window>,
+}
+
+impl FileDialog {
+    fn shown<'a>(&self, tree: &'a Tree) -> impl Iterator<Item = &'a Arc<Node>> {
+        tree.shown().filter(|node| self.parts.iter().any(|&part| tree.is_within(node.id, part)))
+    }
+
+    fn is_new(&self, window: &Window) -> bool {
+        self.known.iter().all(|old| old.id != window.id)
+    }
+}
 
 fn is_listing(node: &Node) -> bool {
     matches!(node.role, Role::Table | Role::List | Role::Tree)
 }
 
 /// The focused field, or else the last, since a field for searching comes before that for a name.
-fn name_field(tree: &Tree) -> Option<&Arc<Node>> {
+fn name_field<'a>(dialog: &FileDialog, tree: &'a Tree) -> Option<&'a Arc<Node>> {
     let is_field = |node: &&Arc<Node>| {
         node.role == Role::TextField
             && node.states & (States::EDITABLE | States::DISABLED | States::OFFSCREEN)
                 == States::EDITABLE
             && !tree.ancestors(node.id).any(|above| is_listing(above))
     };
-    let fields = || tree.shown().filter(is_field);
+    let fields = || dialog.shown(tree).filter(is_field);
     fields().find(|field| field.states.contains(States::FOCUSED)).or(fields().last())
 }
 
@@ -54,24 +76,22 @@ impl CallContext<'_> {
             let cause = format!("{} is not a full path.", quote(path));
             return Err(Error::new(ErrorKind::Invalid, cause, r#"Give one that starts with "/"."#));
         }
-        let (dialog, tree) = self.file_dialog()?;
-        let known = self.windows.list()?;
+        let dialog = self.file_dialog()?;
         let entered = match self.windows.path_prompt_keys() {
-            Some(chord) => self.enter_path_by_prompt(&dialog, chord, Path::new(path))?,
-            None => self.enter_path(&dialog, &tree, path)?,
+            Some(chord) => self.enter_path_by_prompt(&dialog.window, chord, Path::new(path))?,
+            None => self.enter_path(&dialog, path)?,
         };
         self.stop.sleep(LOOKUP)?;
         self.settle()?;
         let done = both(entered, self.accept(&dialog)?);
         let deadline = Instant::now() + CLOSES_WITHIN;
-        let (title, file) = (quote(&dialog.title), quote(path));
+        let (title, file) = (quote(&dialog.window.title), quote(path));
         loop {
             let open = self.windows.list()?;
-            if open.iter().all(|window| window.id != dialog.id) {
+            if open.iter().all(|window| window.id != dialog.window.id) {
                 return Ok(done);
             }
-            let question =
-                open.iter().find(|it| it.modal && known.iter().all(|old| old.id != it.id));
+            let question = open.iter().find(|it| it.modal && dialog.is_new(it));
             if question.is_some() && Path::new(path).is_file() {
                 let note =
                     format!("{file} exists, and {title} has a question. Answer it to finish.");
@@ -86,10 +106,34 @@ impl CallContext<'_> {
         }
     }
 
-    fn accept(&self, dialog: &Window) -> Result<Acted> {
-        if !self.elements.traits().return_cancels_file_dialog {
-            return self.send(dialog, &named(NamedKey::Return));
+    /// A toolkit passes keys for any of its windows on to a modal one, so this comes before each.
+    fn check_undisturbed(&self, dialog: &FileDialog) -> Result<()> {
+        let (open, title) = (self.windows.list()?, quote(&dialog.window.title));
+        // Toolkits with no tree don't say which of their dialogs are modal.
+        let may_take_keys = |it: &&Window| it.modal || (it.dialog && dialog.tree.is_bare());
+        if open.iter().all(|window| window.id != dialog.window.id) {
+            let cause = format!("The dialog {title} closed before it was answered.");
+            return Err(Error::new(ErrorKind::Failed, cause, "Read the app, and open it again."));
         }
+        if let Some(other) = open.iter().filter(may_take_keys).find(|it| dialog.is_new(it)) {
+            let cause = format!("{} opened before {title} was answered.", quote(&other.title));
+            let hint = "Answer or close that dialog, then call chooseFile again.";
+            return Err(Error::new(ErrorKind::Failed, cause, hint));
+        }
+        Ok(())
+    }
+
+    fn send_to(&self, dialog: &FileDialog, gesture: &Gesture) -> Result<Acted> {
+        self.check_undisturbed(dialog)?;
+        self.send(&dialog.window, gesture)
+    }
+
+    fn accept(&self, dialog: &FileDialog) -> Result<Acted> {
+        if !self.elements.traits().return_cancels_file_dialog {
+            return self.send_to(dialog, &named(NamedKey::Return));
+        }
+        self.check_undisturbed(dialog)?;
+        let dialog = &dialog.window;
         let tree = self.refresh(dialog)?;
         let button = accept_button(&tree).ok_or_else(|| {
             let cause = format!(
@@ -106,21 +150,49 @@ impl CallContext<'_> {
     }
 
     /// The helper asks again until its time is up, since another process may show the dialog.
-    fn file_dialog(&self) -> Result<(Window, Arc<Tree>)> {
+    fn file_dialog(&self) -> Result<FileDialog> {
         self.settle()?;
-        let window = self.window()?;
-        if window.dialog || window.modal || window.owner.is_some() {
-            let tree = self.engaged_tree(&window)?;
-            let is_roomy = window.width >= LEAST_SIZE.0 && window.height >= LEAST_SIZE.1;
-            let age = self.changes.last_activity().windows_changed.elapsed();
-            let has_none = is_roomy && tree.is_bare() && age >= TREE_COMES;
-            if has_none || tree.shown().any(|node| is_listing(node)) {
-                return Ok((window, tree));
-            }
+        let (known, open) = (self.windows.list()?, self.open_windows()?);
+        let window = self.window_among(&open)?;
+        let title = quote(&window.title);
+        if !window.dialog && !window.modal && window.owner.is_none() {
+            let cause = format!("The window {title} is no Open or Save dialog.");
+            let hint = "Open one first. If another program shows it, use that program's handle.";
+            return Err(Error::new(ErrorKind::NotFound, cause, hint));
         }
-        let cause = format!("The window {} is no Open or Save dialog.", quote(&window.title));
-        let hint = "Open one first. If another program shows it, use that program's handle.";
-        Err(Error::new(ErrorKind::NotFound, cause, hint))
+        self.check_takes_keys(&open, &window)?;
+        let tree = self.awaited_tree(&window)?;
+        let hosted = self.is_hosted_chooser(&window).then(|| vec![tree.root]);
+        let parts = self.app.file_dialog_parts(&window, &tree)?.or(hosted).ok_or_else(|| {
+            let cause =
+                format!("{title} is not known to be an Open or Save dialog, so nothing was typed.");
+            let hint = "Read it. If it does ask for a path, click its field, typeText the path, \
+                and click its button.";
+            Error::new(ErrorKind::NotFound, cause, hint)
+        })?;
+        Ok(FileDialog { window, tree, parts, known })
+    }
+
+    /// Of two modal dialogs of one window, the later gets the keys, whichever is in front.
+    fn check_takes_keys(&self, open: &[Window], window: &Window) -> Result<()> {
+        check_unblocked(open, window, "That window")?;
+        let by_age = self.describe(open).into_iter().map(|it| it.id);
+        let later: Vec<_> = by_age.skip_while(|&id| id != window.id).skip(1).collect();
+        let rival =
+            open.iter().find(|it| it.modal && it.owner == window.owner && later.contains(&it.id));
+        rival.map_or(Ok(()), |rival| Err(behind(&quote(&window.title), &quote(&rival.title))))
+    }
+
+    fn awaited_tree(&self, window: &Window) -> Result<Arc<Tree>> {
+        let deadline = Instant::now() + TREE_COMES;
+        loop {
+            let tree = self.engaged_tree(window)?;
+            let age = self.changes.last_activity().windows_changed.elapsed();
+            if !tree.is_bare() || age >= TREE_COMES || Instant::now() > deadline {
+                return Ok(tree);
+            }
+            self.stop.sleep(RECHECK)?;
+        }
     }
 
     /// The prompt takes only what exists, so a new file's name goes into the dialog's own field.
@@ -138,7 +210,10 @@ impl CallContext<'_> {
         };
         let own = focused_field()?.map(|field| field.node.id);
         let mut done = self.send(dialog, &Gesture::Key { chord, hold: Duration::ZERO })?;
-        let is_new = |field: &LiveElement| Some(field.node.id) != own;
+        let is_new = |field: &LiveElement| {
+            Some(field.node.id) != own
+                && [Some(field.window.id), field.window.owner].contains(&Some(dialog.id))
+        };
         let prompt = self.read_back(focused_field, |it| it.as_ref().is_some_and(is_new))?;
         let prompt = prompt.filter(is_new).ok_or_else(|| missing("prompt for a path"))?;
         // An Open dialog has no field of its own in focus, and goes straight to the file.
@@ -158,32 +233,66 @@ impl CallContext<'_> {
         }
     }
 
-    fn enter_path(&self, dialog: &Window, tree: &Arc<Tree>, path: &str) -> Result<Acted> {
-        let field_in =
-            |tree: &Arc<Tree>| name_field(tree).map(|it| LiveElement::new(dialog, tree, it));
+    fn enter_path(&self, dialog: &FileDialog, path: &str) -> Result<Acted> {
+        let FileDialog { window, tree, .. } = dialog;
         if tree.is_bare() {
-            // It opens with the focus in its name field, or brings one up at the first slash.
-            self.send(dialog, &named(NamedKey::Home))?;
-            self.send(dialog, &key(&[Modifier::Shift], Key::Named(NamedKey::End)))?;
-            for text in ["/", &path[1..]] {
-                self.send(dialog, &Gesture::Type { text: text.into() })?;
-                self.stop.sleep(LOOKUP)?;
-            }
-            // That drops a completion, which would name another file.
-            return self.send(dialog, &named(NamedKey::Delete));
+            return self.type_path(dialog, path);
         }
-        let field = match field_in(tree) {
-            // A dialog that shows no such field brings one up at the first slash of a path.
-            None => {
-                self.send(dialog, &Gesture::Type { text: "/".into() })?;
-                self.read_back(|| Ok(field_in(&self.engaged_tree(dialog)?)), Option::is_some)?
-            }
-            field => field,
+        let field_in = |tree: &Arc<Tree>| {
+            name_field(dialog, tree).map(|it| LiveElement::new(window, tree, it))
         };
+        let mut field = field_in(tree);
+        if field.is_none() && self.focus_files(dialog)? {
+            for _ in 0..SLASHES {
+                self.send_to(dialog, &Gesture::Type { text: "/".into() })?;
+                let shown = || Ok(field_in(&self.engaged_tree(window)?));
+                field = self.read_back(shown, Option::is_some)?;
+                if field.is_some() {
+                    break;
+                }
+            }
+        }
+        self.check_undisturbed(dialog)?;
         let field = field.ok_or_else(|| {
-            let cause = format!("The dialog {} has no field for a path.", quote(&dialog.title));
+            let cause = format!("The dialog {} has no field for a path.", quote(&window.title));
             Error::new(ErrorKind::Failed, cause, "Read it, and click the file in its list.")
         })?;
-        self.set_text(&LiveElement { force: true, ..field }, path)
+        let id = field.node.id;
+        self.set_text(&LiveElement { force: true, ..field }, path).or_else(|error| {
+            self.check_undisturbed(dialog)?;
+            // A dialog may complete a folder's path with a slash.
+            let is_completed = self.elements.text(id)? == Some(format!("{path}/"));
+            if is_completed { Ok(acted(Route::Accessibility)) } else { Err(error) }
+        })
+    }
+
+    /// So that a slash goes to no field of the app's own. False if the focus stays in one.
+    fn focus_files(&self, dialog: &FileDialog) -> Result<bool> {
+        let FileDialog { window, tree, .. } = dialog;
+        let files = dialog.shown(tree).filter(|node| is_listing(node)).last();
+        let files = files.map(|files| LiveElement::new(window, tree, files));
+        match (tree.focused().map(|node| node.role.takes_text()), files) {
+            (Some(true), None) => return Ok(false),
+            (Some(true), Some(files)) => drop(self.focus(&files)?),
+            (None, Some(files)) => drop(self.perform(&files, &ElementOp::Focus)?),
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    /// With no tree. A dialog that shows its name field opens with the focus there.
+    fn type_path(&self, dialog: &FileDialog, path: &str) -> Result<Acted> {
+        let type_and_wait = |text: &str| {
+            self.send_to(dialog, &Gesture::Type { text: text.into() })?;
+            self.stop.sleep(LOOKUP)
+        };
+        for _ in 0..SLASHES {
+            self.send_to(dialog, &named(NamedKey::Home))?;
+            self.send_to(dialog, &key(&[Modifier::Shift], Key::Named(NamedKey::End)))?;
+            type_and_wait("/")?;
+        }
+        type_and_wait(&path[1..])?;
+        // That drops a completion, which would name another file.
+        self.send_to(dialog, &named(NamedKey::Delete))
     }
 }

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use glovebox_protocol::{Result, WindowId};
 use glovebox_tree::{Node, Rect, Role, States};
 
+use super::Tree;
 use super::change_log::Dirty;
 use super::spot_check::is_offscreen;
-use super::tree::Tree;
 use crate::Elements;
 
 /// A smaller tree is walked about as quickly as its boxes are asked for.

@@ -5,7 +5,6 @@ mod damage;
 mod spot_check;
 #[cfg(test)]
 mod tests;
-mod tree;
 mod walk;
 mod words;
 
@@ -15,10 +14,10 @@ use std::time::{Duration, Instant};
 
 use glovebox_protocol::{Result, WindowId};
 use glovebox_tree::{Node, NodeId, Role, States};
-pub use tree::Tree;
 use walk::Raw;
 pub use walk::{Walk, shows_children};
 
+pub use crate::tree::Tree;
 use crate::{Elements, NodeIds, Reporting, Window};
 pub use change_log::{ChangeLog, Dirty, LastActivity};
 use spot_check::{SpotCheck, edges_of_view, is_offscreen};

@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use glovebox_tree::{Node, NodeId, States};
 
+use super::Tree;
 use super::change_log::Dirty;
-use super::tree::Tree;
 use super::walk::Raw;
 
 /// How many nodes that are out of view one check reads.

@@ -7,8 +7,8 @@ use std::time::Instant;
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Role, States};
 
+use super::Tree;
 use super::change_log::Dirty;
-use super::tree::Tree;
 use crate::{Elements, Stop};
 
 /// What lies past these is counted as unread on its parent.

@@ -16,11 +16,13 @@ pub use elements::{
     CellContent, Change, ChangeSink, ElementOp, Elements, NodeIds, NumberValue, TextRun, TextStyle,
 };
 use glovebox_protocol::{Check, Pid, Result};
-use glovebox_tree::Rect;
+use glovebox_tree::{NodeId, Rect};
 pub use person::{Answer, Person, PersonEvent};
 pub use stop::Stop;
 pub use toolkit::{CellKeys, HitTest, Reporting, Routes, ToolkitTraits};
 pub use windows::{Copied, Delivery, Gesture, Image, Reach, Window, Windows};
+
+use crate::tree::Tree;
 
 /// One desktop.
 pub trait Backend: Send + Sync {
@@ -47,6 +49,10 @@ pub trait Backend: Send + Sync {
 pub trait App: Send + Sync {
     fn elements(&self) -> &dyn Elements;
     fn windows(&self) -> &dyn Windows;
+
+    /// `None` unless facts of its toolkit show the window to be an Open or Save dialog. Otherwise
+    /// the parts of its tree in which to look for the field that takes a path.
+    fn file_dialog_parts(&self, window: &Window, tree: &Tree) -> Result<Option<Vec<NodeId>>>;
 }
 
 pub type SharedBackend = Arc<dyn Backend>;

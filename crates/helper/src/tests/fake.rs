@@ -141,6 +141,9 @@ impl App for FakeApp {
     fn windows(&self) -> &dyn Windows {
         self
     }
+    fn file_dialog_parts(&self, _: &Window, _: &Tree) -> Result<Option<Vec<NodeId>>> {
+        Ok(None)
+    }
 }
 
 impl Windows for FakeApp {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use glovebox_backend::{
     ANIMATION_FRAME, CellContent, Change, ChangeSink, Delivery, ElementOp, Elements, NumberValue,
-    Routes, Stop, TextRun, ToolkitTraits, Window,
+    Routes, Stop, TextRun, ToolkitTraits, Tree, Window,
 };
 use glovebox_protocol::{CellAddress, Error, ErrorKind, Pid, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
@@ -102,6 +102,17 @@ impl AppTree {
             ReportedWindow { window, frame: ScreenRect { x, y, width, height } }
         });
         Ok(windows.collect())
+    }
+
+    /// As `App` has it. `is_marked` if the window is known to be a file dialog without its tree.
+    pub fn file_dialog_parts(&self, tree: &Tree, is_marked: bool) -> Result<Option<Vec<NodeId>>> {
+        let peer = self.peer()?;
+        let is_known = is_marked || peer.as_ref().is_some_and(|it| it.is_file_chooser(tree.root));
+        let chooser = peer.and_then(|peer| peer.toolkit_at(tree.root).file_chooser(&peer, tree));
+        Ok(match chooser {
+            Some(chooser) if is_known || !chooser.has_field_beside(tree) => Some(chooser.parts),
+            _ => is_known.then(|| vec![tree.root]),
+        })
     }
 
     /// `None` while the app isn't on the bus. It may join at any time.

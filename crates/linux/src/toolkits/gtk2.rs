@@ -1,10 +1,13 @@
 //! GTK 2, which gives a tree only with two modules loaded. With them it is much like GTK 3.
 
+use glovebox_backend::Tree;
 use glovebox_tree::{Node, Role};
 
 use super::family::{Bridge, Family, Setting};
+use super::gtk_chooser;
 use super::gtk3::{self, Gtk3};
-use crate::atspi::client::{Reader, Subject, Task, Toolkit};
+use super::shape::Shape;
+use crate::atspi::client::{FileChooser, Peer, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::SELECTION;
 use crate::atspi::model::AtspiRole;
@@ -27,11 +30,24 @@ pub static FAMILY: Family = Family {
     ..Family::PLAIN
 };
 
+/// The file chooser has no role. It has places over a tool bar, and files over a filter.
+const CHOOSER_PANE: Shape = Shape(
+    Role::Splitter,
+    &[
+        Shape(Role::Group, &[Shape::SCROLLED_TABLE, Shape(Role::Toolbar, &[Shape::BOX; 2])]),
+        Shape(Role::Group, &[Shape(Role::Group, &[Shape(Role::ScrollArea, &[])]), Shape::BOX]),
+    ],
+);
+
 struct Gtk2;
 
 impl Toolkit for Gtk2 {
     fn base(&self) -> Option<&'static dyn Toolkit> {
         Some(&Gtk3)
+    }
+
+    fn file_chooser(&self, _: &Peer, tree: &Tree) -> Option<FileChooser> {
+        gtk_chooser::around(tree, CHOOSER_PANE.find(tree)?.id)
     }
 
     /// No state tells that a menu is open, but what holds its title has that selected.

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use glovebox_backend::{Delivery, ElementOp, HitTest, Reporting, Routes, ToolkitTraits};
+use glovebox_backend::{Delivery, ElementOp, HitTest, Reporting, Routes, ToolkitTraits, Tree};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use super::family::{Family, Setting};
+use super::gtk_chooser;
 use crate::atspi::act::CLICKS;
 use crate::atspi::client::{
-    Coordinates, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
+    Coordinates, FileChooser, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
 };
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};
@@ -100,6 +101,11 @@ impl Toolkit for Gtk3 {
         let hidden = is_behind_tab
             || (!basics.states.has(State::Showing) && !may_scroll && !record.ancestry.in_menu());
         ready(hidden.then_some(States::HIDDEN))
+    }
+
+    fn file_chooser(&self, peer: &Peer, tree: &Tree) -> Option<FileChooser> {
+        let mut inside = tree.shown_from(peer.file_chooser_in(tree)?);
+        gtk_chooser::around(tree, inside.find(|node| node.role == Role::Splitter)?.id)
     }
 
     /// A socket gives its plug only when it is asked for that child.

@@ -6,10 +6,13 @@ mod firefox;
 mod gtk2;
 mod gtk3;
 mod gtk4;
+mod gtk_chooser;
 mod java;
 mod libreoffice;
 mod output;
 mod qt;
+mod shape;
+mod tk;
 mod webkit;
 
 use std::path::Path;
@@ -118,6 +121,11 @@ pub fn saves_on_interrupt(pid: Pid) -> bool {
 
 pub fn input_traits(pid: Pid) -> InputTraits {
     loaded_by(pid).and_then(|family| family.input).unwrap_or(InputTraits::DEFAULT)
+}
+
+/// Whether a window's class or role is one that a toolkit gives to its file dialogs.
+pub fn marks_file_dialog(name: &str) -> bool {
+    gtk_chooser::WINDOW_ROLES.contains(&name) || tk::FILE_DIALOG_CLASSES.contains(&name)
 }
 
 /// Turns trees on, whichever toolkit the program turns out to have.

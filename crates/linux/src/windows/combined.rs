@@ -119,6 +119,10 @@ impl AppWindows for CombinedWindows {
         self.current().popups(window)
     }
 
+    fn class_and_role(&self, window: WindowId) -> Result<Vec<String>> {
+        self.current().class_and_role(window)
+    }
+
     /// A compositor may stop a covered window from drawing.
     fn take_damage(&self, window: WindowId) -> Result<Option<Vec<Rect>>> {
         if self.host().is_some() { Ok(None) } else { self.current().take_damage(window) }

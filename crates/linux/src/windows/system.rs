@@ -59,6 +59,11 @@ pub trait AppWindows: Windows {
     /// The menus, lists and tooltips that are open over the window, from back to front.
     fn popups(&self, window: WindowId) -> Vec<Geometry>;
 
+    /// What the app has told the window system that the window is. These are never translated.
+    fn class_and_role(&self, _window: WindowId) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
     /// Where the window's image was drawn on since the last call. `None` if that isn't known.
     fn take_damage(&self, _window: WindowId) -> Result<Option<Vec<Rect>>> {
         Ok(None)

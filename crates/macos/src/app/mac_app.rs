@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use glovebox_backend::{App, Elements, Windows};
+use glovebox_backend::{App, Elements, Tree, Window, Windows};
 use glovebox_protocol::{Error, ErrorKind, Pid, Result, WindowId};
+use glovebox_tree::NodeId;
 use parking_lot::Mutex;
 
 use super::tree_switch::TreeSwitch;
@@ -93,5 +94,9 @@ impl<E: Element> App for MacApp<E> {
 
     fn windows(&self) -> &dyn Windows {
         self
+    }
+
+    fn file_dialog_parts(&self, window: &Window, tree: &Tree) -> Result<Option<Vec<NodeId>>> {
+        Ok(self.app_window(window.id)?.is_file_dialog.then(|| vec![tree.root]))
     }
 }

@@ -103,3 +103,22 @@ fn a_menu_runs_while_closed_and_says_what_it_has() {
     assert!(session.call(menu("Revert")).unwrap_err().cause.contains("disabled"));
     assert_eq!(scene.system.events(), []);
 }
+
+#[test]
+fn a_path_goes_only_to_a_sheet_with_the_id_of_a_file_panel() {
+    let choose = |identifier: &str| {
+        let place = area(150, 70, 300, 250);
+        let content = [ax("AXTable").at(place), text_field("Name", ""), button("Save")];
+        let sheet = ax("AXSheet").titled("Save").on_surface(8).at(place).holding(content);
+        let scene = Scene::new([sheet.text("AXIdentifier", identifier)]);
+        scene.show_in_front(surface(8, APP, place));
+        let action = Action::ChooseFile { path: "/tmp/notes.txt".into(), timeout_ms: 0 };
+        let error = Session::on(&scene).call(AppCall::Act(action)).unwrap_err();
+        (error.cause, scene.system.events().len())
+    };
+    let (cause, events) = choose("compose");
+    assert!(cause.contains("is not known to be") && events == 0, "{cause}");
+    // The stand-in gets Go to Folder's keys, and opens nothing.
+    let (cause, events) = choose("save-panel");
+    assert!(cause.contains("no prompt for a path") && events > 0, "{cause}");
+}

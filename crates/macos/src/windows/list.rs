@@ -22,6 +22,8 @@ pub struct AppWindow<E> {
     pub surface: Surface,
     /// An Open or Save panel, or a sheet of one. Another process handles its input.
     pub is_file_panel: bool,
+    /// The panel itself, and not a question or a prompt of it.
+    pub is_file_dialog: bool,
     /// Stage Manager has shrunk it. `surface` still has its real box, and the pixels are lost.
     pub is_thumbnail: bool,
     /// A badge of the system's, which AX lists as a dialog of the app.
@@ -103,6 +105,7 @@ fn from_surface<E>(surface: Surface) -> AppWindow<E> {
         title: surface.title.clone(),
         surface,
         is_file_panel: false,
+        is_file_dialog: false,
         is_thumbnail: false,
         is_indicator: false,
         dialog: false,
@@ -155,7 +158,8 @@ fn reported<E: Element>(
         }
         let modal = modal.is_set() || owner.is_some();
         let title = if title.text().is_empty() { description } else { title };
-        let is_file_panel = matches!(identifier.text(), "open-panel" | "save-panel")
+        let is_file_dialog = matches!(identifier.text(), "open-panel" | "save-panel");
+        let is_file_panel = is_file_dialog
             || windows
                 .iter()
                 .any(|window| Some(window.surface.id) == owner && window.is_file_panel);
@@ -170,8 +174,11 @@ fn reported<E: Element>(
             is_indicator,
             element: Some(element),
             is_file_panel,
+            is_file_dialog,
             title: title.text().to_owned(),
-            dialog: modal || matches!(subrole.text(), "AXDialog" | "AXSystemDialog"),
+            dialog: modal
+                || is_file_dialog
+                || matches!(subrole.text(), "AXDialog" | "AXSystemDialog"),
             modal,
             owner,
             ..from_surface(surface)

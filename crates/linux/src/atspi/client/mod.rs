@@ -1,10 +1,12 @@
 //! The connection to one app, the calls that any object answers, and `trait Toolkit`.
 
+mod file_chooser;
 mod mapping;
 mod peer;
 mod reader;
 mod toolkit;
 
+pub use file_chooser::FileChooser;
 #[cfg(test)]
 pub use mapping::tests as test_geometry;
 pub use mapping::{Coordinates, Mapping};

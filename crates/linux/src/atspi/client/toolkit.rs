@@ -4,10 +4,11 @@
 use std::time::Duration;
 
 use futures_util::future::LocalBoxFuture;
-use glovebox_backend::{CellKeys, Change, Delivery, ElementOp, Routes, ToolkitTraits};
+use glovebox_backend::{CellKeys, Change, Delivery, ElementOp, Routes, ToolkitTraits, Tree};
 use glovebox_protocol::{Key, Pid, Result};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 
+use super::file_chooser::FileChooser;
 use super::mapping::{Coordinates, Mapping};
 use super::peer::Peer;
 use super::reader::Reader;
@@ -155,6 +156,11 @@ pub trait Toolkit: Sync {
 
         /// Whether a plain box may be a popup, and tell so by its layer.
         fn marks_popups_by_layer(&self) -> bool { false }
+
+        /// The widget for choosing a file that a window shows.
+        fn file_chooser(&self, peer: &Peer, tree: &Tree) -> Option<FileChooser> {
+            peer.file_chooser_in(tree).map(|widget| FileChooser { widget, parts: vec![widget] })
+        }
 
         /// The last word on a node and its children.
         fn correct_node<'a>(

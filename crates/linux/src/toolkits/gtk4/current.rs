@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use glovebox_backend::{Reporting, Routes, ToolkitTraits};
+use glovebox_backend::{Reporting, Routes, ToolkitTraits, Tree};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 
 use super::layout::{Layout, is_page};
-use super::{masked, names, popovers};
+use super::{file_chooser, masked, names, popovers};
 use crate::atspi::client::{
-    Coordinates, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
+    Coordinates, FileChooser, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
 };
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, Record, Source, State, StateSet};
@@ -74,6 +74,10 @@ impl Toolkit for Gtk4 {
 
     fn selects_open_menus(&self) -> bool {
         false
+    }
+
+    fn file_chooser(&self, _: &Peer, tree: &Tree) -> Option<FileChooser> {
+        file_chooser::by_shape(tree)
     }
 
     fn correct_node<'a>(

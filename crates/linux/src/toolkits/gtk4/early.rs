@@ -1,10 +1,11 @@
 //! GTK 4 before 4.12, which lists widgets that aren't mapped and names them after their class.
 
+use glovebox_backend::Tree;
 use glovebox_tree::{Node, Role, States};
 
 use super::current::Gtk4;
-use super::{names, stacks};
-use crate::atspi::client::{Mapping, Peer, Reader, Subject, Task, Toolkit};
+use super::{file_chooser, names, stacks};
+use crate::atspi::client::{FileChooser, Mapping, Peer, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, Record, Source, StateSet, translate_role};
 use crate::atspi::read::{hidden_if, set_open};
@@ -29,6 +30,10 @@ impl Toolkit for EarlyGtk4 {
 
     fn marks_popups_by_layer(&self) -> bool {
         false
+    }
+
+    fn file_chooser(&self, peer: &Peer, tree: &Tree) -> Option<FileChooser> {
+        file_chooser::by_class(peer, tree)
     }
 
     fn correct_node<'a>(

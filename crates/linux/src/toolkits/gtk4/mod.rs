@@ -2,6 +2,7 @@
 
 mod current;
 mod early;
+mod file_chooser;
 mod layout;
 mod masked;
 mod names;

@@ -1,15 +1,16 @@
 //! Swing, through the ATK wrapper.
 
 mod family;
+mod file_chooser;
 
-use glovebox_backend::{Delivery, ElementOp, Reporting, ToolkitTraits};
+use glovebox_backend::{Delivery, ElementOp, Reporting, ToolkitTraits, Tree};
 use glovebox_protocol::{Pid, Result};
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 pub use self::family::FAMILY;
 use super::gtk3::Gtk3;
 use crate::atspi::client::{
-    Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined,
+    FileChooser, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined,
 };
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::TEXT;
@@ -82,6 +83,10 @@ impl Toolkit for Swing {
         {
             *states = states.with(State::Enabled);
         }
+    }
+
+    fn file_chooser(&self, peer: &Peer, tree: &Tree) -> Option<FileChooser> {
+        file_chooser::find(peer, tree)
     }
 
     fn correct_node<'a>(

@@ -2,16 +2,17 @@
 
 mod documents;
 mod drop_downs;
+mod file_chooser;
 mod formula_bar;
 mod positions;
 
-use glovebox_backend::{CellKeys, Delivery, ElementOp, HitTest, ToolkitTraits};
+use glovebox_backend::{CellKeys, Delivery, ElementOp, HitTest, ToolkitTraits, Tree};
 use glovebox_protocol::{Key, NamedKey, Result};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 
 use super::gtk3::Gtk3;
 use super::qt::Qt;
-use crate::atspi::client::{Mapping, Peer, Reader, Subject, Task, Toolkit};
+use crate::atspi::client::{FileChooser, Mapping, Peer, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, State, StateSet};
 use crate::atspi::read::cell_name;
@@ -66,6 +67,10 @@ impl Toolkit for LibreOffice {
         } else {
             self.0.visibility(reader, subject)
         }
+    }
+
+    fn file_chooser(&self, peer: &Peer, tree: &Tree) -> Option<FileChooser> {
+        self.0.file_chooser(peer, tree).or_else(|| file_chooser::find(tree))
     }
 
     fn correct_node<'a>(

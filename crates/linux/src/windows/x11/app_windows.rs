@@ -38,6 +38,12 @@ impl AppWindows for X11Windows {
         if popups.is_empty() || active() == Some(window) { popups } else { Vec::new() }
     }
 
+    fn class_and_role(&self, window: WindowId) -> Result<Vec<String>> {
+        let (conn, window) = (&self.display.conn, xid(window));
+        let role = conn.text(window, conn.atoms.WM_WINDOW_ROLE)?;
+        Ok([conn.class_of(window)?].into_iter().chain(role).collect())
+    }
+
     fn take_damage(&self, window: WindowId) -> Result<Option<Vec<Rect>>> {
         let (conn, window) = (&self.display.conn, xid(window));
         let drawn = self.app.take_damage(&self.display.events, window)?;

@@ -35,6 +35,7 @@ x11rb::atom_manager! {
         WM_DELETE_WINDOW,
         WM_PROTOCOLS,
         WM_TAKE_FOCUS,
+        WM_WINDOW_ROLE,
         _GLOVEBOX,
         _GTK_FRAME_EXTENTS,
         _MOTIF_WM_HINTS,

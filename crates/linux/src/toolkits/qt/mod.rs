@@ -1,12 +1,16 @@
 //! Qt 5 and 6.
 
+mod file_chooser;
+
 use std::time::Duration;
 
-use glovebox_backend::{HitTest, ToolkitTraits};
+use glovebox_backend::{HitTest, ToolkitTraits, Tree};
 use glovebox_tree::{Node, NodeId, Role, States};
 
 use super::family::{Family, Setting};
-use crate::atspi::client::{IdSource, Reader, STANDARD_TRAITS, Subject, Task, Toolkit};
+use crate::atspi::client::{
+    FileChooser, IdSource, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit,
+};
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Record, State, StateSet};
@@ -70,6 +74,10 @@ impl Toolkit for Qt {
 
     fn selects_open_menus(&self) -> bool {
         false
+    }
+
+    fn file_chooser(&self, peer: &Peer, tree: &Tree) -> Option<FileChooser> {
+        file_chooser::find(peer, tree)
     }
 
     fn correct_node<'a>(

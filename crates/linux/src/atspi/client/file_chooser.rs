@@ -1,0 +1,39 @@
+//! A toolkit's widget for choosing a file, and whether the dialog around it is a file dialog.
+
+use glovebox_backend::Tree;
+use glovebox_tree::{Node, NodeId, Role, States};
+
+use super::peer::Peer;
+use crate::atspi::model::AtspiRole;
+
+pub struct FileChooser {
+    /// It may hold what an app has added.
+    pub widget: NodeId,
+    /// Where its field for a path is, or will come up. They hold no field of the app's.
+    pub parts: Vec<NodeId>,
+}
+
+impl FileChooser {
+    /// Beside a field, a chooser may be just the attachment of a message that Return would send.
+    pub fn has_field_beside(&self, tree: &Tree) -> bool {
+        let is_field = |node: &Node| {
+            matches!(node.role, Role::TextField | Role::TextArea | Role::PasswordField)
+                && node.states.contains(States::EDITABLE)
+        };
+        let is_own = |node: &Node| {
+            self.parts.iter().chain([&self.widget]).any(|&part| tree.is_within(node.id, part))
+        };
+        tree.shown().any(|node| is_field(node) && !is_own(node))
+    }
+}
+
+impl Peer {
+    pub fn is_file_chooser(&self, node: NodeId) -> bool {
+        self.objects.lock().role(node) == Some(AtspiRole::FileChooser)
+    }
+
+    /// The innermost shown node of that role.
+    pub fn file_chooser_in(&self, tree: &Tree) -> Option<NodeId> {
+        tree.shown().map(|node| node.id).filter(|&id| self.is_file_chooser(id)).last()
+    }
+}
