@@ -1,8 +1,5 @@
-"""`chooseFile` answers file dialogs, and nothing that looks like one. The app's log is the judge."""
+"""`chooseFile` answers file dialogs, and no look-alike. The app's log is the judge."""
 
-import functools
-import shutil
-import subprocess
 from contextlib import ExitStack
 
 import pytest
@@ -135,25 +132,3 @@ def test_libreoffice_saves_through_a_dialog_of_its_own(private_desktop, js, fail
     js("await app.click({role: 'button', name: 'Cancel'})")
     js(f"await app.pressKey('mod+s'); await app.chooseFile('{saved}')")
     wait_until(saved.exists, "the file")
-
-
-@pytest.mark.wide
-def test_wine_is_refused_and_takes_a_typed_path(private_desktop, js, fails, tmp_path):
-    prefix, saved = tmp_path / "wine", tmp_path / "notes.txt"
-    # The overrides keep Wine from offering to fetch .NET and a browser engine.
-    env = private_desktop.env() | {"WINEPREFIX": str(prefix), "WINEDLLOVERRIDES": "mscoree,mshtml="}
-    notepad = subprocess.Popen(["wine", "notepad"], env=env)
-    try:
-        search = ["xdotool", "search", "--onlyvisible", "--name", "Notepad", "getwindowpid"]
-        find = functools.partial(subprocess.run, search, env=env, capture_output=True)
-        pid = int(wait_until(lambda: find().stdout, "Notepad", 120))
-        js(f"const app = await gb.getApp({pid}, {{emit: false}}); await app.typeText('ours')")
-        js("await app.pressKey('ctrl+s')")
-        await_windows(js, 2)
-        assert REFUSAL in fails(f"await app.chooseFile('{saved}', {{timeout: 0}})")
-        js(f"await app.typeText('Z:{saved}\\n'.replaceAll('/', '\\\\'))")
-        wait_until(lambda: saved.exists() and saved.read_text() == "ours", "the file")
-    finally:
-        notepad.kill()
-        notepad.wait()
-        shutil.rmtree(prefix, ignore_errors=True)

@@ -242,15 +242,13 @@ impl CallContext<'_> {
             name_field(dialog, tree).map(|it| LiveElement::new(window, tree, it))
         };
         let mut field = field_in(tree);
-        if field.is_none() && self.focus_files(dialog)? {
-            for _ in 0..SLASHES {
-                self.send_to(dialog, &Gesture::Type { text: "/".into() })?;
-                let shown = || Ok(field_in(&self.engaged_tree(window)?));
-                field = self.read_back(shown, Option::is_some)?;
-                if field.is_some() {
-                    break;
-                }
+        for _ in 0..SLASHES {
+            if field.is_some() || !self.focus_files(dialog)? {
+                break;
             }
+            self.send_to(dialog, &Gesture::Type { text: "/".into() })?;
+            field =
+                self.read_back(|| Ok(field_in(&self.engaged_tree(window)?)), Option::is_some)?;
         }
         self.check_undisturbed(dialog)?;
         let field = field.ok_or_else(|| {
@@ -268,7 +266,9 @@ impl CallContext<'_> {
 
     /// So that a slash goes to no field of the app's own. False if the focus stays in one.
     fn focus_files(&self, dialog: &FileDialog) -> Result<bool> {
-        let FileDialog { window, tree, .. } = dialog;
+        self.check_undisturbed(dialog)?;
+        let window = &dialog.window;
+        let tree = &self.engaged_tree(window)?;
         let files = dialog.shown(tree).filter(|node| is_listing(node)).last();
         let files = files.map(|files| LiveElement::new(window, tree, files));
         match (tree.focused().map(|node| node.role.takes_text()), files) {

@@ -3,9 +3,6 @@
 use glovebox_backend::Tree;
 use glovebox_tree::{Node, NodeId, Role, States};
 
-use super::peer::Peer;
-use crate::atspi::model::AtspiRole;
-
 pub struct FileChooser {
     /// It may hold what an app has added.
     pub widget: NodeId,
@@ -24,16 +21,5 @@ impl FileChooser {
             self.parts.iter().chain([&self.widget]).any(|&part| tree.is_within(node.id, part))
         };
         tree.shown().any(|node| is_field(node) && !is_own(node))
-    }
-}
-
-impl Peer {
-    pub fn is_file_chooser(&self, node: NodeId) -> bool {
-        self.objects.lock().role(node) == Some(AtspiRole::FileChooser)
-    }
-
-    /// The innermost shown node of that role.
-    pub fn file_chooser_in(&self, tree: &Tree) -> Option<NodeId> {
-        tree.shown().map(|node| node.id).filter(|&id| self.is_file_chooser(id)).last()
     }
 }

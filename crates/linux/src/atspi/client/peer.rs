@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use glovebox_backend::{ChangeSink, Delivery, Reporting, ToolkitTraits};
+use glovebox_backend::{ChangeSink, Delivery, Reporting, ToolkitTraits, Tree};
 use glovebox_protocol::{Error, ErrorKind, Pid, Result};
 use glovebox_tree::NodeId;
 use parking_lot::Mutex;
@@ -17,7 +17,7 @@ use crate::atspi::dbus::{
     BUS_DAEMON, Batch, BusApp, BusConnection, ConnectionFault, Object, REGISTRY, all, ask,
     bus_daemon, decode,
 };
-use crate::atspi::model::{Objects, parse_cache, signals};
+use crate::atspi::model::{AtspiRole, Objects, parse_cache, signals};
 use crate::process;
 
 const MOST_ACTION_CONNECTIONS: usize = 4;
@@ -122,6 +122,15 @@ impl Peer {
                 ..own
             },
         )
+    }
+
+    pub fn is_file_chooser(&self, node: NodeId) -> bool {
+        self.objects.lock().role(node) == Some(AtspiRole::FileChooser)
+    }
+
+    /// The innermost shown node of that role.
+    pub fn file_chooser_in(&self, tree: &Tree) -> Option<NodeId> {
+        tree.shown().map(|node| node.id).filter(|&id| self.is_file_chooser(id)).last()
     }
 
     /// Takes the signals of the process that serves this object too.
