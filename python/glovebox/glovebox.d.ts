@@ -48,7 +48,7 @@ interface App {
   setValue(target: Target, value: string | number | boolean, options?: ActionOptions): Promise<void>;
   /** Sets a block of cells, and reads it back. `at` is its first cell: a name such as `"B2"`, or a row and column from 0, as in `getTable`. Rows must be equally long; `""` and null empty a cell. In a spreadsheet, a string goes in as if typed, so `"=A1*2"` is a formula. If a cell refuses its value, the error names it, and the others stay set. */
   setTable(target: Target, rows: (string | number | boolean | null)[][], options?: ActionOptions & { at?: string | [row: number, column: number] }): Promise<void>;
-  /** Answers the app's Open or Save dialog with a full path, and waits for it to close. It waits `timeout` (10,000 ms) for the dialog. A question about replacing the file is left for the script to answer, and the output says so. */
+  /** Answers the app's Open or Save dialog with a full path, and waits for it to close. It waits `timeout` (10,000 ms) for the dialog. A question about replacing the file is left for the script to answer, and the output says so. It acts only on a dialog that is known to be the toolkit's file dialog. For any other it throws, and types nothing. */
   chooseFile(path: string, options?: Timeout): Promise<void>;
   /** Moves keyboard focus inside the app. The person's focus stays. */
   focus(target: Target, options?: Timeout): Promise<void>;

@@ -226,6 +226,7 @@ class App(Handle):
     def choose_file(self, path: str, *, timeout: float | None = None) -> None:
         """Answers the app's Open or Save dialog with a full path, and waits for it to close. It waits `timeout` (10,000 ms)
         for the dialog. A question about replacing the file is left for the script to answer, and the output says so.
+        It acts only on a dialog that is known to be the toolkit's file dialog. For any other it throws, and types nothing.
         """
 
     @script_call("focus")
