@@ -6,6 +6,7 @@ import json
 import random
 import re
 import string
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -110,6 +111,72 @@ def test_neither_side_loses_or_gains_a_character(stage):
     assert stage.persons_keys() == text
     check_work(stage.probe, rounds)
     assert "foreground" not in {action["route"] for action in stage.actions()[before:]}
+
+
+def runs_after_the_person(stage, code):
+    """The person is typing when the script starts, and their window must get every key."""
+    stage.cover.mark()
+    with ThreadPoolExecutor() as pool:
+        person = pool.submit(stage.person.type, string.ascii_lowercase, 120)
+        stage.cover.wait("window", "key")
+        stage.run(code)
+        person.result()
+    assert stage.persons_keys() == string.ascii_lowercase
+
+
+def probes_keys(stage):
+    return "".join(event["key"] for event in stage.probe.events("window", "key"))
+
+
+def test_a_native_window_and_a_typing_person_take_turns(stage):
+    stage.open("gtk3", native=True)
+    stage.give_consent()
+    stage.run('await app.focus("Name")')
+    stage.probe.mark()
+    runs_after_the_person(stage, 'await app.typeText("12")')
+    runs_after_the_person(stage, 'await app.selectText("Name", "1")')
+    assert probes_keys(stage) == "12"
+
+    own_input = """
+        await app.typeText("Ab".repeat(200));
+        await app.pressKey("End", {durationMs: 1200});
+        await app.doubleClick("Name");
+    """
+    assert "The person" not in stage.run(own_input).text
+
+    stage.probe.mark()
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(stage.session.run, 'await app.pressKey("End", {durationMs: 20000})')
+        stage.probe.wait("window", "key")
+        stage.person.press("a")
+        assert "The person resumed" in running.result().error.message
+    stage.person_types("mine")
+
+    for keeps_focus in ["hover", "rightClick"]:
+        stage.run(f"await app.{keeps_focus}({stage.probe.point('context')})")
+        stage.cover.mark()
+        stage.person.type("abcd", 500)
+        assert stage.persons_keys().endswith("cd"), keeps_focus
+
+    runs_after_the_person(stage, "await app.activate()")
+
+
+def test_an_x_client_waits_for_the_person_in_a_native_window(stage):
+    stage.open("gtk3", native=False)
+    runs_after_the_person(stage, "await app.activate()")
+
+
+@pytest.mark.parametrize("stage", ["GNOME"], indirect=True)
+def test_a_key_that_is_held_counts_as_typing(stage):
+    stage.open("gtk3", native=True)
+    stage.give_consent()
+    stage.probe.mark()
+    stage.cover.mark()
+    holder = Path(__file__).parent / "apps/gnome_held_key.py"
+    with stage.desktop.spawn("/usr/bin/python3", "-B", holder, stdin=subprocess.PIPE):
+        stage.cover.wait("window", "key", key="Shift_L")
+        assert "didn't pause" in stage.session.run('await app.typeText("12")').error.message
+    assert probes_keys(stage) == ""
 
 
 def test_a_dialog_that_has_only_just_opened_takes_keys_in_the_background(stage):
@@ -244,3 +311,6 @@ def test_without_its_extension_gnome_gives_a_tree_and_says_what_is_missing(tmp_p
         stage.probe.wait("entry", "change", value="Ada")
         assert "glovebox setup" in stage.session.run('await app.typeText("6*7=")').text
         assert stage.probe.events("entry")[-1]["value"] == "Ada"
+
+        stage.open("gtk3", native=False)
+        runs_after_the_person(stage, "await app.activate()")

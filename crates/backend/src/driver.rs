@@ -10,6 +10,7 @@ use glovebox_protocol::{
 use glovebox_tree::NodeId;
 use parking_lot::{Mutex, MutexGuard};
 
+use crate::act::Progress;
 use crate::mirror::ChangeLog;
 use crate::mirror::{Mirrors, Tree};
 use crate::{
@@ -85,6 +86,8 @@ pub struct Caller<'a> {
     pub seen: &'a mut Seen,
     /// Asked before an app is brought to the front. It is given the reason, and may refuse.
     pub before_foreground: &'a dyn Fn(&str) -> Result<()>,
+    /// Called once the person has paused, and the app is about to come to the front.
+    pub on_foreground: &'a dyn Fn(),
 }
 
 /// One call to one app. The other modules give it its methods.
@@ -97,6 +100,8 @@ pub(crate) struct CallContext<'a> {
     pub changes: &'a ChangeLog,
     pub stop: &'a Stop,
     pub before_foreground: &'a dyn Fn(&str) -> Result<()>,
+    pub on_foreground: &'a dyn Fn(),
+    pub progress: Progress,
     /// The window that the caller asked for, if any.
     pub chosen: Option<WindowId>,
     filter: Arc<WindowFilter>,
@@ -131,6 +136,8 @@ impl Driver {
             changes: &self.changes,
             stop: caller.stop,
             before_foreground: caller.before_foreground,
+            on_foreground: caller.on_foreground,
+            progress: Progress::default(),
             chosen: window,
             filter: caller.seen.filter.clone(),
             driver: self,

@@ -15,6 +15,7 @@ mod reads;
 mod screenshot;
 mod settle;
 mod spawned;
+mod typist;
 mod window_calls;
 mod window_filter;
 

@@ -1,10 +1,11 @@
-// glovebox's extension for GNOME Shell. It lists windows, captures them, and keeps the apps that a
-// script drives from taking the focus. Keys and clicks go through the RemoteDesktop portal instead.
+// glovebox's extension for GNOME Shell. It lists windows, captures them, tells whether the person is
+// typing, and keeps the apps that a script drives from taking the focus. Keys and clicks go through
+// the RemoteDesktop portal instead.
 //
 // It serves a socket in XDG_RUNTIME_DIR, which other users and sandboxed apps can't reach.
 // `glovebox setup` puts the imports for the Shell's version before this text.
 
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 const STOP_SHORTCUT = "<Control><Shift>Escape";
 // How long after an action, or a window's opening, a change of focus is put down to the app.
 const CAUSE_MS = 1500;
@@ -24,6 +25,8 @@ const now = () => GLib.get_monotonic_time() / 1000;
 const timestamp = () => global.display.get_current_time_roundtrip();
 const plain = ({x, y, width, height}) => ({x, y, width, height});
 const sleep = (ms) => new Promise((resolve) => GLib.timeout_add(GLib.PRIORITY_DEFAULT, ms, resolve));
+// Once Mutter has handled the input that is waiting.
+const afterInput = () => new Promise((resolve) => GLib.idle_add(GLib.PRIORITY_DEFAULT + 1, resolve));
 
 function allWindows() {
     const live = global.get_window_actors().filter((actor) => !actor.is_destroyed());
@@ -171,9 +174,42 @@ class FocusGuard {
     }
 }
 
+// No signal tells of a key that goes to a window. But the idle monitor calls a watch while Mutter
+// handles the event.
+class KeyCounter {
+    constructor() {
+        this.events = 0;
+        this.held = new Set();
+        this._monitor = global.backend.get_core_idle_monitor();
+        this._watchOnce();
+    }
+
+    destroy() {
+        this._monitor.remove_watch(this._watch);
+    }
+
+    _watchOnce() {
+        this._watch = this._monitor.add_user_active_watch(() => {
+            this._watchOnce();
+            this._note(Clutter.get_current_event());
+        });
+    }
+
+    _note(event) {
+        const isPress = event?.type() === Clutter.EventType.KEY_PRESS;
+        if (!isPress && event?.type() !== Clutter.EventType.KEY_RELEASE) return;
+        // An input method hands back the keys that it has no use for.
+        const {FLAG_INPUT_METHOD, FLAG_REPEATED} = Clutter.EventFlags;
+        if (event.get_flags() & (FLAG_INPUT_METHOD | FLAG_REPEATED)) return;
+        this.events++;
+        this.held[isPress ? "add" : "delete"](event.get_key_code());
+    }
+}
+
 class Server {
     enable() {
         this._guard = new FocusGuard();
+        this._keys = new KeyCounter();
         this._stopRequests = 0;
         this._shortcut = global.display.grab_accelerator(STOP_SHORTCUT, Meta.KeyBindingFlags.NONE);
         const name = Meta.external_binding_name_for_action(this._shortcut);
@@ -197,6 +233,7 @@ class Server {
         global.display.disconnect(this._handler);
         global.display.ungrab_accelerator(this._shortcut);
         this._guard.destroy();
+        this._keys.destroy();
     }
 
     _accept(connection) {
@@ -252,6 +289,8 @@ class Server {
                     num_lock: Boolean(locks & Clutter.ModifierType.MOD2_MASK),
                 };
             },
+            keyEvents: () => afterInput().then(() => this._keys.events),
+            holdsKey: () => this._keys.held.size > 0,
             hasTextInput: () => this._hasTextInput(),
             commitText: (text) => this._hasTextInput() && (Main.inputMethod.commit(text), true),
         };

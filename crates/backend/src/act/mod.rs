@@ -6,6 +6,7 @@ mod entries;
 mod exposure;
 mod file_dialog;
 mod focus;
+mod foreground;
 mod hit_test;
 mod iso_date;
 mod keys;
@@ -26,6 +27,7 @@ mod wheel;
 
 use std::time::{Duration, Instant};
 
+pub(crate) use foreground::Progress;
 use glovebox_protocol::{Acted, Action, Error, ErrorKind, Result, Route, Target};
 use glovebox_tree::{Node, quote};
 use route::acted;
@@ -83,10 +85,10 @@ impl CallContext<'_> {
         &self,
         action: Option<&Action>,
         seen: &Seen,
-        work: impl FnOnce() -> Result<T>,
+        work: impl Fn() -> Result<T>,
     ) -> Result<T> {
         self.take_turn(action, seen)?;
-        let outcome = work();
+        let outcome = self.afresh_after_waiting(work);
         if !outcome.as_ref().is_err_and(sent_nothing) {
             self.end_turn(action, seen);
         }
@@ -125,11 +127,7 @@ impl CallContext<'_> {
             }
             Action::TypeText { text } => self.enter_text(text, false),
             Action::Paste { text } => self.enter_text(text, true),
-            Action::Activate => {
-                let window = self.window()?;
-                self.changes.acting(|| self.windows.activate(window.id))?;
-                Ok(acted(Route::Foreground))
-            }
+            Action::Activate => self.activate(),
             Action::Quit => self.quit(),
         }
     }

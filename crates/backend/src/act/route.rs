@@ -5,7 +5,7 @@ use glovebox_tree::Point;
 
 use crate::driver::CallContext;
 use crate::readiness::LiveElement;
-use crate::{Delivery, ElementOp, Gesture, Reach, Window};
+use crate::{Delivery, ElementOp, Gesture, Reach, Stop, Window};
 
 /// `Err` says why nothing was sent.
 pub type Attempt = Result<Acted, String>;
@@ -37,7 +37,7 @@ impl CallContext<'_> {
         self.stop.check()?;
         self.check_host_asks_nothing()?;
         self.windows.engage(live.window.id)?;
-        let delivery = self.changes.acting(|| self.elements.perform(live.node.id, op))?;
+        let delivery = self.sending(|| self.elements.perform(live.node.id, op))?;
         Ok(attempt(delivery, Route::Accessibility, None))
     }
 
@@ -48,21 +48,16 @@ impl CallContext<'_> {
         op: &ElementOp,
         reason: &str,
     ) -> Result<Attempt> {
-        (self.before_foreground)(reason)?;
         let perform = || self.elements.perform(live.node.id, op);
-        let delivery = self
-            .changes
-            .acting(|| self.windows.while_in_front(live.window.id, self.stop, &perform))?;
-        Ok(attempt(delivery, Route::Foreground, None).map(|acted| self.announced(acted, reason)))
-    }
-
-    fn announced(&self, acted: Acted, reason: &str) -> Acted {
-        let name = &self.process.identity.name;
-        Acted { note: Some(format!("{name:?} came to the front for that: {reason}.")), ..acted }
+        self.in_foreground(reason, || {
+            let delivery =
+                self.sending(|| self.windows.while_in_front(live.window.id, self.stop, &perform))?;
+            Ok(attempt(delivery, Route::Foreground, None))
+        })
     }
 
     pub(super) fn send_in_background(&self, window: &Window, gesture: &Gesture) -> Result<Attempt> {
-        self.deliver(window, gesture, Reach::Background)
+        self.deliver(window, gesture, Reach::Background, self.stop)
     }
 
     /// `reason` says why the background won't do.
@@ -72,16 +67,16 @@ impl CallContext<'_> {
         gesture: &Gesture,
         reason: &str,
     ) -> Result<Acted> {
-        (self.before_foreground)(reason)?;
-        let name = &self.process.identity.name;
-        match self.deliver(window, gesture, Reach::Foreground)? {
-            Ok(acted) => Ok(self.announced(acted, reason)),
-            Err(reason) => Err(Error::new(
-                ErrorKind::Failed,
-                format!("No input can reach {name:?}: {reason}."),
-                "`glovebox doctor` shows which routes work here.",
-            )),
-        }
+        let deliver = |stop: &Stop| self.deliver(window, gesture, Reach::Foreground, stop);
+        self.in_foreground(reason, || self.yielding_to_person(gesture, deliver))?.map_err(
+            |reason| {
+                Error::new(
+                    ErrorKind::Failed,
+                    format!("No input can reach {:?}: {reason}.", self.process.identity.name),
+                    "`glovebox doctor` shows which routes work here.",
+                )
+            },
+        )
     }
 
     pub(super) fn send(&self, window: &Window, gesture: &Gesture) -> Result<Acted> {
@@ -89,7 +84,13 @@ impl CallContext<'_> {
             .or_else(|reason| self.send_in_foreground(window, gesture, &reason))
     }
 
-    fn deliver(&self, window: &Window, gesture: &Gesture, reach: Reach) -> Result<Attempt> {
+    fn deliver(
+        &self,
+        window: &Window,
+        gesture: &Gesture,
+        reach: Reach,
+        stop: &Stop,
+    ) -> Result<Attempt> {
         self.stop.check()?;
         self.check_host_asks_nothing()?;
         let point = match gesture {
@@ -100,13 +101,20 @@ impl CallContext<'_> {
             Gesture::Key { .. } | Gesture::Type { .. } | Gesture::Paste { .. } => None,
         };
         point.into_iter().for_each(|at| self.windows.show_cursor(window.id, at));
-        let delivery =
-            self.changes.acting(|| self.windows.send(window.id, gesture, reach, self.stop))?;
+        let delivery = self.sending(|| self.windows.send(window.id, gesture, reach, stop))?;
         Ok(attempt(
             delivery,
             if reach == Reach::Background { Route::Background } else { Route::Foreground },
             point,
         ))
+    }
+
+    fn sending(&self, send: impl FnOnce() -> Result<Delivery>) -> Result<Delivery> {
+        let delivery = self.changes.acting(send);
+        if !matches!(delivery, Ok(Delivery::Declined(_))) {
+            self.progress.note_sent();
+        }
+        delivery
     }
 }
 

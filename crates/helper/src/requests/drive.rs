@@ -69,18 +69,17 @@ impl Call<'_> {
                     r#"config.toml has foreground = "never", so find another way or ask the person."#,
                 ));
             }
-            self.script.set_in_front(app.pid, true);
             Ok(())
         };
-        match call {
-            AppCall::Act(Action::Activate) => before_foreground("activate() asks for that")?,
-            AppCall::Act(Action::Quit) => self.script.set_in_front(app.pid, false),
-            _ => {}
+        let on_foreground = || self.script.set_in_front(app.pid, true);
+        if matches!(call, AppCall::Act(Action::Quit)) {
+            self.script.set_in_front(app.pid, false);
         }
         let (driver, seen) = self.attached(handle, app)?;
         let seen = &mut seen.lock();
         self.stop().check()?;
-        let before_foreground = &before_foreground;
-        driver.call(window, call, &mut Caller { stop: self.stop(), seen, before_foreground })
+        let (before_foreground, on_foreground) = (&before_foreground, &on_foreground);
+        let mut caller = Caller { stop: self.stop(), seen, before_foreground, on_foreground };
+        driver.call(window, call, &mut caller)
     }
 }

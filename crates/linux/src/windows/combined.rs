@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use glovebox_backend::{
     Answer, Copied, Delivery, Gesture, Image, Person, PersonEvent, Reach, Stop, Window, Windows,
@@ -71,6 +71,14 @@ impl WindowSystem for Combined {
 impl Person for Combined {
     fn frontmost(&self) -> Option<Pid> {
         self.systems.iter().rev().find_map(|system| system.frontmost())
+    }
+
+    fn last_typed(&self) -> Option<Instant> {
+        self.systems.iter().filter_map(|system| system.last_typed()).max()
+    }
+
+    fn holds_key(&self) -> bool {
+        self.systems.iter().any(|system| system.holds_key())
     }
 
     fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {

@@ -18,7 +18,7 @@ use crate::windows::{self, AppWindow};
 
 /// Long enough for a switch of Spaces, or a window's way out of the Dock.
 const COMES_FORWARD: Duration = Duration::from_secs(2);
-const MENU_POLL: Duration = Duration::from_millis(100);
+const MENU_POLL: Duration = Duration::from_millis(50);
 
 pub fn send<E: Element>(
     target: &Target<E>,
@@ -31,8 +31,8 @@ pub fn send<E: Element>(
         return declined("macOS would take that shortcut for itself");
     }
     let _lock = system.shared().front.take(stop)?;
-    let mut guard =
-        ForegroundGuard { system, pid: *pid, before: system.frontmost(), pointer: None };
+    let (before, since) = (system.frontmost(), Instant::now());
+    let mut guard = ForegroundGuard { system, pid: *pid, before, since, pointer: None };
     if !bring_forward(&***system, target.app, *pid, window, stop)? {
         return declined("it didn't come to the front");
     }
@@ -126,6 +126,7 @@ struct ForegroundGuard<'a> {
     system: &'a Arc<dyn System>,
     pid: Pid,
     before: Option<Pid>,
+    since: Instant,
     pointer: Option<ScreenPoint>,
 }
 
@@ -134,14 +135,15 @@ impl Drop for ForegroundGuard<'_> {
         if let Some(pointer) = self.pointer {
             self.system.warp_pointer(pointer);
         }
-        let (system, pid) = (self.system.clone(), self.pid);
+        let (system, pid, since) = (self.system.clone(), self.pid, self.since);
         let Some(before) = self.before.filter(|before| *before != pid) else { return };
         if !system.shows_menu(pid) {
             return give_back(&*system, pid, before);
         }
-        // Leaving would close the menu that the gesture has just opened.
+        // Leaving would close the menu that the gesture has just opened. But the person's keys
+        // would go to it.
         thread::spawn(move || {
-            while system.shows_menu(pid) {
+            while system.shows_menu(pid) && system.person_last_typed() <= Some(since) {
                 thread::sleep(MENU_POLL);
             }
             let _lock = system.shared().front.take(&Stop::default());

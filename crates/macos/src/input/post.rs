@@ -1,6 +1,7 @@
 //! Posting a plan, and leaving nothing held however it ends.
 
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Instant;
 
 use glovebox_backend::Stop;
 use glovebox_protocol::Result;
@@ -50,6 +51,13 @@ struct HeldInputs<'a> {
 }
 
 impl HeldInputs<'_> {
+    fn send(&self, event: &Event) -> Result<()> {
+        if matches!((event, &self.destination.channel), (Event::Key { .. }, Channel::Hardware)) {
+            self.system.shared().typing.note_own(Instant::now());
+        }
+        self.system.post(event, &self.destination)
+    }
+
     fn post(&mut self, event: &Event) -> Result<()> {
         if let Event::Mouse { motion, at, .. } = *event {
             let from = self.pointer.replace(at).unwrap_or(at);
@@ -61,7 +69,7 @@ impl HeldInputs<'_> {
                 self.destination.press_number = last + 1;
             }
         }
-        self.system.post(event, &self.destination)?;
+        self.send(event)?;
         if is_release(event) || is_drag(event) {
             self.releases.pop();
         }
@@ -81,7 +89,7 @@ impl HeldInputs<'_> {
 impl Drop for HeldInputs<'_> {
     fn drop(&mut self) {
         for release in self.releases.iter().rev() {
-            let _ = self.system.post(release, &self.destination);
+            let _ = self.send(release);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The real `System`.
 
 use std::thread;
+use std::time::Instant;
 
 use dispatch2::run_on_main;
 use glovebox_protocol::{Pid, Result};
@@ -86,6 +87,10 @@ impl System for Desktop {
 
     fn presses_number(&self) -> i64 {
         events::press_count()
+    }
+
+    fn last_key(&self) -> Option<Instant> {
+        events::last_key()
     }
 
     fn pointer(&self) -> Option<ScreenPoint> {

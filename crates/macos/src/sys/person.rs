@@ -1,4 +1,4 @@
-//! What the person does: their Escape key, and their switches between apps.
+//! What the person does: their typing, their Escape key, and their switches between apps.
 
 use std::ptr::NonNull;
 use std::sync::Arc;
@@ -18,12 +18,12 @@ use objc2_app_kit::{
     NSRunningApplication, NSWorkspace, NSWorkspaceApplicationKey,
     NSWorkspaceDidActivateApplicationNotification,
 };
-use objc2_core_graphics::{CGEventSource, CGEventSourceStateID, CGEventType as Kind};
+use objc2_core_graphics::CGEventType as Kind;
 use objc2_foundation::NSNotification;
 
 use super::desktop::Desktop;
 use super::dialog;
-use super::input::events::OWN_MARK;
+use super::input::events::{OWN_MARK, age, holds_modifier};
 use super::support::permissions;
 use super::support::pid::pid_of;
 use crate::system::System;
@@ -40,6 +40,14 @@ impl Person for MacPerson {
         self.0.frontmost()
     }
 
+    fn last_typed(&self) -> Option<Instant> {
+        self.0.person_last_typed()
+    }
+
+    fn holds_key(&self) -> bool {
+        holds_modifier()
+    }
+
     fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
         let _lock = self.0.shared().front.take(stop)?;
         let answer = dialog::ask(question, timeout, stop)?;
@@ -52,7 +60,8 @@ impl Person for MacPerson {
         run_on_main(|_| watch_switches(self.0.clone(), sink.clone()));
         // Making a tap without the permission would prompt for it.
         if permissions::is_granted(Permission::InputMonitoring) {
-            thread::spawn(move || while listen_for_escape(&sink).is_ok() {});
+            let desktop = self.0.clone();
+            thread::spawn(move || while listen_for_keys(&desktop, &sink).is_ok() {});
         }
     }
 }
@@ -89,28 +98,25 @@ fn watch_switches(desktop: Arc<Desktop>, sink: Sink) {
 }
 
 fn since() -> InputAges {
-    let ago = |kind| {
-        let state = CGEventSourceStateID::HIDSystemState;
-        Duration::try_from_secs_f64(CGEventSource::seconds_since_last_event_type(state, kind))
-            .unwrap_or(Duration::MAX)
-    };
     InputAges {
-        click: ago(Kind::LeftMouseDown).min(ago(Kind::LeftMouseUp)),
-        key: ago(Kind::KeyDown),
-        modifier: ago(Kind::FlagsChanged),
+        click: age(Kind::LeftMouseDown).min(age(Kind::LeftMouseUp)),
+        key: age(Kind::KeyDown),
+        modifier: age(Kind::FlagsChanged),
     }
 }
 
 /// Returns when the system has switched the tap off, and fails if it can't be made.
-fn listen_for_escape(sink: &Sink) -> Result<(), ()> {
+fn listen_for_keys(desktop: &Desktop, sink: &Sink) -> Result<(), ()> {
     let on_event = |_, kind, event: &CGEvent| {
         let field = |field| event.get_integer_value_field(field);
         if !matches!(kind, CGEventType::KeyDown) {
             CFRunLoop::get_current().stop();
-        } else if field(EventField::KEYBOARD_EVENT_KEYCODE) == i64::from(ESCAPE)
-            && field(EventField::EVENT_SOURCE_USER_DATA) != OWN_MARK
-        {
-            sink(PersonEvent::Escape);
+        } else if field(EventField::EVENT_SOURCE_USER_DATA) != OWN_MARK {
+            if field(EventField::KEYBOARD_EVENT_KEYCODE) == i64::from(ESCAPE) {
+                sink(PersonEvent::Escape);
+            }
+            // Only the mark tells a key of theirs from a stream of ours.
+            desktop.shared().typing.note_persons(Instant::now());
         }
         CallbackResult::Keep
     };

@@ -1,5 +1,7 @@
 //! What the back end needs of macOS besides AX elements.
 
+use std::time::Instant;
+
 use glovebox_protocol::{Pid, Result};
 
 use super::event::{Destination, Event, EventRecord};
@@ -35,6 +37,8 @@ pub trait System: Send + Sync {
     fn post_record(&self, pid: Pid, record: &EventRecord) -> bool;
     /// No press of a mouse button has had a higher `kCGMouseEventNumber`.
     fn presses_number(&self) -> i64;
+    /// When a key or a modifier last entered the system's own stream, from anyone.
+    fn last_key(&self) -> Option<Instant>;
     fn pointer(&self) -> Option<ScreenPoint>;
     fn warp_pointer(&self, to: ScreenPoint);
     fn pasteboard(&self) -> &dyn Pasteboard;
@@ -47,6 +51,10 @@ pub trait System: Send + Sync {
     fn terminate(&self, pid: Pid) -> bool;
 
     fn shared(&self) -> &SharedState;
+
+    fn person_last_typed(&self) -> Option<Instant> {
+        self.shared().typing.persons_last(self.last_key())
+    }
 
     fn shows_menu(&self, pid: Pid) -> bool {
         self.surfaces().iter().any(|it| (it.owner, it.layer) == (pid.0, Surface::MENU_LAYER))

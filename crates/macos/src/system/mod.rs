@@ -11,6 +11,7 @@ pub mod permissions;
 pub mod picture;
 mod shared;
 mod surface;
+mod typing;
 
 pub use event::{Channel, Destination};
 pub use interface::{Capabilities, System};

@@ -7,11 +7,13 @@ use glovebox_protocol::Result;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::activations::ActivationTracker;
+use super::typing::TypingTracker;
 
 /// What all apps of the desktop have to share.
 #[derive(Default)]
 pub struct SharedState {
     pub activations: ActivationTracker,
+    pub typing: TypingTracker,
     /// HeldInputs while hardware events are posted and while the approval dialog is open, so that no
     /// script can answer it.
     pub front: StoppableLock,

@@ -1,13 +1,17 @@
 //! The shared driver on top of this back end, as the helper runs them.
 
+use std::thread;
+use std::time::{Duration, Instant};
+
 use glovebox_backend::{
-    App, Apps, Backend, Caller, Driver, Identity, Image, Person, RunningApp, Seen, Stop, Word,
+    Answer, App, Apps, Backend, Caller, Driver, Identity, Image, Person, PersonEvent, RunningApp,
+    Seen, Stop, Word,
 };
 use glovebox_protocol::{Action, AppCall, Button, Check, ElementRef, Reply, Result, Route, Target};
 
 use super::*;
 
-/// Only an app. No call here asks for the rest of a desktop.
+/// Only an app and a keyboard. No call here asks for the rest of a desktop.
 impl Backend for Scene {
     fn attach(&self, _: Pid, changes: ChangeSink) -> Result<Box<dyn App>> {
         Ok(Box::new(Scene::attach(self, changes).0))
@@ -18,7 +22,7 @@ impl Backend for Scene {
     }
 
     fn person(&self) -> &dyn Person {
-        unreachable!()
+        self
     }
 
     fn recognize(&self, _: &Image) -> Result<Vec<Word>> {
@@ -36,6 +40,22 @@ impl Backend for Scene {
     fn release(&self) {}
 }
 
+impl Person for Scene {
+    fn last_typed(&self) -> Option<Instant> {
+        self.system.person_last_typed()
+    }
+
+    fn frontmost(&self) -> Option<Pid> {
+        unreachable!()
+    }
+
+    fn ask(&self, _: &str, _: Duration, _: &Stop) -> Result<Option<Answer>> {
+        unreachable!()
+    }
+
+    fn watch(&self, _: Box<dyn Fn(PersonEvent) + Send + Sync>) {}
+}
+
 pub struct Session(Driver, Seen);
 
 impl Session {
@@ -46,7 +66,9 @@ impl Session {
 
     pub fn call(&mut self, call: AppCall) -> Result<Reply> {
         let (stop, seen) = (&Stop::default(), &mut self.1);
-        self.0.call(None, &call, &mut Caller { stop, seen, before_foreground: &|_| Ok(()) })
+        let mut caller =
+            Caller { stop, seen, before_foreground: &|_| Ok(()), on_foreground: &|| () };
+        self.0.call(None, &call, &mut caller)
     }
 
     pub fn route(&mut self, call: AppCall) -> Route {
@@ -88,6 +110,42 @@ fn an_action_takes_accessibility_then_the_background_then_the_foreground() {
     scene.system.state().lacks_skylight = true;
     assert_eq!(session.route(click(map)), Route::Foreground);
     assert_eq!(scene.system.events().len(), 6);
+}
+
+#[test]
+fn the_foreground_waits_for_the_persons_keys_and_not_for_its_own() {
+    let scene = Scene::new([button("OK")]);
+    let mut session = Session::on(&scene);
+    let typed = Instant::now();
+    scene.system.state().lacks_skylight = true;
+    scene.system.state().last_key = Some(typed);
+
+    let typing = AppCall::Act(Action::TypeText { text: "as".into() });
+    assert_eq!(session.route(typing), Route::Foreground);
+    assert_eq!(scene.system.state().typed(), "as");
+    assert!(scene.system.last_key() > Some(typed + Duration::from_secs(1)));
+    assert_eq!(scene.last_typed(), Some(typed));
+}
+
+#[test]
+fn a_target_that_moves_while_the_person_types_is_hit_where_it_is() {
+    let map = ax("AXImage").titled("Map").at(area(200, 100, 20, 20));
+    let scene = Scene::new([map.clone()]);
+    let mut session = Session::on(&scene);
+    let [target] = session.find(["Map"]);
+    scene.system.state().lacks_skylight = true;
+    scene.system.state().last_key = Some(Instant::now() + Duration::from_secs(1));
+
+    let moved = area(300, 150, 20, 20);
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            thread::sleep(Duration::from_secs(1));
+            map.at(moved);
+        });
+        assert_eq!(session.route(click(target)), Route::Foreground);
+    });
+    let points: Vec<_> = scene.system.events().iter().filter_map(|it| it.point()).collect();
+    assert!(!points.is_empty() && points.iter().all(|&at| moved.contains(at)), "{points:?}");
 }
 
 #[test]

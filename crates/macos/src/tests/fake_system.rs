@@ -1,5 +1,7 @@
 //! A window server in memory, which records what it is sent.
 
+use std::time::Instant;
+
 use glovebox_protocol::{Pid, Result};
 use parking_lot::{Mutex, MutexGuard};
 
@@ -9,7 +11,7 @@ use crate::system::event::EventRecord;
 use crate::system::geometry::{Display, ScreenPoint, ScreenRect};
 use crate::system::keys::{Layout, OPTION, SHIFT};
 use crate::system::pasteboard::{Item, Pasteboard};
-use crate::system::{Capabilities, Destination, SharedState, Surface, System};
+use crate::system::{Capabilities, Channel, Destination, SharedState, Surface, System};
 
 /// The US layout by key code, plain and with Shift.
 const PLAIN: &str = "asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm.\t `";
@@ -29,6 +31,7 @@ pub struct State {
     pub lacks_authentication: bool,
     pub refuses_activation: bool,
     pub pointer: ScreenPoint,
+    pub last_key: Option<Instant>,
     pub clipboard: Vec<Item>,
     pub copies: isize,
     pub posted: Vec<(Event, Destination)>,
@@ -119,6 +122,9 @@ impl System for FakeSystem {
     fn post(&self, event: &Event, to: &Destination) -> Result<()> {
         let state = &mut *self.state();
         state.posted.push((*event, to.clone()));
+        if matches!((event, &to.channel), (Event::Key { .. }, Channel::Hardware)) {
+            state.last_key = Some(Instant::now());
+        }
         if let Some(mut reaction) = state.reaction.take() {
             reaction(state);
             state.reaction = Some(reaction);
@@ -133,6 +139,10 @@ impl System for FakeSystem {
 
     fn presses_number(&self) -> i64 {
         40
+    }
+
+    fn last_key(&self) -> Option<Instant> {
+        self.state().last_key
     }
 
     fn pointer(&self) -> Option<ScreenPoint> {

@@ -76,7 +76,7 @@ impl NativeWindows {
 
     fn deliver(&self, window: WindowId, gesture: &Gesture, stop: &Stop) -> Result<Delivery> {
         let (compositor, pid) = (&*self.compositor, self.app.pid);
-        let (devices, scene) = (compositor.devices(stop)?, compositor.scene()?);
+        let (devices, scene) = (self.focus.devices(stop)?, compositor.scene()?);
         let before = self.own(&scene, window)?.clone();
         let windows_at_start = scene.native_of(pid).map(|it| it.id).collect();
         let mut sender = GestureSender { compositor, devices, pid, windows_at_start, stop };
@@ -159,7 +159,9 @@ impl AppWindows for NativeWindows {
 
     fn lend_focus(&self, stop: &Stop, work: &dyn Fn() -> Result<Delivery>) -> Result<Delivery> {
         self.focus.borrow(self.app.pid, Use::default(), stop, || {
-            self.focus_x_client(stop).and_then(|()| work())
+            self.focus_x_client(stop)?;
+            // XWayland now gets the person's keys, and can tell them from those that `work` fakes.
+            self.focus.typing.ignoring(work)
         })
     }
 

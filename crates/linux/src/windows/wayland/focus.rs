@@ -7,7 +7,8 @@ use glovebox_backend::{PersonEvent, Stop};
 use glovebox_protocol::{Error, ErrorKind, Pid, Result};
 use parking_lot::Mutex;
 
-use super::compositor::{Compositor, Scene, Surface};
+use super::compositor::{Compositor, Devices, Scene, Surface};
+use super::typing::Typing;
 use crate::windows::{AFTER_ACTION, ScreenPoint};
 
 const ACTIVATION_TIMEOUT: Duration = Duration::from_secs(3);
@@ -17,6 +18,7 @@ const FOR_A_POPUP: Duration = Duration::from_secs(10);
 
 pub struct Focus {
     compositor: Arc<dyn Compositor>,
+    pub typing: Arc<Typing>,
     /// Held while glovebox moves the focus, so that this isn't taken for the person's doing.
     state: Mutex<State>,
 }
@@ -36,6 +38,7 @@ struct Borrowed {
     window: Option<u64>,
     /// Where the pointer goes back to, if it was moved.
     pointer: Option<ScreenPoint>,
+    since: Instant,
     until: Instant,
 }
 
@@ -56,15 +59,22 @@ pub struct Use {
 
 impl Focus {
     pub fn new(compositor: Arc<dyn Compositor>) -> Focus {
-        Focus { compositor, state: Mutex::default() }
+        let typing = Typing::start(compositor.input_counter());
+        Focus { compositor, typing, state: Mutex::default() }
     }
 
-    /// The desktop may ask the person for input first. Their visit to its dialog is no switch of apps.
+    /// The person's keyboard and pointer.
+    pub fn devices(&self, stop: &Stop) -> Result<Box<dyn Devices + '_>> {
+        Ok(self.typing.discounting(self.compositor.devices(stop)?))
+    }
+
+    /// The desktop may ask the person for input first. Their visit to its dialog is no switch of apps,
+    /// and their keys there are no typing.
     pub fn await_consent(&self, stop: &Stop) -> Result<()> {
         let mut state = stop.lock(&self.state)?;
         let focused = || self.compositor.scene().map(|scene| scene.focused_pid());
         let before = focused()?;
-        let consent = self.compositor.devices(stop).map(drop);
+        let consent = self.typing.ignoring(|| self.compositor.devices(stop).map(drop));
         state.seen = None;
         let deadline = Instant::now() + ACTIVATION_TIMEOUT;
         while focused()? != before && Instant::now() < deadline {
@@ -92,12 +102,13 @@ impl Focus {
         let pointer = pointer.or(scene.pointer.or(middle).filter(|_| usage.moves_pointer));
 
         self.compositor.keep_behind(by, Duration::ZERO)?;
+        let since = Instant::now();
         let outcome = work();
         let keep_for = if outcome.is_ok() { usage.keep_for } else { Duration::ZERO };
         let owners = scene.native_of(by).filter_map(|own| scene.find(own.parent?));
         let on_behalf_of = owners.map(|owner| owner.pid).rfind(|&pid| pid != by);
         let until = Instant::now() + keep_for;
-        state.borrowed = Some(Borrowed { by, on_behalf_of, window, pointer, until });
+        state.borrowed = Some(Borrowed { by, on_behalf_of, window, pointer, since, until });
         state.seen = Some(by);
         let given_back = self.give_back_if_due(&mut state);
         outcome.and_then(|value| given_back.map(|()| value))
@@ -146,6 +157,19 @@ impl Focus {
         Ok(switched.then_some(PersonEvent::SwitchedTo(Some(now))))
     }
 
+    /// Called often, since the person's keys go to the borrower until then.
+    pub fn give_back_if_typed(&self) -> Result<()> {
+        let Some(mut state) = self.state.try_lock() else { return Ok(()) };
+        match &state.borrowed {
+            Some(borrowed) if self.has_typed(borrowed) => self.give_back_if_due(&mut state),
+            _ => Ok(()),
+        }
+    }
+
+    fn has_typed(&self, borrowed: &Borrowed) -> bool {
+        self.typing.last() > borrowed.since
+    }
+
     pub fn release(&self) -> Result<()> {
         let mut state = self.state.lock();
         state.borrowed.take().map_or(Ok(()), |borrowed| self.give_back(&borrowed))
@@ -159,7 +183,8 @@ impl Focus {
             return Ok(());
         }
         let has_popup = scene.popups_of(borrowed.by).next().is_some();
-        if now < borrowed.until || (has_popup && now < borrowed.until + FOR_A_POPUP) {
+        let is_needed = now < borrowed.until || (has_popup && now < borrowed.until + FOR_A_POPUP);
+        if is_needed && !self.has_typed(&borrowed) {
             state.borrowed = Some(borrowed);
             return Ok(());
         }
@@ -171,7 +196,7 @@ impl Focus {
         let stop = Stop::default();
         // The pointer goes first, since the focus may follow it.
         let moved = borrowed.pointer.map_or(Ok(()), |point| {
-            let mut devices = self.compositor.devices(&stop)?;
+            let mut devices = self.devices(&stop)?;
             devices.move_to(point)?;
             devices.sync()
         });

@@ -74,7 +74,7 @@ impl GestureSender<'_> {
         let toggle = |sender: &mut Self| sender.holding(stroke.toggled.as_slice(), |_| Ok(()));
         toggle(self)?;
         let keys = [&stroke.held[..], &[stroke.code]].concat();
-        let tapped = self.holding(&keys, |sender| sender.stop.sleep(hold));
+        let tapped = self.holding(&keys, |sender| sender.keep_held(hold));
         tapped.and(toggle(self))
     }
 }

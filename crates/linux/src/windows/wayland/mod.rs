@@ -14,6 +14,7 @@ mod pointer;
 mod sender;
 mod sway;
 mod system;
+mod typing;
 mod unassisted;
 
 pub use system::connect;

@@ -42,7 +42,7 @@ impl GestureSender<'_> {
         self.holding(&keys, |sender| {
             // Some apps take two presses of one millisecond for the same press.
             let hold = hold.max(Duration::from_millis(2));
-            (0..count).try_for_each(|_| sender.pressing(button, |sender| sender.stop.sleep(hold)))
+            (0..count).try_for_each(|_| sender.pressing(button, |sender| sender.keep_held(hold)))
         })
     }
 

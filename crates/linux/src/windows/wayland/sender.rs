@@ -37,6 +37,15 @@ impl GestureSender<'_> {
         await_idle(self.pid, self.stop)
     }
 
+    /// Until a sync, a key of the person's may pass for one of ours.
+    pub fn keep_held(&mut self, time: Duration) -> Result<()> {
+        const TOO_SHORT_FOR_A_KEY: Duration = Duration::from_millis(50);
+        if time > TOO_SHORT_FOR_A_KEY {
+            self.devices.sync()?;
+        }
+        self.stop.sleep(time)
+    }
+
     /// Runs `work` with the keys down, and releases them whatever becomes of it.
     pub fn holding(
         &mut self,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
 use glovebox_backend::{Answer, Change, Person, PersonEvent, Stop};
@@ -10,37 +10,54 @@ use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result};
 use parking_lot::Mutex;
 
 use super::app_windows::NativeWindows;
-use super::compositor::{Compositor, Surface};
+use super::compositor::{Compositor, IdleCounter, InputCounter, Surface};
 use super::focus::Focus;
-use super::gnome::Gnome;
+use super::gnome::{Gnome, IdleMonitor};
 use super::kwin::KWin;
 use super::notification;
 use super::sway::Sway;
+use super::typing::Typing;
 use super::unassisted::Unassisted;
 use crate::windows::{AppContext, AppWindows, WindowSystem};
 
 /// Compositors differ in what they report, so the scene is looked at, while an app is attached.
 const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+const KEY_CHECKS_PER_LOOK: u32 = 5;
 
 /// `None` if the environment names no compositor.
 pub fn connect() -> Option<Arc<dyn WindowSystem>> {
     env::var_os("WAYLAND_DISPLAY").filter(|name| !name.is_empty())?;
     Some(match find_compositor() {
         Ok(compositor) => Wayland::start(compositor),
-        Err(why) => Arc::new(Unassisted(why)),
+        Err(why) => Arc::new(Unassisted { why, typing: Typing::start(public_input_counter()) }),
     })
 }
 
+fn current_desktop() -> String {
+    env::var("XDG_CURRENT_DESKTOP").unwrap_or_default()
+}
+
+fn desktop_is(name: &str) -> bool {
+    current_desktop().split(':').any(|part| part.eq_ignore_ascii_case(name))
+}
+
+/// What a compositor tells any program.
+fn public_input_counter() -> Box<dyn InputCounter> {
+    match desktop_is("GNOME").then(IdleMonitor::connect) {
+        Some(Ok(monitor)) => Box::new(monitor),
+        _ => Box::new(IdleCounter::default()),
+    }
+}
+
 fn find_compositor() -> Result<Arc<dyn Compositor>> {
-    let desktop = env::var("XDG_CURRENT_DESKTOP").unwrap_or_default();
-    let is = |name: &str| desktop.split(':').any(|part| part.eq_ignore_ascii_case(name));
-    if is("GNOME") {
+    if desktop_is("GNOME") {
         Ok(Arc::new(Gnome::connect()?))
-    } else if is("KDE") {
+    } else if desktop_is("KDE") {
         Ok(Arc::new(KWin::connect()?))
     } else if let Some(socket) = env::var_os("SWAYSOCK") {
         Ok(Arc::new(Sway::connect(socket.into())?))
     } else {
+        let desktop = current_desktop();
         let cause =
             format!("glovebox knows GNOME, KWin and sway, and this desktop is {desktop:?}.");
         Err(Error::new(ErrorKind::Setup, cause, "Quit the app, and let gb.getApp() launch it."))
@@ -70,7 +87,10 @@ impl Wayland {
         thread::spawn(move || {
             let mut seen = Seen::default();
             loop {
-                thread::sleep(LOOK_INTERVAL);
+                for _ in 0..KEY_CHECKS_PER_LOOK {
+                    thread::sleep(LOOK_INTERVAL / KEY_CHECKS_PER_LOOK);
+                    watcher.focus.give_back_if_typed().ok();
+                }
                 // GNOME doesn't answer while the screen is locked.
                 watcher.look(&mut seen).ok();
             }
@@ -146,6 +166,14 @@ impl WindowSystem for Wayland {
 impl Person for Wayland {
     fn frontmost(&self) -> Option<Pid> {
         self.compositor.scene().ok()?.focused_pid()
+    }
+
+    fn last_typed(&self) -> Option<Instant> {
+        Some(self.focus.typing.last())
+    }
+
+    fn holds_key(&self) -> bool {
+        self.focus.typing.holds_key()
     }
 
     fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {

@@ -2,7 +2,7 @@
 //! reports, and there is no input and no capture.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use glovebox_backend::{
     Answer, Delivery, Gesture, Image, Person, PersonEvent, Reach, Stop, Window, Windows,
@@ -12,13 +12,18 @@ use glovebox_tree::Point;
 
 use super::compositor::window_gone;
 use super::notification;
+use super::typing::Typing;
 use crate::windows::{AppContext, AppWindows, Geometry, WindowSystem};
 
 const ONLY_TREE: &str =
     "it is a native Wayland window, which gives only its tree and accessibility actions";
 
-/// The error says why the compositor is of no help.
-pub struct Unassisted(pub Error);
+pub struct Unassisted {
+    /// Why the compositor is of no help.
+    pub why: Error,
+    /// An X client can still be brought to the front.
+    pub typing: Arc<Typing>,
+}
 
 impl WindowSystem for Unassisted {
     fn window_pids(&self) -> Result<Vec<Pid>> {
@@ -26,12 +31,16 @@ impl WindowSystem for Unassisted {
     }
 
     fn attach(self: Arc<Self>, app: AppContext) -> Result<Arc<dyn AppWindows>> {
-        Ok(Arc::new(ReportedWindows { app, why: self.0.clone() }))
+        Ok(Arc::new(ReportedWindows {
+            app,
+            why: self.why.clone(),
+            typing: Arc::clone(&self.typing),
+        }))
     }
 
     fn checks(&self) -> Vec<Check> {
-        let detail = format!("Only their trees and accessibility actions. {}", self.0.cause);
-        let fix = Some(self.0.hint.clone());
+        let detail = format!("Only their trees and accessibility actions. {}", self.why.cause);
+        let fix = Some(self.why.hint.clone());
         vec![Check { name: "native windows".into(), detail, fix, optional: true }]
     }
 }
@@ -39,6 +48,10 @@ impl WindowSystem for Unassisted {
 impl Person for Unassisted {
     fn frontmost(&self) -> Option<Pid> {
         None
+    }
+
+    fn last_typed(&self) -> Option<Instant> {
+        Some(self.typing.last())
     }
 
     fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
@@ -51,6 +64,7 @@ impl Person for Unassisted {
 struct ReportedWindows {
     app: AppContext,
     why: Error,
+    typing: Arc<Typing>,
 }
 
 impl ReportedWindows {
@@ -68,6 +82,11 @@ impl AppWindows for ReportedWindows {
 
     fn popups(&self, _window: WindowId) -> Vec<Geometry> {
         Vec::new()
+    }
+
+    /// XWayland can tell the person's keys from those that `work` fakes.
+    fn lend_focus(&self, _stop: &Stop, work: &dyn Fn() -> Result<Delivery>) -> Result<Delivery> {
+        self.typing.ignoring(work)
     }
 }
 

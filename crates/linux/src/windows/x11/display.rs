@@ -12,6 +12,7 @@ use x11rb::protocol::{composite, damage, res, shape, xtest};
 
 use super::attached::AttachedApp;
 use super::clipboard::CopyWatch;
+use super::devices::Keystrokes;
 use super::focus::FocusGuard;
 use super::input::DisplayInput;
 use super::overlay::Cursor;
@@ -35,6 +36,7 @@ pub struct Display {
     pub(super) is_xwayland: bool,
     pub(super) input: DisplayInput,
     pub(super) guard: FocusGuard,
+    pub(super) keystrokes: Arc<Keystrokes>,
     pub(super) cursor: Cursor,
     pub(super) copies: CopyWatch,
     pub(super) apps: Mutex<Vec<Arc<AttachedApp>>>,
@@ -55,6 +57,7 @@ impl Display {
             is_xwayland: is_xwayland(&conn),
             guard: FocusGuard::new(Arc::clone(&conn), Arc::clone(&events), private)?,
             input: DisplayInput::new(Arc::clone(&conn)),
+            keystrokes: Arc::default(),
             cursor: Cursor::start(),
             copies: CopyWatch::start()?,
             conn,

@@ -1,9 +1,9 @@
 //! The last route: bring the window to the front, use the person's devices, and put all back.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use glovebox_backend::{Delivery, Gesture, Stop};
-use glovebox_protocol::{Key, NamedKey};
 use parking_lot::Mutex;
 use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt as _};
 
@@ -22,7 +22,7 @@ pub struct Foreground<'a> {
 impl Foreground<'_> {
     pub fn send(&self, gesture: &Gesture) -> XResult<Delivery> {
         let (display, conn) = (self.display, &self.display.conn);
-        let seat = Seat::of_person()?;
+        let seat = Seat::of_person(Arc::clone(&display.keystrokes))?;
         if seat.is_grabbed(seat.keyboard)? && conn.popups_of(self.sender.app.pid)?.is_empty() {
             return Ok(Delivery::Declined("another app has grabbed the keyboard".into()));
         }
@@ -79,23 +79,15 @@ impl Foreground<'_> {
     }
 
     fn with_persons_seat(&self, seat: Seat, gesture: &Gesture) -> XResult<Delivery> {
-        let (DisplayInput { conn, undo_log, .. }, guard) = (self.sender.input, &self.display.guard);
+        let DisplayInput { conn, undo_log, .. } = self.sender.input;
         let pointer = conn.query_pointer(conn.root)?.reply()?;
         let locks = Locks::read(conn)?;
         undo_log.write(|pending| pending.in_foreground = Some(locks))?;
-        let own_keys = may_hold_escape(gesture).then_some(conn.now()?);
-        if let Some(start) = own_keys {
-            guard.lock().own_keys = Some((start, u32::MAX));
-        }
 
         let devices =
             Mutex::new(Some(AppInputDevices::new(seat, (self.sender.app.input_traits)())));
         let sender = GestureSender { devices: &devices, ..self.sender };
         let outcome = sender.perform(gesture);
-        if let Some(start) = own_keys {
-            let end = conn.now()?;
-            guard.lock().own_keys = Some((start, end));
-        }
         // The app must see the events before it sees the focus go.
         let read = sender.await_app();
         sender.finally(|devices| {
@@ -107,14 +99,5 @@ impl Foreground<'_> {
         })?;
         undo_log.write(|pending| pending.in_foreground = None)?;
         outcome.and_then(|delivery| read.map(|()| delivery))
-    }
-}
-
-/// The person's Escape must still stop a long text, drag or key press that holds none itself.
-fn may_hold_escape(gesture: &Gesture) -> bool {
-    match gesture {
-        Gesture::Key { chord, .. } => chord.key == Key::Named(NamedKey::Escape),
-        Gesture::Type { text } => text.contains('\x1b'),
-        _ => false,
     }
 }

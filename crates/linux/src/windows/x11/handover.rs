@@ -107,12 +107,16 @@ impl Display {
     }
 
     pub(super) fn on_key(&self, key: &RawKeyPressEvent) -> XResult {
-        if self.guard.lock().own_keys.is_some_and(|(from, to)| (from..=to).contains(&key.time)) {
+        if self.keystrokes.is_own(key.detail as u8) {
             return Ok(());
         }
         let symbols = self.conn.get_keyboard_mapping(key.detail as u8, 1)?.reply()?.keysyms;
         if symbols.first() == Some(&Keysym::Escape.raw()) {
             self.report(PersonEvent::Escape);
+        }
+        // A compositor may copy a native window's keys to XWayland, ours among them.
+        if !self.is_xwayland || self.conn.active_window()?.is_some() {
+            self.keystrokes.note_persons();
         }
         self.return_grabs()
     }

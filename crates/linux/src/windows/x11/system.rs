@@ -1,7 +1,7 @@
 //! The X display as a window system.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{process, thread};
 
 use glovebox_backend::{Answer, Person, PersonEvent, Stop};
@@ -114,6 +114,15 @@ impl WindowSystem for Display {
 impl Person for Display {
     fn frontmost(&self) -> Option<Pid> {
         self.conn.active_pid().ok()?
+    }
+
+    fn last_typed(&self) -> Option<Instant> {
+        (!self.private).then(|| self.keystrokes.persons_last())
+    }
+
+    fn holds_key(&self) -> bool {
+        let down = || Some(self.conn.query_keymap().ok()?.reply().ok()?.keys);
+        !self.private && down().is_some_and(|keys| keys != [0; 32])
     }
 
     fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {

@@ -1,5 +1,7 @@
 //! Making Quartz events and posting them.
 
+use std::time::{Duration, Instant};
+
 use core_graphics::display::CGDisplay;
 use core_graphics::event::{
     CGEvent, CGEventFlags, CGEventTapLocation, CGEventType, CGMouseButton, EventField,
@@ -13,6 +15,7 @@ use crate::sys::support::pid::raw;
 use crate::sys::support::skylight::{AUTHENTICATOR, SKYLIGHT};
 use crate::system::event::{Event, Motion};
 use crate::system::geometry::ScreenPoint;
+use crate::system::keys::MODIFIERS;
 use crate::system::{Channel, Destination};
 
 /// In the user data of every event that glovebox posts.
@@ -110,6 +113,27 @@ pub fn press_count() -> i64 {
         .map(count)
         .iter()
         .sum()
+}
+
+/// How long ago such an event entered the system's own stream, be it a real or a posted one.
+pub fn age(kind: objc2_core_graphics::CGEventType) -> Duration {
+    use objc2_core_graphics::{CGEventSource, CGEventSourceStateID};
+    let seconds =
+        CGEventSource::seconds_since_last_event_type(CGEventSourceStateID::HIDSystemState, kind);
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+}
+
+/// A key that is held repeats, and so goes on counting.
+pub fn last_key() -> Option<Instant> {
+    use objc2_core_graphics::CGEventType;
+    let now = Instant::now();
+    now.checked_sub(age(CGEventType::KeyDown).min(age(CGEventType::FlagsChanged)))
+}
+
+pub fn holds_modifier() -> bool {
+    use objc2_core_graphics::{CGEventSource, CGEventSourceStateID};
+    let flags = CGEventSource::flags_state(CGEventSourceStateID::HIDSystemState).bits();
+    MODIFIERS.iter().any(|(.., flag)| flags & flag != 0)
 }
 
 pub fn pointer() -> Option<ScreenPoint> {

@@ -1,4 +1,4 @@
-//! The two traits that a compositor's module implements.
+//! The traits that a compositor's module implements.
 
 use std::fmt::Display;
 use std::time::Duration;
@@ -58,6 +58,8 @@ pub trait Compositor: Send + Sync {
     /// The person's keyboard and pointer. It may ask the person first.
     fn devices(&self, stop: &Stop) -> Result<Box<dyn Devices + '_>>;
 
+    fn input_counter(&self) -> Box<dyn InputCounter>;
+
     /// Whose window would get a click there.
     fn pid_at(&self, point: ScreenPoint) -> Result<Option<Pid>> {
         Ok(self.scene()?.top_at(point).map(|surface| surface.pid))
@@ -72,6 +74,17 @@ pub trait Compositor: Send + Sync {
     fn check(&self) -> Check;
 
     fn release(&self) {}
+}
+
+/// What a compositor tells of the input on the person's seat, ours included.
+pub trait InputCounter: Send {
+    /// How many events there have been since the last call. A key's press or release is at most one,
+    /// and the pointer's events may count too.
+    fn take_count(&mut self) -> Result<u64>;
+
+    fn holds_key(&mut self) -> Result<bool> {
+        Ok(false)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use crate::windows::wayland::compositor::{TIMEOUT, read_answer, unreachable};
 
 /// The extension has the same number.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 2;
 
 pub struct Extension {
     socket: PathBuf,

@@ -1,5 +1,6 @@
 //! GNOME: windows and pixels from glovebox's Shell extension, and input through the portal.
 
+mod counters;
 mod devices;
 mod extension;
 mod portal;
@@ -11,10 +12,12 @@ use glovebox_protocol::{Check, Pid, Result};
 use serde::Deserialize;
 use serde_json::json;
 
+pub use self::counters::IdleMonitor;
+use self::counters::KeyCounter;
 use self::devices::PortalDevices;
 use self::extension::Extension;
 use self::portal::Portal;
-use super::compositor::{ByteOrder, Compositor, Devices, Pixels, Scene, Surface};
+use super::compositor::{ByteOrder, Compositor, Devices, InputCounter, Pixels, Scene, Surface};
 use crate::windows::ScreenPoint;
 
 pub struct Gnome {
@@ -68,6 +71,10 @@ impl Compositor for Gnome {
     /// The Shell's own panels and notifications are no windows.
     fn pid_at(&self, point: ScreenPoint) -> Result<Option<Pid>> {
         self.extension.ask(json!(["pidAt", point.x, point.y]))
+    }
+
+    fn input_counter(&self) -> Box<dyn InputCounter> {
+        Box::new(KeyCounter::default())
     }
 
     fn check(&self) -> Check {

@@ -15,7 +15,9 @@ use zbus::{Fd, OwnedVariant, Variant};
 
 use self::devices::{FakeInput, not_granted};
 use self::script::Script;
-use super::compositor::{ByteOrder, Compositor, Devices, Pixels, Scene, Surface, unreachable};
+use super::compositor::{
+    ByteOrder, Compositor, Devices, IdleCounter, InputCounter, Pixels, Scene, Surface, unreachable,
+};
 use crate::session_bus::Bus;
 use crate::windows::ScreenRect;
 
@@ -88,6 +90,10 @@ impl Compositor for KWin {
         // The service is there only if there are several layouts.
         let group = self.bus.call(LAYOUTS, "getLayout", ()).unwrap_or(0_u32);
         Ok(Box::new(FakeInput::connect(group)?))
+    }
+
+    fn input_counter(&self) -> Box<dyn InputCounter> {
+        Box::new(IdleCounter::default())
     }
 
     fn check(&self) -> Check {

@@ -12,7 +12,7 @@ use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result};
 
 use self::devices::VirtualDevices;
 use self::ipc::Ipc;
-use super::compositor::{Compositor, Devices, Pixels, Scene, Surface};
+use super::compositor::{Compositor, Devices, IdleCounter, InputCounter, Pixels, Scene, Surface};
 
 pub struct Sway {
     ipc: Ipc,
@@ -75,6 +75,10 @@ impl Compositor for Sway {
 
     fn lists_popups(&self) -> bool {
         false
+    }
+
+    fn input_counter(&self) -> Box<dyn InputCounter> {
+        Box::new(IdleCounter::default())
     }
 
     fn check(&self) -> Check {

@@ -4,6 +4,7 @@
 //! see them.
 
 use std::process;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use glovebox_protocol::ErrorKind;
@@ -22,6 +23,7 @@ use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
+use super::keystrokes::Keystrokes;
 use crate::windows::x11::server::{
     PERSON_KEYBOARD, PERSON_POINTER, XConnection, XError, XResult, Xid,
 };
@@ -37,11 +39,14 @@ pub struct Seat {
     pub keymap: Vec<u32>,
     /// A window of one pixel, where the pointer shows no cursor and hovers over nothing.
     parking: Option<Xid>,
+    /// Told of each key that is faked, if the seat is the person's.
+    keystrokes: Option<Arc<Keystrokes>>,
 }
 
 impl Seat {
-    pub fn of_person() -> XResult<Seat> {
-        Seat::with(XConnection::open()?, PERSON_POINTER, PERSON_KEYBOARD)
+    pub fn of_person(keystrokes: Arc<Keystrokes>) -> XResult<Seat> {
+        let seat = Seat::with(XConnection::open()?, PERSON_POINTER, PERSON_KEYBOARD)?;
+        Ok(Seat { keystrokes: Some(keystrokes), ..seat })
     }
 
     /// A name that no other seat of any helper has.
@@ -73,7 +78,7 @@ impl Seat {
 
     fn with(conn: XConnection, pointer: u16, keyboard: u16) -> XResult<Seat> {
         conn.xinput_xi_set_client_pointer(NONE, pointer)?.check()?;
-        Ok(Seat { conn, pointer, keyboard, keymap: Vec::new(), parking: None })
+        Ok(Seat { conn, pointer, keyboard, keymap: Vec::new(), parking: None, keystrokes: None })
     }
 
     pub fn is_persons(&self) -> bool {
@@ -82,6 +87,9 @@ impl Seat {
 
     /// A press or a release of a key or a button.
     pub fn fake(&self, kind: u8, detail: u8) -> XResult {
+        if let (Some(keystrokes), xproto::KEY_PRESS_EVENT) = (&self.keystrokes, kind) {
+            keystrokes.expect_own(detail);
+        }
         fake(&self.conn, kind, detail)
     }
 

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use glovebox_protocol::Pid;
-use x11rb::protocol::xproto::Timestamp;
 
 use crate::process::Stat;
 use crate::windows::x11::server::{FROM_PAGER, XConnection, XResult, Xid};
@@ -18,8 +17,6 @@ pub struct GuardState {
     pub front: Option<(Xid, Option<Pid>)>,
     /// The process that glovebox itself is bringing to the front.
     pub activating: Option<Pid>,
-    /// The server's times between which the foreground route last pressed a key.
-    pub own_keys: Option<(Timestamp, Timestamp)>,
     pub clicked: Option<Instant>,
     pub(super) toplevels: Vec<Xid>,
     /// The order of windows as the person left it.

@@ -53,11 +53,14 @@ impl GestureSender<'_> {
         while done < keysyms.len() {
             let strokes = spare_keys.strokes_for(&keysyms[done..])?;
             for burst in strokes.split_inclusive(may_move_focus).flat_map(|run| run.chunks(BURST)) {
-                if done > 0 {
-                    self.await_app()?;
-                }
-                self.stop.check()?;
-                self.type_strokes(burst).map_err(|error| cut_short(error, done, keysyms.len()))?;
+                let type_burst = || {
+                    if done > 0 {
+                        self.await_app()?;
+                    }
+                    self.stop.check()?;
+                    self.type_strokes(burst)
+                };
+                type_burst().map_err(|error| cut_short(error, done, keysyms.len()))?;
                 done += burst.len();
                 if burst.last().is_some_and(may_move_focus) {
                     self.await_app_surely()?;
@@ -140,7 +143,7 @@ impl GestureSender<'_> {
 }
 
 fn cut_short(XError(mut error): XError, done: usize, all: usize) -> XError {
-    if done > 0 {
+    if done > 0 && error.kind != ErrorKind::Stopped {
         error.cause = format!("{} About {done} of {all} characters were typed.", error.cause);
     }
     XError(error)

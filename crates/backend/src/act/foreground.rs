@@ -1,0 +1,118 @@
+//! Taking the person's focus: only if that is allowed, and only while they aren't typing.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use glovebox_protocol::{Acted, Error, ErrorKind, Result, Route};
+
+use super::route::{Attempt, acted};
+use crate::driver::CallContext;
+use crate::typist::{PATIENCE, Pause, await_pause, has_typed_since, until_typing};
+use crate::{Gesture, Stop};
+
+/// How far a call has got.
+#[derive(Default)]
+pub(crate) struct Progress {
+    /// Something may have reached the app.
+    has_sent: AtomicBool,
+    /// It had to wait for the person before it sent anything.
+    has_waited: AtomicBool,
+}
+
+impl Progress {
+    pub(super) fn note_sent(&self) {
+        self.has_sent.store(true, Ordering::Relaxed);
+    }
+
+    fn has_sent(&self) -> bool {
+        self.has_sent.load(Ordering::Relaxed)
+    }
+
+    fn has_waited(&self) -> bool {
+        self.has_waited.load(Ordering::Relaxed)
+    }
+}
+
+impl CallContext<'_> {
+    /// What an action has checked is out of date after a wait for the person. So if it has sent
+    /// nothing by then, it starts over.
+    pub(super) fn afresh_after_waiting<T>(&self, action: impl Fn() -> Result<T>) -> Result<T> {
+        let (progress, had_waited) = (&self.progress, self.progress.has_waited());
+        match action() {
+            Err(_) if !had_waited && progress.has_waited() && !progress.has_sent() => {
+                self.settle()?;
+                action()
+            }
+            outcome => outcome,
+        }
+    }
+
+    pub(super) fn activate(&self) -> Result<Acted> {
+        let _pause = self.claim_focus("activate() asks for that")?;
+        let window = self.window()?;
+        self.changes.acting(|| self.windows.activate(window.id))?;
+        Ok(acted(Route::Foreground))
+    }
+
+    /// `work` borrows the focus. `reason` says why the background won't do.
+    pub(super) fn in_foreground(
+        &self,
+        reason: &str,
+        work: impl FnOnce() -> Result<Attempt>,
+    ) -> Result<Attempt> {
+        let _pause = self.claim_focus(reason)?;
+        let start = Instant::now();
+        let attempt = work()?;
+        let name = &self.process.identity.name;
+        let mut note = format!("{name:?} came to the front for that: {reason}.");
+        if has_typed_since(self.backend.person(), start) {
+            note += " The person resumed meanwhile, so it may have got a key of theirs.";
+        }
+        Ok(attempt.map(|acted| Acted { note: Some(note), ..acted }))
+    }
+
+    /// Stops a gesture that may last long when the person resumes. Others are finished: half a drag
+    /// would drop its load on the way, and half a paste would give the person's clipboard.
+    pub(super) fn yielding_to_person<T>(
+        &self,
+        gesture: &Gesture,
+        send: impl FnOnce(&Stop) -> T,
+    ) -> T {
+        let may_last = match gesture {
+            Gesture::Type { .. } => true,
+            Gesture::Key { hold, .. } | Gesture::Click { hold, .. } => !hold.is_zero(),
+            _ => false,
+        };
+        if !may_last {
+            return send(self.stop);
+        }
+        let name = &self.process.identity.name;
+        let interruption = Error::new(
+            ErrorKind::Failed,
+            format!("The person resumed while {name:?} was in front, so the input stopped."),
+            "Read the app to see what arrived: a key of theirs may be among it.",
+        );
+        until_typing(self.backend.person(), self.stop, interruption, send)
+    }
+
+    fn claim_focus(&self, reason: &str) -> Result<Pause> {
+        (self.before_foreground)(reason)?;
+        let has_sent = self.progress.has_sent();
+        let refusal = |how: &str| {
+            let (name, reason) = (&self.process.identity.name, reason.trim_end_matches('.'));
+            Error::new(
+                if has_sent { ErrorKind::Failed } else { ErrorKind::NotReady },
+                format!("The person {how}, and {name:?} would have to take their focus: {reason}."),
+                "Try again later, or ask them to let go of the keyboard and mouse for a moment.",
+            )
+        };
+        let pause = await_pause(self.backend.person(), self.stop)?
+            .ok_or_else(|| refusal(&format!("didn't pause in {} s", PATIENCE.as_secs())))?;
+        let is_outdated = pause.was_waited_for && !has_sent;
+        if is_outdated && !self.progress.has_waited.swap(true, Ordering::Relaxed) {
+            return Err(refusal("was typing"));
+        }
+        (self.on_foreground)();
+        Ok(pause)
+    }
+}
