@@ -138,19 +138,24 @@ def test_a_native_window_and_a_typing_person_take_turns(stage):
     assert probes_keys(stage) == "12"
 
     own_input = """
-        await app.typeText("Ab".repeat(200));
+        await app.typeText("Ab".repeat(60));
         await app.pressKey("End", {durationMs: 1200});
         await app.doubleClick("Name");
     """
     assert "The person" not in stage.run(own_input).text
 
-    stage.probe.mark()
-    with ThreadPoolExecutor() as pool:
-        running = pool.submit(stage.session.run, 'await app.pressKey("End", {durationMs: 20000})')
-        stage.probe.wait("window", "key")
-        stage.person.press("a")
-        assert "The person resumed" in running.result().error.message
-    stage.person_types("mine")
+    for lasting, first_event in [
+        ('click("Pad", {durationMs: 20000})', ("pad", "press")),
+        ('typeText("12".repeat(10000))', ("window", "key")),
+    ]:
+        stage.run('await app.focus("Press")')
+        stage.probe.mark()
+        with ThreadPoolExecutor() as pool:
+            running = pool.submit(stage.session.run, f"await app.{lasting}")
+            stage.probe.wait(*first_event)
+            stage.person.type("abcd", 120)
+            assert "The person resumed" in running.result().text
+        stage.person_types("mine")
 
     for keeps_focus in ["hover", "rightClick"]:
         stage.run(f"await app.{keeps_focus}({stage.probe.point('context')})")

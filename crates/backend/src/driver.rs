@@ -10,9 +10,9 @@ use glovebox_protocol::{
 use glovebox_tree::NodeId;
 use parking_lot::{Mutex, MutexGuard};
 
-use crate::act::Progress;
 use crate::mirror::ChangeLog;
 use crate::mirror::{Mirrors, Tree};
+use crate::progress::Progress;
 use crate::{
     App, Copied, Elements, RunningApp, SharedBackend, Stop, Window, WindowFilter, Windows,
 };

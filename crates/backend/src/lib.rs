@@ -10,6 +10,7 @@ mod labels;
 mod mirror;
 mod ocr;
 mod platform;
+mod progress;
 mod readiness;
 mod reads;
 mod screenshot;

@@ -1,6 +1,5 @@
 //! Taking the person's focus: only if that is allowed, and only while they aren't typing.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use glovebox_protocol::{Acted, Error, ErrorKind, Result, Route};
@@ -9,29 +8,6 @@ use super::route::{Attempt, acted};
 use crate::driver::CallContext;
 use crate::typist::{PATIENCE, Pause, await_pause, has_typed_since, until_typing};
 use crate::{Gesture, Stop};
-
-/// How far a call has got.
-#[derive(Default)]
-pub(crate) struct Progress {
-    /// Something may have reached the app.
-    has_sent: AtomicBool,
-    /// It had to wait for the person before it sent anything.
-    has_waited: AtomicBool,
-}
-
-impl Progress {
-    pub(super) fn note_sent(&self) {
-        self.has_sent.store(true, Ordering::Relaxed);
-    }
-
-    fn has_sent(&self) -> bool {
-        self.has_sent.load(Ordering::Relaxed)
-    }
-
-    fn has_waited(&self) -> bool {
-        self.has_waited.load(Ordering::Relaxed)
-    }
-}
 
 impl CallContext<'_> {
     /// What an action has checked is out of date after a wait for the person. So if it has sent
@@ -108,8 +84,9 @@ impl CallContext<'_> {
         };
         let pause = await_pause(self.backend.person(), self.stop)?
             .ok_or_else(|| refusal(&format!("didn't pause in {} s", PATIENCE.as_secs())))?;
-        let is_outdated = pause.was_waited_for && !has_sent;
-        if is_outdated && !self.progress.has_waited.swap(true, Ordering::Relaxed) {
+        if pause.was_waited_for && !has_sent && !self.progress.has_waited() {
+            // At this error, `afresh_after_waiting` starts the action over.
+            self.progress.note_waited();
             return Err(refusal("was typing"));
         }
         (self.on_foreground)();

@@ -27,7 +27,6 @@ mod wheel;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use foreground::Progress;
 use glovebox_protocol::{Acted, Action, Error, ErrorKind, Result, Route, Target};
 use glovebox_tree::{Node, quote};
 use route::acted;

@@ -10,6 +10,7 @@ use glovebox_backend::{
 use glovebox_protocol::{Action, AppCall, Button, Check, ElementRef, Reply, Result, Route, Target};
 
 use super::*;
+use crate::system::System;
 
 /// Only an app and a keyboard. No call here asks for the rest of a desktop.
 impl Backend for Scene {

@@ -65,7 +65,9 @@ impl Focus {
 
     /// The person's keyboard and pointer.
     pub fn devices(&self, stop: &Stop) -> Result<Box<dyn Devices + '_>> {
-        Ok(self.typing.discounting(self.compositor.devices(stop)?))
+        Ok(self
+            .typing
+            .discounting(self.compositor.devices(stop)?, self.compositor.counts_repeats()))
     }
 
     /// The desktop may ask the person for input first. Their visit to its dialog is no switch of apps,

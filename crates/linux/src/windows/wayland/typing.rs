@@ -73,14 +73,27 @@ impl Typing {
     }
 
     /// The same devices, whose input isn't taken for the person's.
-    pub fn discounting<'a>(&'a self, devices: Box<dyn Devices + 'a>) -> Box<dyn Devices + 'a> {
-        Box::new(OwnDevices { devices, typing: self, is_synced: true })
+    pub fn discounting<'a>(
+        &'a self,
+        devices: Box<dyn Devices + 'a>,
+        counts_repeats: bool,
+    ) -> Box<dyn Devices + 'a> {
+        Box::new(OwnDevices {
+            devices,
+            typing: self,
+            counts_repeats,
+            is_repeating: false,
+            is_synced: true,
+        })
     }
 }
 
 struct OwnDevices<'a> {
     devices: Box<dyn Devices + 'a>,
     typing: &'a Typing,
+    counts_repeats: bool,
+    /// A key of ours is adding to the count, so that nothing can be told from it.
+    is_repeating: bool,
     is_synced: bool,
 }
 
@@ -101,6 +114,7 @@ impl Devices for OwnDevices<'_> {
     }
 
     fn key(&mut self, code: u32, down: bool) -> Result<()> {
+        self.is_repeating = down && self.counts_repeats;
         self.causing(1).key(code, down)
     }
 
@@ -130,6 +144,7 @@ impl Devices for OwnDevices<'_> {
             let mut tally = self.typing.0.lock();
             tally.update();
             tally.expected = 0;
+            tally.is_ignoring = self.is_repeating;
         }
         synced
     }

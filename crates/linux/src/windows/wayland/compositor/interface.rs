@@ -70,6 +70,11 @@ pub trait Compositor: Send + Sync {
         true
     }
 
+    /// Whether its `InputCounter` goes on counting while a key is held.
+    fn counts_repeats(&self) -> bool {
+        false
+    }
+
     /// The route to native windows, for `glovebox doctor`.
     fn check(&self) -> Check;
 

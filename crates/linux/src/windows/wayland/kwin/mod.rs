@@ -96,6 +96,10 @@ impl Compositor for KWin {
         Box::new(IdleCounter::default())
     }
 
+    fn counts_repeats(&self) -> bool {
+        true
+    }
+
     fn check(&self) -> Check {
         let facts: String = self.bus.call(KWIN, "supportInformation", ()).unwrap_or_default();
         let version = facts.lines().find_map(|line| line.strip_prefix("KWin version: "));

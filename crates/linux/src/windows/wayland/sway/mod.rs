@@ -31,8 +31,10 @@ impl Compositor for Sway {
         Ok(Scene { surfaces: self.ipc.root()?.surfaces(), pointer: None, stop_requests: 0 })
     }
 
+    /// sway closes the menu of the window that it leaves only after the menu has kept the keyboard
+    /// from going along. So that window is left first.
     fn activate(&self, window: &Surface) -> Result<()> {
-        self.ipc.run(&format!("[con_id={}] focus", window.id))
+        self.ipc.run(&format!("focus parent; [con_id={}] focus", window.id))
     }
 
     fn close(&self, window: &Surface) -> Result<()> {
