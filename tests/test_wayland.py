@@ -160,8 +160,8 @@ def test_a_native_window_and_a_typing_person_take_turns(stage):
     for keeps_focus in ["hover", "rightClick"]:
         stage.run(f"await app.{keeps_focus}({stage.probe.point('context')})")
         stage.cover.mark()
-        stage.person.type("abcd", 500)
-        assert stage.persons_keys().endswith("cd"), keeps_focus
+        stage.person.type("1234567z", 400)
+        wait_until(lambda: stage.persons_keys().endswith("z"), f"keys after {keeps_focus}", 5)
 
     runs_after_the_person(stage, "await app.activate()")
 

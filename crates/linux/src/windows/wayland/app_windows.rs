@@ -258,7 +258,8 @@ impl Windows for NativeWindows {
             Gesture::Click { .. } if !self.compositor.lists_popups() => AFTER_BLIND_CLICK,
             _ => Duration::ZERO,
         };
-        let usage = Use { moves_pointer: !points_of(gesture).is_empty(), keep_for };
+        let shows_tooltips = matches!(gesture, Gesture::Hover { .. });
+        let usage = Use { moves_pointer: !points_of(gesture).is_empty(), shows_tooltips, keep_for };
         self.focus.borrow(self.app.pid, usage, stop, || self.deliver(window, gesture, stop))
     }
 

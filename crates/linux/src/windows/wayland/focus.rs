@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 use glovebox_backend::{PersonEvent, Stop};
 use glovebox_protocol::{Error, ErrorKind, Pid, Result};
 use parking_lot::Mutex;
+use xkeysym::Keysym;
 
 use super::compositor::{Compositor, Devices, Scene, Surface};
+use super::sender::await_idle;
 use super::typing::Typing;
 use crate::windows::{AFTER_ACTION, ScreenPoint};
 
@@ -38,6 +40,8 @@ struct Borrowed {
     window: Option<u64>,
     /// Where the pointer goes back to, if it was moved.
     pointer: Option<ScreenPoint>,
+    /// The popup that a gesture left open, unless that may be a tooltip.
+    menu: Option<u64>,
     since: Instant,
     until: Instant,
 }
@@ -53,6 +57,7 @@ impl Borrowed {
 #[derive(Clone, Copy, Default)]
 pub struct Use {
     pub moves_pointer: bool,
+    pub shows_tooltips: bool,
     /// How long the app keeps the seat afterwards.
     pub keep_for: Duration,
 }
@@ -97,6 +102,7 @@ impl Focus {
         let scene = self.compositor.scene()?;
         let persons = scene.focused().filter(|window| window.pid != by);
         let earlier = state.borrowed.take().filter(|earlier| earlier.has_focus(&scene));
+        let earlier_menu = earlier.as_ref().and_then(|it| it.menu);
         let (window, pointer) =
             earlier.map_or((persons.map(|window| window.id), None), |it| (it.window, it.pointer));
         // If its place is unknown, it at least mustn't draw the focus to another window.
@@ -110,7 +116,10 @@ impl Focus {
         let owners = scene.native_of(by).filter_map(|own| scene.find(own.parent?));
         let on_behalf_of = owners.map(|owner| owner.pid).rfind(|&pid| pid != by);
         let until = Instant::now() + keep_for;
-        state.borrowed = Some(Borrowed { by, on_behalf_of, window, pointer, since, until });
+        let is_menu = |id: &u64| !usage.shows_tooltips || Some(*id) == earlier_menu;
+        let after = self.compositor.scene().ok();
+        let menu = after.and_then(|scene| scene.popups_of(by).map(|it| it.id).find(is_menu));
+        state.borrowed = Some(Borrowed { by, on_behalf_of, window, pointer, menu, since, until });
         state.seen = Some(by);
         let given_back = self.give_back_if_due(&mut state);
         outcome.and_then(|value| given_back.map(|()| value))
@@ -196,17 +205,43 @@ impl Focus {
 
     fn give_back(&self, borrowed: &Borrowed) -> Result<()> {
         let stop = Stop::default();
-        // The pointer goes first, since the focus may follow it.
+        let closed = self.close_menu(borrowed, &stop);
+        let refocus = || {
+            let scene = self.compositor.scene()?;
+            let Some(window) = borrowed.window.and_then(|id| scene.find(id)) else { return Ok(()) };
+            self.activate(window, &stop)?;
+            self.keep_behind(borrowed.by)
+        };
+        // The person's keys can't wait for the pointer. But the focus may then follow that.
+        let refocused = refocus();
         let moved = borrowed.pointer.map_or(Ok(()), |point| {
             let mut devices = self.devices(&stop)?;
             devices.move_to(point)?;
-            devices.sync()
+            devices.sync()?;
+            refocus()
         });
-        let scene = self.compositor.scene()?;
-        if let Some(window) = borrowed.window.and_then(|id| scene.find(id)) {
-            self.activate(window, &stop)?;
-            self.keep_behind(borrowed.by)?;
+        closed.and(refocused).and(moved)
+    }
+
+    fn close_menu(&self, borrowed: &Borrowed, stop: &Stop) -> Result<()> {
+        let Some(menu) = borrowed.menu.filter(|_| self.compositor.leaves_menus_open()) else {
+            return Ok(());
+        };
+        let mut open = usize::MAX;
+        loop {
+            let scene = self.compositor.scene()?;
+            let before = std::mem::replace(&mut open, scene.popups_of(borrowed.by).count());
+            // Escape may close only a submenu. But one press too many might close the window.
+            if scene.find(menu).is_none() || open >= before {
+                return Ok(());
+            }
+            let mut devices = self.devices(stop)?;
+            let layout = devices.layout()?;
+            let Some(escape) = layout.find(Keysym::Escape) else { return Ok(()) };
+            devices.key(escape.code, true)?;
+            devices.key(escape.code, false)?;
+            devices.sync()?;
+            await_idle(borrowed.by, stop)?;
         }
-        moved
     }
 }

@@ -51,7 +51,7 @@ impl GestureSender<'_> {
                     None => self.enter_in_turn(&String::from_iter(burst)),
                 }
             });
-            typed.and_then(|()| self.devices.sync()).map_err(|mut error| {
+            typed.and_then(|()| self.await_reading()).map_err(|mut error| {
                 if done > 0 && error.kind != ErrorKind::Stopped {
                     let all = characters.len();
                     error.cause += &format!(" About {done} of {all} characters were typed.");

@@ -37,6 +37,12 @@ impl GestureSender<'_> {
         await_idle(self.pid, self.stop)
     }
 
+    /// A compositor disconnects an app that falls too far behind with its events, which ends the app.
+    pub fn await_reading(&mut self) -> Result<()> {
+        self.devices.sync()?;
+        await_asleep(self.pid, self.stop)
+    }
+
     /// Until a sync, a key of the person's may pass for one of ours.
     pub fn keep_held(&mut self, time: Duration) -> Result<()> {
         const TOO_SHORT_FOR_A_KEY: Duration = Duration::from_millis(50);

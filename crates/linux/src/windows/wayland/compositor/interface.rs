@@ -70,6 +70,11 @@ pub trait Compositor: Send + Sync {
         true
     }
 
+    /// Whether a menu stays open, and gets all keys, when the focus goes to another app.
+    fn leaves_menus_open(&self) -> bool {
+        false
+    }
+
     /// Whether its `InputCounter` goes on counting while a key is held.
     fn counts_repeats(&self) -> bool {
         false

@@ -96,6 +96,10 @@ impl Compositor for KWin {
         Box::new(IdleCounter::default())
     }
 
+    fn leaves_menus_open(&self) -> bool {
+        true
+    }
+
     fn counts_repeats(&self) -> bool {
         true
     }
