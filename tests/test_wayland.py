@@ -166,6 +166,13 @@ def test_a_native_window_and_a_typing_person_take_turns(stage):
     runs_after_the_person(stage, "await app.activate()")
 
 
+@pytest.mark.parametrize("stage", ["KWin"], indirect=True)
+def test_a_native_app_outlives_a_long_text(stage):
+    stage.open("gtk3", native=True)
+    stage.run('await app.focus("Press"); await app.typeText("12".repeat(1500))', timeout=120)
+    wait_until(lambda: probes_keys(stage) == "12" * 1500, "the app to get every key")
+
+
 def test_an_x_client_waits_for_the_person_in_a_native_window(stage):
     stage.open("gtk3", native=False)
     runs_after_the_person(stage, "await app.activate()")

@@ -1,12 +1,12 @@
 //! What every gesture needs on its way to the window in front.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use glovebox_backend::Stop;
 use glovebox_protocol::{Error, ErrorKind, Pid, Result};
 
 use super::compositor::{Compositor, Devices, Surface};
-use crate::process::await_asleep;
+use crate::process::{await_asleep, is_running};
 
 pub struct GestureSender<'a> {
     pub compositor: &'a dyn Compositor,
@@ -39,8 +39,16 @@ impl GestureSender<'_> {
 
     /// A compositor disconnects an app that falls too far behind with its events, which ends the app.
     pub fn await_reading(&mut self) -> Result<()> {
+        const AT_MOST: Duration = Duration::from_millis(500);
+        // An app also sleeps briefly within each key, while it tells accessibility of it.
+        const IDLE_LOOKS: usize = 5;
         self.devices.sync()?;
-        await_asleep(self.pid, self.stop)
+        let (start, mut idle) = (Instant::now(), 0);
+        while idle < IDLE_LOOKS && start.elapsed() < AT_MOST {
+            self.stop.sleep(Duration::from_millis(2))?;
+            idle = if is_running(self.pid) { 0 } else { idle + 1 };
+        }
+        Ok(())
     }
 
     /// Until a sync, a key of the person's may pass for one of ours.
