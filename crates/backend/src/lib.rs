@@ -10,12 +10,14 @@ mod labels;
 mod mirror;
 mod ocr;
 mod platform;
+mod progress;
 mod readiness;
 mod reads;
 mod screenshot;
 mod settle;
 mod spawned;
 mod tree;
+mod typist;
 mod window_calls;
 mod window_filter;
 

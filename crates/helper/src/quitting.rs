@@ -164,7 +164,9 @@ impl Quitter {
 
     fn call(&self, window: Option<WindowId>, call: &AppCall, seen: &mut Seen) -> Result<Reply> {
         let before_foreground = &|reason: &str| Err(Error::new(ErrorKind::Denied, reason, ""));
-        self.driver.call(window, call, &mut Caller { stop: &self.stop, seen, before_foreground })
+        let mut caller =
+            Caller { stop: &self.stop, seen, before_foreground, on_foreground: &|| {} };
+        self.driver.call(window, call, &mut caller)
     }
 }
 

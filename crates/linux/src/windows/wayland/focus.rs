@@ -6,8 +6,11 @@ use std::time::{Duration, Instant};
 use glovebox_backend::{PersonEvent, Stop};
 use glovebox_protocol::{Error, ErrorKind, Pid, Result};
 use parking_lot::Mutex;
+use xkeysym::Keysym;
 
-use super::compositor::{Compositor, Scene, Surface};
+use super::compositor::{Compositor, Devices, Scene, Surface};
+use super::sender::await_idle;
+use super::typing::Typing;
 use crate::windows::{AFTER_ACTION, ScreenPoint};
 
 const ACTIVATION_TIMEOUT: Duration = Duration::from_secs(3);
@@ -17,6 +20,7 @@ const FOR_A_POPUP: Duration = Duration::from_secs(10);
 
 pub struct Focus {
     compositor: Arc<dyn Compositor>,
+    pub typing: Arc<Typing>,
     /// Held while glovebox moves the focus, so that this isn't taken for the person's doing.
     state: Mutex<State>,
 }
@@ -36,6 +40,9 @@ struct Borrowed {
     window: Option<u64>,
     /// Where the pointer goes back to, if it was moved.
     pointer: Option<ScreenPoint>,
+    /// The popup that a gesture left open, unless that may be a tooltip.
+    menu: Option<u64>,
+    since: Instant,
     until: Instant,
 }
 
@@ -50,21 +57,31 @@ impl Borrowed {
 #[derive(Clone, Copy, Default)]
 pub struct Use {
     pub moves_pointer: bool,
+    pub shows_tooltips: bool,
     /// How long the app keeps the seat afterwards.
     pub keep_for: Duration,
 }
 
 impl Focus {
     pub fn new(compositor: Arc<dyn Compositor>) -> Focus {
-        Focus { compositor, state: Mutex::default() }
+        let typing = Typing::start(compositor.input_counter());
+        Focus { compositor, typing, state: Mutex::default() }
     }
 
-    /// The desktop may ask the person for input first. Their visit to its dialog is no switch of apps.
+    /// The person's keyboard and pointer.
+    pub fn devices(&self, stop: &Stop) -> Result<Box<dyn Devices + '_>> {
+        Ok(self
+            .typing
+            .discounting(self.compositor.devices(stop)?, self.compositor.counts_repeats()))
+    }
+
+    /// The desktop may ask the person for input first. Their visit to its dialog is no switch of apps,
+    /// and their keys there are no typing.
     pub fn await_consent(&self, stop: &Stop) -> Result<()> {
         let mut state = stop.lock(&self.state)?;
         let focused = || self.compositor.scene().map(|scene| scene.focused_pid());
         let before = focused()?;
-        let consent = self.compositor.devices(stop).map(drop);
+        let consent = self.typing.ignoring(|| self.compositor.devices(stop).map(drop));
         state.seen = None;
         let deadline = Instant::now() + ACTIVATION_TIMEOUT;
         while focused()? != before && Instant::now() < deadline {
@@ -85,6 +102,7 @@ impl Focus {
         let scene = self.compositor.scene()?;
         let persons = scene.focused().filter(|window| window.pid != by);
         let earlier = state.borrowed.take().filter(|earlier| earlier.has_focus(&scene));
+        let earlier_menu = earlier.as_ref().and_then(|it| it.menu);
         let (window, pointer) =
             earlier.map_or((persons.map(|window| window.id), None), |it| (it.window, it.pointer));
         // If its place is unknown, it at least mustn't draw the focus to another window.
@@ -92,12 +110,16 @@ impl Focus {
         let pointer = pointer.or(scene.pointer.or(middle).filter(|_| usage.moves_pointer));
 
         self.compositor.keep_behind(by, Duration::ZERO)?;
+        let since = Instant::now();
         let outcome = work();
         let keep_for = if outcome.is_ok() { usage.keep_for } else { Duration::ZERO };
         let owners = scene.native_of(by).filter_map(|own| scene.find(own.parent?));
         let on_behalf_of = owners.map(|owner| owner.pid).rfind(|&pid| pid != by);
         let until = Instant::now() + keep_for;
-        state.borrowed = Some(Borrowed { by, on_behalf_of, window, pointer, until });
+        let is_menu = |id: &u64| !usage.shows_tooltips || Some(*id) == earlier_menu;
+        let after = self.compositor.scene().ok();
+        let menu = after.and_then(|scene| scene.popups_of(by).map(|it| it.id).find(is_menu));
+        state.borrowed = Some(Borrowed { by, on_behalf_of, window, pointer, menu, since, until });
         state.seen = Some(by);
         let given_back = self.give_back_if_due(&mut state);
         outcome.and_then(|value| given_back.map(|()| value))
@@ -146,6 +168,19 @@ impl Focus {
         Ok(switched.then_some(PersonEvent::SwitchedTo(Some(now))))
     }
 
+    /// Called often, since the person's keys go to the borrower until then.
+    pub fn give_back_if_typed(&self) -> Result<()> {
+        let Some(mut state) = self.state.try_lock() else { return Ok(()) };
+        match &state.borrowed {
+            Some(borrowed) if self.has_typed(borrowed) => self.give_back_if_due(&mut state),
+            _ => Ok(()),
+        }
+    }
+
+    fn has_typed(&self, borrowed: &Borrowed) -> bool {
+        self.typing.last() > borrowed.since
+    }
+
     pub fn release(&self) -> Result<()> {
         let mut state = self.state.lock();
         state.borrowed.take().map_or(Ok(()), |borrowed| self.give_back(&borrowed))
@@ -159,7 +194,8 @@ impl Focus {
             return Ok(());
         }
         let has_popup = scene.popups_of(borrowed.by).next().is_some();
-        if now < borrowed.until || (has_popup && now < borrowed.until + FOR_A_POPUP) {
+        let is_needed = now < borrowed.until || (has_popup && now < borrowed.until + FOR_A_POPUP);
+        if is_needed && !self.has_typed(&borrowed) {
             state.borrowed = Some(borrowed);
             return Ok(());
         }
@@ -169,17 +205,43 @@ impl Focus {
 
     fn give_back(&self, borrowed: &Borrowed) -> Result<()> {
         let stop = Stop::default();
-        // The pointer goes first, since the focus may follow it.
-        let moved = borrowed.pointer.map_or(Ok(()), |point| {
-            let mut devices = self.compositor.devices(&stop)?;
-            devices.move_to(point)?;
-            devices.sync()
-        });
-        let scene = self.compositor.scene()?;
-        if let Some(window) = borrowed.window.and_then(|id| scene.find(id)) {
+        let closed = self.close_menu(borrowed, &stop);
+        let refocus = || {
+            let scene = self.compositor.scene()?;
+            let Some(window) = borrowed.window.and_then(|id| scene.find(id)) else { return Ok(()) };
             self.activate(window, &stop)?;
-            self.keep_behind(borrowed.by)?;
+            self.keep_behind(borrowed.by)
+        };
+        // The person's keys can't wait for the pointer. But the focus may then follow that.
+        let refocused = refocus();
+        let moved = borrowed.pointer.map_or(Ok(()), |point| {
+            let mut devices = self.devices(&stop)?;
+            devices.move_to(point)?;
+            devices.sync()?;
+            refocus()
+        });
+        closed.and(refocused).and(moved)
+    }
+
+    fn close_menu(&self, borrowed: &Borrowed, stop: &Stop) -> Result<()> {
+        let Some(menu) = borrowed.menu.filter(|_| self.compositor.leaves_menus_open()) else {
+            return Ok(());
+        };
+        let mut open = usize::MAX;
+        loop {
+            let scene = self.compositor.scene()?;
+            let before = std::mem::replace(&mut open, scene.popups_of(borrowed.by).count());
+            // Escape may close only a submenu. But one press too many might close the window.
+            if scene.find(menu).is_none() || open >= before {
+                return Ok(());
+            }
+            let mut devices = self.devices(stop)?;
+            let layout = devices.layout()?;
+            let Some(escape) = layout.find(Keysym::Escape) else { return Ok(()) };
+            devices.key(escape.code, true)?;
+            devices.key(escape.code, false)?;
+            devices.sync()?;
+            await_idle(borrowed.by, stop)?;
         }
-        moved
     }
 }

@@ -51,7 +51,7 @@ impl GestureSender<'_> {
                     None => self.enter_in_turn(&String::from_iter(burst)),
                 }
             });
-            typed.and_then(|()| self.devices.sync()).map_err(|mut error| {
+            typed.and_then(|()| self.await_reading()).map_err(|mut error| {
                 if done > 0 && error.kind != ErrorKind::Stopped {
                     let all = characters.len();
                     error.cause += &format!(" About {done} of {all} characters were typed.");
@@ -74,7 +74,7 @@ impl GestureSender<'_> {
         let toggle = |sender: &mut Self| sender.holding(stroke.toggled.as_slice(), |_| Ok(()));
         toggle(self)?;
         let keys = [&stroke.held[..], &[stroke.code]].concat();
-        let tapped = self.holding(&keys, |sender| sender.stop.sleep(hold));
+        let tapped = self.holding(&keys, |sender| sender.keep_held(hold));
         tapped.and(toggle(self))
     }
 }

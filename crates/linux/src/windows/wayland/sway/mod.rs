@@ -12,7 +12,7 @@ use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result};
 
 use self::devices::VirtualDevices;
 use self::ipc::Ipc;
-use super::compositor::{Compositor, Devices, Pixels, Scene, Surface};
+use super::compositor::{Compositor, Devices, IdleCounter, InputCounter, Pixels, Scene, Surface};
 
 pub struct Sway {
     ipc: Ipc,
@@ -31,8 +31,10 @@ impl Compositor for Sway {
         Ok(Scene { surfaces: self.ipc.root()?.surfaces(), pointer: None, stop_requests: 0 })
     }
 
+    /// sway closes the menu of the window that it leaves only after the menu has kept the keyboard
+    /// from going along. So that window is left first.
     fn activate(&self, window: &Surface) -> Result<()> {
-        self.ipc.run(&format!("[con_id={}] focus", window.id))
+        self.ipc.run(&format!("focus parent; [con_id={}] focus", window.id))
     }
 
     fn close(&self, window: &Surface) -> Result<()> {
@@ -75,6 +77,10 @@ impl Compositor for Sway {
 
     fn lists_popups(&self) -> bool {
         false
+    }
+
+    fn input_counter(&self) -> Box<dyn InputCounter> {
+        Box::new(IdleCounter::default())
     }
 
     fn check(&self) -> Check {
