@@ -10,11 +10,11 @@ interface App {
   activate(): Promise<void>;
   /** Gives the window that size, in pixels of its image. Throws if the window takes another. */
   resize(width: number, height: number): Promise<void>;
-  /** Asks the app to quit. It may answer with a dialog, which the closing diff shows. `force` ends it without asking, and only works on an app that glovebox started. */
+  /** Asks the app to quit. It may answer with a dialog, which the closing diff shows. `force` ends it as `restart` does, and only works on an app that glovebox started. */
   quit(options?: { force?: boolean }): Promise<void>;
-  /** The last 2 MiB of its standard output and standard error, after a crash too. With `errors`: its standard error from the first line that names an error, and its crash, or "" if there is neither. Prints nothing. */
+  /** The last 2 MiB each of its standard output and standard error, after a crash too. With `errors`: its standard error from the first line that ever named an error, and its crash, or "" if there is neither. Prints nothing. */
   logs(options?: { errors?: boolean }): Promise<string>;
-  /** Ends the app without asking, starts it as before, and prints its tree unless `emit` is false. The handle goes on with the new process. */
+  /** Ends the app without asking, starts it as before, and prints its tree unless `emit` is false. The handle goes on with the new process. On the person's desktop, an app that `launch` didn't name is asked, since they may have a window in it; if it declines, this throws. */
   restart(options?: { emit?: boolean }): Promise<void>;
   /** Waits until the app is quiet, then prints and returns its tree: whole the first time, a diff after that. `disableDiffing` gives it whole. `root` reads one subtree. `frames` adds each box as `@x,y WxH`. `urls` adds the address of each link and document, and gives the tree whole. `emit: false` prints nothing, and the next diff doesn't start from it. What doesn't fit `maxTokens` (4000 by default) is counted in place, with the call that shows it. So is a long run of nameless buttons and, in the first read of a window of over 3,000 elements, all that is out of view.  A window with no tree is read by OCR, and so is a large element with nothing in it, such as a canvas. Its words are `text` elements, or the name of a row that has none, marked `ocr` if the window has others. `ocr: true` reads all of the window's pixels, and `ocr: false` none. Either lasts for the app until `ocr: "auto"`. */
   getAXState(options?: ReadOptions): Promise<string>;
@@ -48,7 +48,7 @@ interface App {
   setValue(target: Target, value: string | number | boolean, options?: ActionOptions & { asText?: boolean }): Promise<void>;
   /** Sets a block of cells, and reads it back. `at` is its first cell: a name such as `"B2"`, or a row and column from 0, as in `getTable`. Rows must be equally long; `""` and null empty a cell. If a cell refuses its value, the error names it. A spreadsheet is then left as it was; in another table, the cells before it stay set.  In a spreadsheet, a string goes in as if typed, so `"42"` is a number and `"=A1*2"` is a formula. One that would lose characters as a number, such as `"00501"`, `"+15550100"` or `"1.10"`, goes in as text. With `asText: true`, every value does. Hidden and filtered cells are set like any other. A merged cell takes its value at its top left; give `""` for the cells that it covers. A block of over 50 cells may be pasted, and then only a sample meets the sheet's validity rules. */
   setTable(target: Target, rows: (string | number | boolean | null)[][], options?: ActionOptions & { at?: string | [row: number, column: number]; asText?: boolean }): Promise<void>;
-  /** Answers the app's Open or Save dialog with a full path, and waits for it to close. It waits `timeout` (10,000 ms) for the dialog. A question about replacing the file is left for the script to answer, and the output says so. */
+  /** Answers the app's Open or Save dialog with a full path, and waits for it to close. It waits `timeout` (10,000 ms) for the dialog. A question about replacing the file is left for the script to answer, and the output says so. It acts only on a dialog that is known to be the toolkit's file dialog. For any other it throws, and types nothing. */
   chooseFile(path: string, options?: Timeout): Promise<void>;
   /** Moves keyboard focus inside the app. The person's focus stays. */
   focus(target: Target, options?: Timeout): Promise<void>;

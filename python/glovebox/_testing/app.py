@@ -104,20 +104,21 @@ class App(Handle):
 
     @script_call("quit")
     def quit(self, *, force: bool | None = None) -> None:
-        """Asks the app to quit. It may answer with a dialog, which the closing diff shows. `force` ends it without
-        asking, and only works on an app that glovebox started.
+        """Asks the app to quit. It may answer with a dialog, which the closing diff shows. `force` ends it as
+        `restart` does, and only works on an app that glovebox started.
         """
 
     @script_call("logs")
     def logs(self, *, errors: bool | None = None) -> str:
-        """The last 2 MiB of its standard output and standard error, after a crash too. With `errors`: its standard error
-        from the first line that names an error, and its crash, or "" if there is neither. Prints nothing.
+        """The last 2 MiB each of its standard output and standard error, after a crash too. With `errors`: its standard
+        error from the first line that ever named an error, and its crash, or "" if there is neither. Prints nothing.
         """
 
     @script_call("restart")
     def restart(self, *, emit: bool | None = None) -> None:
         """Ends the app without asking, starts it as before, and prints its tree unless `emit` is false. The handle goes
-        on with the new process.
+        on with the new process. On the person's desktop, an app that `launch` didn't name is asked, since they may
+        have a window in it; if it declines, this throws.
         """
 
     @script_call("getAXState")
