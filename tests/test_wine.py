@@ -28,17 +28,17 @@ def test_notepad_takes_keys_behind_the_person_and_then_from_them(tmp_path):
 
         stage.run(f"""
             const notepad = await gb.getApp({pid});
-            await notepad.typeText("ours ");
+            await notepad.typeText("OUrs_1! ");
             await notepad.pressKey("ctrl+s");
         """)
-        wait_until(lambda: notes.read_text() == "ours end", "the saved text")
+        wait_until(lambda: notes.read_text() == "OUrs_1! end", "the saved text")
         assert stage.persons_view() == before
 
         time.sleep(2)  # The app keeps glovebox's seat for a second.
         stage.person.switch_to(window)
         stage.person.type("theirs ")
         stage.person.press("ctrl+s")
-        wait_until(lambda: notes.read_text() == "ours theirs end", "the person's text")
+        wait_until(lambda: notes.read_text() == "OUrs_1! theirs end", "the person's text")
 
         stage.desktop.spawn(*wine, "winemine")
         other = int(stage.person.xdotool("getwindowpid", stage.desktop.wait_for_window("WineMine")))

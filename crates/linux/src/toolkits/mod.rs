@@ -14,6 +14,7 @@ mod qt;
 mod shape;
 mod tk;
 mod webkit;
+mod wine;
 
 use std::path::Path;
 use std::process::Command;
@@ -129,7 +130,8 @@ pub fn heeds_profile_variable(executable: &Path) -> Option<bool> {
 }
 
 pub fn input_traits(pid: Pid) -> InputTraits {
-    loaded_by(pid).and_then(|family| family.input).unwrap_or(InputTraits::DEFAULT)
+    let own = loaded_by(pid).and_then(|family| family.input);
+    own.or_else(|| wine::input_traits(&process::mapped_files(pid))).unwrap_or(InputTraits::DEFAULT)
 }
 
 /// Whether a window's class or role is one that a toolkit gives to its file dialogs.

@@ -116,6 +116,8 @@ pub struct InputTraits {
     pub has_16_bit_keys: bool,
     /// It may lose a key that comes while a Tab or a Return is moving its focus.
     pub loses_type_ahead: bool,
+    /// It goes by the Shift key's own events, and not by the state that comes with another key.
+    pub needs_shift_key: bool,
 }
 
 impl InputTraits {
@@ -127,6 +129,7 @@ impl InputTraits {
         scrolls_sideways_with_shift: false,
         has_16_bit_keys: false,
         loses_type_ahead: false,
+        needs_shift_key: false,
     };
 }
 

@@ -48,6 +48,8 @@ impl GestureSender<'_> {
         let mut spare_keys = SpareKeys::new(self, &layout);
         let waits_for_focus = self.with_devices(|devices| Ok(devices.traits.loses_type_ahead))?;
         let focus_keys = [Keysym::Tab, Keysym::Return].map(|key| layout.find(key));
+        let needs_shift = self.with_devices(|devices| Ok(devices.traits.needs_shift_key))?;
+        let shift = layout.find(Keysym::Shift_L).filter(|_| needs_shift).map(|key| key.code);
         let may_move_focus = |key: &Stroke| waits_for_focus && focus_keys.contains(&Some(*key));
         let mut done = 0;
         while done < keysyms.len() {
@@ -58,7 +60,7 @@ impl GestureSender<'_> {
                         self.await_app()?;
                     }
                     self.stop.check()?;
-                    self.type_strokes(burst)
+                    self.type_strokes(burst, shift)
                 };
                 type_burst().map_err(|error| cut_short(error, done, keysyms.len()))?;
                 done += burst.len();
@@ -90,15 +92,19 @@ impl GestureSender<'_> {
         })
     }
 
-    fn type_strokes(&self, strokes: &[Stroke]) -> XResult {
+    /// The key `shift`, if any, is held for each stroke that has that modifier.
+    fn type_strokes(&self, strokes: &[Stroke], shift: Option<Keycode>) -> XResult {
         self.with_keys(|devices| {
             devices.set_modifiers(0)?;
             for stroke in strokes {
+                let held = shift.filter(|_| stroke.state & u16::from(ModMask::SHIFT) != 0);
+                held.map_or(Ok(()), |key| devices.key(KEY_PRESS_EVENT, key))?;
                 if devices.state != stroke.state {
                     devices.set_modifiers(stroke.state)?;
                 }
                 devices.key(KEY_PRESS_EVENT, stroke.code)?;
                 devices.key(KEY_RELEASE_EVENT, stroke.code)?;
+                held.map_or(Ok(()), |key| devices.key(KEY_RELEASE_EVENT, key))?;
             }
             devices.set_modifiers(0)
         })
