@@ -51,7 +51,7 @@ def test_sessions_that_ask_at_once_share_one_launch(home):
         holder.run("await gb.listApps()")
         pids = set(pool.map(pid, range(4)))
         assert pids == {app["pid"] for app in holder.run("await gb.listApps()").value}
-    assert len(pids) == len(logged(home)) == 1
+    assert len(pids) == [line["action"] for line in logged(home)].count("launch") == 1
 
 
 def test_open_reaches_an_app_that_is_already_running(js, tmp_path):

@@ -115,6 +115,10 @@ class Keeper:
         except SetupError as error:
             if process_tree.others(spare=self._parts.pids):
                 self._stays = f"its apps can't be asked to quit ({error})"
+                if is_order:
+                    news.add(
+                        self.paths.news, f"private:{self._name} was ended, though {self._stays}."
+                    )
         if names := [*self._decliners.values()]:
             self._stays = f"{', '.join(names)} declined to quit"
             if is_order:
