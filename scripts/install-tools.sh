@@ -23,7 +23,7 @@ debian_test=(
 )
 debian_test_all=(
   firefox-esr:firefox-esr libreoffice-writer libreoffice-impress gimp libgail-common nautilus
-  pcmanfm default-jre default-jdk-headless libatk-wrapper-java-jni gir1.2-webkit2-4.1
+  gvfs pcmanfm default-jre default-jdk-headless libatk-wrapper-java-jni gir1.2-webkit2-4.1
   thunderbird:thunderbird claws-mail jedit wine wine64 libxcb-cursor0 locales xdg-dbus-proxy
   xfwm4 metacity i3-wm xwayland gnome-shell kwin-wayland libkf5service-bin sway qt6-wayland
   libgnome-bg-4-2 libfuse3-3 gir1.2-gtk-2.0 python3-pyqt5

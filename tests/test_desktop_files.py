@@ -47,6 +47,7 @@ def check_it_is_in_their_trash(user, report):
     assert f"Path={report}\n" in (trash / "info/report.txt.trashinfo").read_text()
 
 
+@wide
 def test_a_file_manager_moves_a_file_to_the_persons_trash(home, user, report):
     with glovebox.Desktop() as desktop:
         app = desktop.get_app("thunar", open=report.parent)
