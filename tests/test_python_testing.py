@@ -162,7 +162,11 @@ def test_a_desktop_has_the_size_scale_and_locale_that_were_asked_for(home, tmp_p
 @linux
 @wide
 def test_an_app_has_time_to_save_into_its_profile(home, tmp_path):
-    save = 'trap \'sleep 0.3; xprop -root > "$XDG_CONFIG_HOME/saved"; exit\' INT TERM; "$@" & wait'
+    # The shell outlives the window, which closes when asked, so only a signal ends it.
+    save = (
+        "trap 'sleep 0.3; xprop -root > \"$XDG_CONFIG_HOME/saved\"; exit' INT TERM;"
+        ' "$@" & sleep 600 & wait'
+    )
     project = Project(tmp_path)
     with glovebox.Desktop(profile=tmp_path / "profile") as desktop:
         desktop.launch(["sh", "-c", save, "sh", *GTK4], cwd=project.folder)
