@@ -54,6 +54,8 @@ class Stage:
         wait_until(lambda: self.person.active_window() == self.window, "the probe to come up")
         self.person.switch_to(self.cover_window)
         self.attach("app", self.probe)
+        # As it starts, Swing may take the focus a second time.
+        self.person.switch_to(self.cover_window)
 
     def _seat_the_person(self):
         maximise = ["-b", "add,maximized_vert,maximized_horz"]
