@@ -6,7 +6,6 @@ import json
 import random
 import re
 import string
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -184,8 +183,7 @@ def test_a_key_that_is_held_counts_as_typing(stage):
     stage.give_consent()
     stage.probe.mark()
     stage.cover.mark()
-    holder = Path(__file__).parent / "apps/gnome_held_key.py"
-    with stage.desktop.spawn("/usr/bin/python3", "-B", holder, stdin=subprocess.PIPE):
+    with stage.person.holding("shift"):
         stage.cover.wait("window", "key", key="Shift_L")
         assert "didn't pause" in stage.session.run('await app.typeText("12")').error.message
     assert probes_keys(stage) == ""

@@ -5,6 +5,7 @@ where the person's keys and clicks enter. GNOME runs headless, as its nested mod
 its own, and the person works through Mutter's remote desktop service.
 """
 
+import contextlib
 import copy
 import json
 import os
@@ -166,6 +167,14 @@ class GnomePerson:
 
     def press(self, chord):
         self._do("press", chord)
+
+    @contextlib.contextmanager
+    def holding(self, key):
+        self._do("key", key, True)
+        try:
+            yield
+        finally:
+            self._do("key", key, False)
 
     def move(self, x, y):
         self._do("move", x, y)

@@ -91,7 +91,8 @@ def answer_portal(choice):
 notify("Start")
 press("shift")
 move(WIDTH - 60, HEIGHT - 60)
-verbs = {"type": type_text} | {verb.__name__: verb for verb in [press, move, click, answer_portal]}
+verbs = {verb.__name__: verb for verb in [key, press, move, click, answer_portal]}
+verbs["type"] = type_text
 for line in sys.stdin:
     verb, *arguments = json.loads(line)
     verbs[verb](*arguments)
