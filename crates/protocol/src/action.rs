@@ -1,5 +1,7 @@
 //! The things that a script can do to an app.
 
+use std::fmt;
+
 use glovebox_tree::{NodeId, Point};
 use serde::{Deserialize, Serialize};
 
@@ -98,6 +100,16 @@ pub enum Value {
     Flag(bool),
     Number(f64),
     Text(String),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Value::Flag(flag) => flag.fmt(out),
+            Value::Number(number) => number.fmt(out),
+            Value::Text(text) => text.fmt(out),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -21,11 +21,7 @@ fn has_value(node: &Node) -> bool {
 }
 
 pub(super) fn as_text(value: &Value) -> String {
-    match value {
-        Value::Flag(flag) => flag.to_string(),
-        Value::Number(number) => number.to_string(),
-        Value::Text(text) => text.replace("\r\n", "\n"),
-    }
+    value.to_string().replace("\r\n", "\n")
 }
 
 /// Of a text such as "1,5" or "40 %".

@@ -73,10 +73,11 @@ impl LogEntry {
                 (path.first().map(place), path.last().map(|end| format!("to {}", place(end))), None)
             }
             Action::SetValue { element, value, .. } => {
-                (Some(element.label.clone()), None, Some(text_of(value)))
+                (Some(element.label.clone()), None, Some(value.to_string()))
             }
             Action::SetTable { element, rows, at, .. } => {
-                let line = |row: &Vec<Value>| Vec::from_iter(row.iter().map(text_of)).join("\t");
+                let line =
+                    |row: &Vec<Value>| Vec::from_iter(row.iter().map(Value::to_string)).join("\t");
                 let text = Vec::from_iter(rows.iter().map(line)).join("\n");
                 (
                     Some(element.label.clone()),
@@ -147,14 +148,6 @@ impl LogEntry {
             error: self.error.map(app_text),
             ..self
         }
-    }
-}
-
-fn text_of(value: &Value) -> String {
-    match value {
-        Value::Flag(flag) => flag.to_string(),
-        Value::Number(number) => number.to_string(),
-        Value::Text(text) => text.clone(),
     }
 }
 
