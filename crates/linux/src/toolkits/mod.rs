@@ -112,7 +112,10 @@ pub fn checks() -> impl Iterator<Item = Check> {
 }
 
 fn loaded_by(pid: Pid) -> Option<&'static Family> {
-    let files = process::mapped_files(pid);
+    family_among(&process::mapped_files(pid))
+}
+
+fn family_among(files: &str) -> Option<&'static Family> {
     FAMILIES.into_iter().find(|family| family.loaded.iter().any(|file| files.contains(file)))
 }
 
@@ -130,8 +133,9 @@ pub fn heeds_profile_variable(executable: &Path) -> Option<bool> {
 }
 
 pub fn input_traits(pid: Pid) -> InputTraits {
-    let own = loaded_by(pid).and_then(|family| family.input);
-    own.or_else(|| wine::input_traits(&process::mapped_files(pid))).unwrap_or(InputTraits::DEFAULT)
+    let files = process::mapped_files(pid);
+    let own = family_among(&files).and_then(|family| family.input);
+    own.or_else(|| wine::input_traits(&files)).unwrap_or(InputTraits::DEFAULT)
 }
 
 /// Whether a window's class or role is one that a toolkit gives to its file dialogs.

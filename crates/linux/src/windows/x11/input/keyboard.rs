@@ -46,11 +46,12 @@ impl GestureSender<'_> {
         let layout = self.layout()?;
         let keysyms: Vec<_> = text.replace("\r\n", "\n").chars().map(keysyms::of_char).collect();
         let mut spare_keys = SpareKeys::new(self, &layout);
-        let waits_for_focus = self.with_devices(|devices| Ok(devices.traits.loses_type_ahead))?;
+        let traits = self.with_devices(|devices| Ok(devices.traits))?;
         let focus_keys = [Keysym::Tab, Keysym::Return].map(|key| layout.find(key));
-        let needs_shift = self.with_devices(|devices| Ok(devices.traits.needs_shift_key))?;
-        let shift = layout.find(Keysym::Shift_L).filter(|_| needs_shift).map(|key| key.code);
-        let may_move_focus = |key: &Stroke| waits_for_focus && focus_keys.contains(&Some(*key));
+        let shift =
+            layout.find(Keysym::Shift_L).filter(|_| traits.needs_shift_key).map(|key| key.code);
+        let may_move_focus =
+            |key: &Stroke| traits.loses_type_ahead && focus_keys.contains(&Some(*key));
         let mut done = 0;
         while done < keysyms.len() {
             let strokes = spare_keys.strokes_for(&keysyms[done..])?;
