@@ -13,8 +13,7 @@ def persons_data(outer: Mapping[str, str]) -> Path:
 
 
 def link(data: Path, outer: Mapping[str, str]) -> None:
-    # Resolved, since `outer` may be of another private desktop, which may end first.
-    persons = (persons_data(outer) / "Trash").resolve()
+    persons = _persons_trash(outer)
     # Where it can't be made, the link leads nowhere, and apps say that there is no trash.
     with suppress(OSError):
         persons.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -28,13 +27,18 @@ def link(data: Path, outer: Mapping[str, str]) -> None:
 
 def hand_over(data: Path, outer: Mapping[str, str]) -> None:
     """Moves what is in a trash folder of the desktop's own, as an earlier release made."""
-    own, persons = data / "Trash", (persons_data(outer) / "Trash").resolve()
+    own, persons = data / "Trash", _persons_trash(outer)
     if own.is_symlink() or not own.is_dir() or own.resolve() == persons:
         return
     with suppress(OSError):
         for item in list(own.glob("files/*")):
             _move(item, own, persons)
         shutil.rmtree(own)
+
+
+def _persons_trash(outer: Mapping[str, str]) -> Path:
+    # Resolved, since `outer` may be of another private desktop, which may end first.
+    return (persons_data(outer) / "Trash").resolve()
 
 
 def _move(item: Path, own: Path, persons: Path) -> None:

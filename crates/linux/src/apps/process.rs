@@ -55,36 +55,21 @@ impl Process {
             Err(_) if title.is_none() => return None,
             Err(_) => (claimed(), false),
         };
+        let plain = Process { started, program, arguments, verified, image: None, runtime: None };
         if let Some(id) = sandbox::flatpak_id(pid) {
-            let (program, image, runtime) = (id.into(), None, None);
-            return Some(Process { started, program, arguments, verified, image, runtime });
+            return Some(Process { program: id.into(), ..plain });
         }
-        if wine::is_loader(&program)
-            && let Some(own) = title.and_then(|word| wine::program(pid, word))
+        if wine::is_loader(&plain.program)
+            && let Some(program) = title.and_then(|word| wine::program(pid, word))
         {
-            let runtime = Some(program);
-            return Some(Process {
-                started,
-                program: own,
-                arguments,
-                verified,
-                image: None,
-                runtime,
-            });
+            return Some(Process { program, runtime: Some(plain.program), ..plain });
         }
-        let script = program::is_interpreter(&program)
-            .then(|| program::script(&arguments, &folder.join("cwd")))
+        let script = program::is_interpreter(&plain.program)
+            .then(|| program::script(&plain.arguments, &folder.join("cwd")))
             .flatten();
-        let (program, arguments) = script.unwrap_or((program, &arguments));
+        let (program, arguments) = script.unwrap_or((plain.program, &plain.arguments));
         let image = app_image(pid, &program);
-        Some(Process {
-            started,
-            program,
-            arguments: arguments.to_vec(),
-            verified,
-            image,
-            runtime: None,
-        })
+        Some(Process { program, arguments: arguments.to_vec(), image, ..plain })
     }
 }
 
