@@ -314,6 +314,17 @@ def test_no_script_reaches_the_consent_dialog_and_a_refusal_sends_nothing(tmp_pa
         assert stage.probe.events("window", "key") == []
 
 
+def test_a_click_waits_until_a_slow_gnome_has_raised_the_window(tmp_path):
+    with WaylandStage(Gnome, tmp_path) as stage:
+        stage.open("gtk3", native=True)
+        stage.give_consent()
+        for _ in range(6):
+            stage.probe.mark()
+            with stage.desktop.starved():
+                CELLS["`click` a pixel"](stage, stage.probe)
+            stage.await_persons_focus()
+
+
 def test_without_its_extension_gnome_gives_a_tree_and_says_what_is_missing(tmp_path):
     with WaylandStage(Gnome, tmp_path, set_up=False) as stage:
         stage.open("gtk3", native=True)

@@ -13,6 +13,8 @@ import re
 import shutil
 import signal
 import subprocess
+import threading
+import time
 from pathlib import Path
 
 from glovebox._desktop.settings import write_config
@@ -132,7 +134,7 @@ class Gnome(WaylandDesktop):
         self.run("gsettings", "set", "org.gnome.desktop.interface", "enable-animations", "false")
         self.run("gsettings", "set", "org.gnome.shell", "welcome-dialog-last-shown-version", "'99'")
         screen = ["--headless", "--virtual-monitor", f"{WIDTH}x{HEIGHT}"]
-        self._spawn_logged(
+        self._shell = self._spawn_logged(
             *["gnome-shell", "--wayland", "--wayland-display", "wayland-0", "--sm-disable"],
             *screen,
             *["--no-x11"] * (not self.has_xwayland),
@@ -146,6 +148,25 @@ class Gnome(WaylandDesktop):
         # The session starts in the overview.
         self.person.press("Escape")
         return variables
+
+    @contextlib.contextmanager
+    def starved(self):
+        """As on a loaded machine, the Shell has time to answer calls but seldom to draw a frame."""
+        is_over = threading.Event()
+
+        def starve():
+            while not is_over.wait(0.002):
+                self._shell.send_signal(signal.SIGSTOP)
+                time.sleep(0.025)
+                self._shell.send_signal(signal.SIGCONT)
+
+        starver = threading.Thread(target=starve)
+        starver.start()
+        try:
+            yield
+        finally:
+            is_over.set()
+            starver.join()
 
     def _start_services(self):
         with (self.folder / "compositor.log").open("a") as log:

@@ -11,6 +11,8 @@ const STOP_SHORTCUT = "<Control><Shift>Escape";
 const CAUSE_MS = 1500;
 // Enough for an app that was covered to draw.
 const REDRAW_MS = 120;
+// A screen that is switched off has no frames.
+const LONGEST_FRAME_MS = 1000;
 
 const Type = Meta.WindowType;
 const KINDS = new Map([
@@ -27,6 +29,14 @@ const plain = ({x, y, width, height}) => ({x, y, width, height});
 const sleep = (ms) => new Promise((resolve) => GLib.timeout_add(GLib.PRIORITY_DEFAULT, ms, resolve));
 // Once Mutter has handled the input that is waiting.
 const afterInput = () => new Promise((resolve) => GLib.idle_add(GLib.PRIORITY_DEFAULT + 1, resolve));
+
+async function nextFrame() {
+    let handler;
+    const drawn = new Promise((resolve) => (handler = global.stage.connect("after-update", resolve)));
+    global.stage.schedule_update();
+    await Promise.race([drawn, sleep(LONGEST_FRAME_MS)]);
+    global.stage.disconnect(handler);
+}
 
 function allWindows() {
     const live = global.get_window_actors().filter((actor) => !actor.is_destroyed());
@@ -275,7 +285,8 @@ class Server {
                 while (actor && !(actor instanceof Meta.WindowActor)) actor = actor.get_parent();
                 return actor && Main.modalCount === 0 ? actor.meta_window.get_pid() : null;
             },
-            activate: (id) => Main.activateWindow(withId(id), timestamp()),
+            // The focus moves at once, but the pointer meets the old stacking until the next frame.
+            activate: (id) => (Main.activateWindow(withId(id), timestamp()), nextFrame()),
             close: (id) => withId(id).delete(timestamp()),
             keepBehind: (pid, ms) => this._guard.keepBehind(pid, ms),
             capture: (id) => this._capture(id),
