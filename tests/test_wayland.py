@@ -6,6 +6,8 @@ import json
 import random
 import re
 import string
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -323,6 +325,19 @@ def test_a_click_waits_until_a_slow_gnome_has_raised_the_window(tmp_path):
             with stage.desktop.starved():
                 CELLS["`click` a pixel"](stage, stage.probe)
             stage.await_persons_focus()
+
+
+def test_a_selection_outlasts_the_return_of_the_focus_on_a_busy_gnome(tmp_path):
+    with WaylandStage(Gnome, tmp_path) as stage:
+        stage.open("gtk3", native=True)
+        stage.give_consent()
+        with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as load:
+            try:
+                for _ in range(5):
+                    stage.probe.mark()
+                    CELLS["`selectText`"](stage, stage.probe)
+            finally:
+                load.kill()
 
 
 def test_without_its_extension_gnome_gives_a_tree_and_says_what_is_missing(tmp_path):

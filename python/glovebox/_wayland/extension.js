@@ -27,7 +27,7 @@ const now = () => GLib.get_monotonic_time() / 1000;
 const timestamp = () => global.display.get_current_time_roundtrip();
 const plain = ({x, y, width, height}) => ({x, y, width, height});
 const sleep = (ms) => new Promise((resolve) => GLib.timeout_add(GLib.PRIORITY_DEFAULT, ms, resolve));
-// Once Mutter has handled the input that is waiting.
+// Once Mutter has handled the input and the apps' requests that are waiting. Our socket outranks both.
 const afterInput = () => new Promise((resolve) => GLib.idle_add(GLib.PRIORITY_DEFAULT + 1, resolve));
 
 async function nextFrame() {
@@ -285,8 +285,13 @@ class Server {
                 while (actor && !(actor instanceof Meta.WindowActor)) actor = actor.get_parent();
                 return actor && Main.modalCount === 0 ? actor.meta_window.get_pid() : null;
             },
-            // The focus moves at once, but the pointer meets the old stacking until the next frame.
-            activate: (id) => (Main.activateWindow(withId(id), timestamp()), nextFrame()),
+            activate: async (id) => {
+                // Mutter refuses a selection from an app that has lost the focus, and GTK then drops it.
+                await afterInput();
+                Main.activateWindow(withId(id), timestamp());
+                // The focus moves at once, but the pointer meets the old stacking until the next frame.
+                await nextFrame();
+            },
             close: (id) => withId(id).delete(timestamp()),
             keepBehind: (pid, ms) => this._guard.keepBehind(pid, ms),
             capture: (id) => this._capture(id),
