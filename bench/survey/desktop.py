@@ -22,6 +22,11 @@ class Desktop:
     session: glovebox.Session
     home: Path
     """It holds `samples.FILES`."""
+    env: dict[str, str]
+
+    def new_session(self) -> glovebox.Session:
+        """One that has read nothing yet."""
+        return _session(self.env)
 
     def launch(self, name: str, file: str | None = None) -> None:
         """Binds `app`. Going through glovebox gives each toolkit what it needs at its start."""
@@ -33,6 +38,10 @@ class Desktop:
         entry = f"[Desktop Entry]\nType=Application\nName=Surveyed\nExec={line}\n"
         (self.home / ".local/share/applications/surveyed.desktop").write_text(entry)
         self.launch("surveyed")
+
+
+def _session(env: dict[str, str]) -> glovebox.Session:
+    return glovebox.Session(desktop="private:survey", env=env)
 
 
 @contextmanager
@@ -51,7 +60,7 @@ def fresh_desktop() -> Iterator[Desktop]:
         held = PrivateDesktop(home_folder(), "survey", env)
         try:
             samples.write_settings(Path(held.env()["XDG_CONFIG_HOME"]))
-            with glovebox.Session(desktop="private:survey", env=env) as session:
-                yield Desktop(session, home)
+            with _session(env) as session:
+                yield Desktop(session, home, env)
         finally:
             held.release()

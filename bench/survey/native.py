@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import glovebox
-from bench.survey import pixels
+from bench.survey import folds, pixels
 from bench.survey.apps import App, keys
 from bench.survey.desktop import Desktop, fresh_desktop
 from bench.survey.score import score_visits
@@ -23,7 +23,7 @@ READ = """[
 def survey_app(app: App) -> list[Visit]:
     with fresh_desktop() as desktop:
         session = desktop.session
-        visits = [visit(session, "main", lambda: _start(desktop, app))]
+        visits = [visit(session, "main", lambda: start(desktop, app))]
         if not visits[0].png:
             return visits
         _find_scrolled(session, visits)
@@ -79,13 +79,14 @@ def visit(session: glovebox.Session, name: str, step: Callable[[], object]) -> V
                 break
         if not is_new:
             return Visit(name, failure=result.failure or "Nothing opened.")
+        result.folds = folds.follow(result.read, lambda code: run(session, code).value)
         result.png, result.words = png, pixels.read_words(png)
     except ScriptError as error:
         result.failure = str(error)
     return result
 
 
-def _start(desktop: Desktop, app: App) -> None:
+def start(desktop: Desktop, app: App) -> None:
     if app.command:
         desktop.launch_command(app.command(desktop.home))
     else:

@@ -11,6 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import glovebox
+from bench.survey import folds
 from bench.survey.desktop import fresh_desktop
 from bench.survey.score import terms
 from bench.survey.visit import ScriptError, Visit, Word, run
@@ -33,33 +35,48 @@ def page_names() -> list[str]:
     return sorted(page.stem for page in (_site() / "miniwob").glob("*.html"))
 
 
-def survey_pages(browser: Callable[[Path, str], list[str]], names: list[str]) -> list[Visit]:
-    paths = [f"/miniwob/{name}.html" for name in names]
+def page_path(name: str) -> str:
+    """The witness also makes it the page's title."""
+    return f"/miniwob/{name}.html"
+
+
+def tour(
+    browser: Callable[[Path, str], list[str]], names: list[str], script: str = ""
+) -> Iterator[tuple[glovebox.Session, str, dict[str, list[str]]]]:
+    """Shows each page in turn as `app`, and gives its name and words. Each runs `script` first."""
     reports: queue.Queue[dict[str, list[str]]] = queue.Queue()
     next_paths: queue.Queue[str] = queue.Queue()
-    visits = []
-    with _serve(reports, next_paths) as origin, fresh_desktop() as desktop:
-        desktop.launch_command(browser(desktop.home, origin + paths[0]))
-        for name, path, next_path in zip(names, paths, [*paths[1:], None], strict=True):
-            found = reports.get(timeout=120)
-            rightly_read = set(terms(" ".join(found["shown"] + found["other"])))
-            hidden = sorted(set(terms(" ".join(found["hidden"]))) - rightly_read)
-            visit = Visit(name, words=[Word(text) for text in found["shown"]], hidden=hidden)
-            started = time.monotonic()
-            try:
-                visit.read, visit.elements = run(desktop.session, READ % json.dumps(path)).value
-                visit.seconds = time.monotonic() - started
-                visit.png = run(desktop.session, "void await app.getScreenshot()").images[0]
-            except ScriptError as error:
-                visit.failure = str(error)
-            visits.append(visit)
-            if next_path:
-                next_paths.put(next_path)
-    return visits
+    with _serve(script, reports, next_paths) as origin, fresh_desktop() as desktop:
+        desktop.launch_command(browser(desktop.home, origin + page_path(names[0])))
+        for number, name in enumerate(names):
+            if number:
+                next_paths.put(page_path(name))
+            yield desktop.session, name, reports.get(timeout=120)
+
+
+def survey_pages(browser: Callable[[Path, str], list[str]], names: list[str]) -> list[Visit]:
+    return [_visit(*stop) for stop in tour(browser, names)]
+
+
+def _visit(session: glovebox.Session, name: str, found: dict[str, list[str]]) -> Visit:
+    rightly_read = set(terms(" ".join(found["shown"] + found["other"])))
+    hidden = sorted(set(terms(" ".join(found["hidden"]))) - rightly_read)
+    visit = Visit(name, words=[Word(text) for text in found["shown"]], hidden=hidden)
+    started = time.monotonic()
+    try:
+        visit.read, visit.elements = run(session, READ % json.dumps(page_path(name))).value
+        visit.seconds = time.monotonic() - started
+        visit.folds = folds.follow(visit.read, lambda code: run(session, code).value)
+        visit.png = run(session, "void await app.getScreenshot()").images[0]
+    except ScriptError as error:
+        visit.failure = str(error)
+    return visit
 
 
 @contextmanager
-def _serve(reports: queue.Queue[Any], next_paths: queue.Queue[str]) -> Iterator[str]:
+def _serve(script: str, reports: queue.Queue[Any], next_paths: queue.Queue[str]) -> Iterator[str]:
+    added = f"<script type=module>{script}\n{WITNESS.read_text()}</script>".encode()
+
     class Handler(SimpleHTTPRequestHandler):
         def __init__(self, *arguments: Any) -> None:
             super().__init__(*arguments, directory=_site())
@@ -69,7 +86,7 @@ def _serve(reports: queue.Queue[Any], next_paths: queue.Queue[str]) -> Iterator[
                 self._reply(next_paths.get().encode())
             elif self.path.startswith("/miniwob/") and self.path.endswith(".html"):
                 page = Path(self.translate_path(self.path)).read_bytes()
-                self._reply(page + b"<script type=module>" + WITNESS.read_bytes() + b"</script>")
+                self._reply(page + added)
             else:
                 super().do_GET()
 

@@ -1,5 +1,6 @@
 """The survey's table, and the findings behind each of its rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
@@ -45,6 +46,9 @@ class Row:
                 "has by OCR alone": " ".join(
                     term for term in score.missing_from_tree if term not in score.missing
                 ),
+                "has in a fold alone": " ".join(
+                    term for term in score.missing_without_folds if term not in score.missing
+                ),
                 "lists what isn't shown": "; ".join(score.not_shown),
                 "doesn't mark as offscreen": " ".join(map(str, visit.scrolled)),
                 "has no name for": ", ".join(score.unnamed),
@@ -57,9 +61,11 @@ class Row:
         return f"{self.name}: {self.share:.1%} of the words, {self.not_shown} not shown{failed}"
 
 
-def _share(scores: list[Score], of_tree: bool = False) -> float:
+def _share(
+    scores: list[Score], lacks: Callable[[Score], list[str]] = lambda it: it.missing
+) -> float:
     words = sum(score.words for score in scores)
-    missing = sum(len(it.missing_from_tree if of_tree else it.missing) for it in scores)
+    missing = sum(len(lacks(it)) for it in scores)
     return (words - missing) / words if words else 0
 
 
@@ -91,7 +97,8 @@ def _counts(scores: list[Score]) -> list[object]:
     return [
         f"{sum(score.words for score in scores):,}",
         f"{_share(scores):.1%}",
-        f"{_share(scores, of_tree=True):.1%}",
+        f"{_share(scores, lambda it: it.missing_without_folds):.1%}",
+        f"{_share(scores, lambda it: it.missing_from_tree):.1%}",
         sum(len(score.not_shown) for score in scores),
         sum(len(score.unnamed) for score in scores),
     ]
@@ -113,7 +120,7 @@ def _worst_pages(row: Row) -> str:
 
 
 def markdown(rows: list[Row]) -> str:
-    counts = ["Words", "In the read", "In the tree", "Not shown", "No name"]
+    counts = ["Words", "In the read", "With no fold", "In the tree", "Not shown", "No name"]
     apps, browsers = [it for it in rows if not it.is_pages], [it for it in rows if it.is_pages]
     totals = [[f"{len(apps)} apps", *_counts(_scores(apps))]] if apps else []
     totals += [[f"{len(it.visits)} pages in {it.toolkit}", *_counts(it.scores)] for it in browsers]

@@ -10,6 +10,7 @@ from typing import Any
 from PIL import Image
 
 from bench.survey import pixels
+from bench.survey.quotes import quoted_texts, without_texts
 from bench.survey.visit import Box, Visit, Word
 
 Element = Mapping[str, Any]
@@ -31,6 +32,7 @@ class Score:
     missing: list[str] = field(default_factory=list)
     missing_from_tree: list[str] = field(default_factory=list)
     """As `missing`, with the lines that glovebox read by OCR left out."""
+    missing_without_folds: list[str] = field(default_factory=list)
     not_shown: list[str] = field(default_factory=list)
     doubted: list[int] = field(default_factory=list)
     """The indices of the elements in `not_shown`."""
@@ -48,7 +50,7 @@ def score_visits(visits: list[Visit]) -> list[Score]:
 
 
 def _score(visit: Visit, elements: list[Element]) -> Score:
-    lines = visit.read.splitlines()
+    lines = "\n".join([visit.read, *visit.folds]).splitlines()
     by_ocr = {it["index"] for it in visit.elements if "ocr" in it["states"]}
     from_tree = [line for line in lines if _index(line) not in by_ocr]
     wanted = [(term, word.box is not None) for word in visit.words for term in _counted(word)]
@@ -57,11 +59,12 @@ def _score(visit: Visit, elements: list[Element]) -> Score:
         read = _quoted_terms(lines)
         return [term for term, is_ocr in wanted if not _holds(read, term, is_ocr)]
 
-    listed = {int(index) for index in re.findall(r"(?:^\t*|\[)(\d+) ", visit.read, re.M)}
+    listed = _listed(elements, "\n".join(from_tree[1:]))
     shown = [
         it for it in elements if it["index"] in listed - by_ocr and "offscreen" not in it["states"]
     ]
-    not_shown = sorted(set(terms(" ".join(visit.hidden))) & _quoted_terms(from_tree[1:]))
+    claimed = _quoted_terms(from_tree[1:], guesses=False)
+    not_shown = sorted(set(terms(" ".join(visit.hidden))) & claimed)
     doubted = []
     if visit.png and any(word.box for word in visit.words):
         image = pixels.gray(visit.png)
@@ -70,7 +73,17 @@ def _score(visit: Visit, elements: list[Element]) -> Score:
                 not_shown.append(f"{_label(it)}: {why}")
                 doubted.append(it["index"])
     unnamed = [_label(it) for it in shown if it["role"] in CONTROLS and not it["name"]]
-    return Score(len(wanted), missing(lines), missing(from_tree), not_shown, doubted, unnamed)
+    lacking = missing(lines), missing(from_tree), missing(visit.read.splitlines())
+    return Score(len(wanted), *lacking, not_shown, doubted, unnamed)
+
+
+def _listed(elements: list[Element], read: str) -> set[int]:
+    """A plain text may have no index in the read, and may be a piece of a longer one there."""
+    printed = re.findall(r"(?:^\t*|\[|getText\()(\d+)\b", without_texts(read), re.M)
+    texts = "\n".join(f" {' '.join(terms(text))} " for text in quoted_texts(read))
+    names = {it["index"]: " ".join(terms(it["name"])) for it in elements}
+    by_name = {index for index, name in names.items() if name and f" {name} " in texts}
+    return set(map(int, printed)) | by_name
 
 
 def terms(text: str) -> list[str]:
@@ -83,10 +96,9 @@ def _counted(word: Word) -> list[str]:
     return [term for term in terms(word.text) if not word.box or len(term) >= MIN_OCR_LENGTH]
 
 
-def _quoted_terms(lines: Iterable[str]) -> set[str]:
+def _quoted_terms(lines: Iterable[str], guesses: bool = True) -> set[str]:
     """Only the app's own texts count, and not the words for roles and states."""
-    texts = re.findall(r'"((?:[^"\\\n]|\\.)*)"', "\n".join(lines))
-    return set(terms(re.sub(r"\\(u\{\w+\}|[nrt])", " ", " ".join(texts))))
+    return set(terms(" ".join(quoted_texts("\n".join(lines), guesses))))
 
 
 def _holds(read: set[str], term: str, is_ocr: bool) -> bool:
@@ -114,7 +126,9 @@ def _differ_in_one_letter(one: str, other: str) -> bool:
 
 
 def _why_not_shown(element: Element, visit: Visit, image: Image.Image) -> str | None:
-    own = set(terms(f"{element['name']} {element['value'] or ''}"))
+    # A guessed name comes from elsewhere than the element's own place.
+    name = "" if "guessed" in element["states"] else element["name"]
+    own = set(terms(f"{name} {element['value'] or ''}"))
     if not own or element["role"] not in CONTROLS | LABELS:
         return None
     if not element["frame"]:

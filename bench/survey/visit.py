@@ -36,6 +36,8 @@ class Visit:
     failure: str | None = None
     """Why the screen wasn't reached, or wasn't read."""
     png: bytes = b""
+    folds: list[str] = field(default_factory=list)
+    """What the calls that the read names gave, as lines of a read."""
 
 
 class ScriptError(Exception):
@@ -52,7 +54,7 @@ def run(session: glovebox.Session, code: str) -> glovebox.Result:
 def save(visits: list[Visit], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for visit in visits:
-        (folder / f"{visit.name}.txt").write_text(visit.read + "\n")
+        (folder / f"{visit.name}.txt").write_text("\n\n".join([visit.read, *visit.folds]) + "\n")
         (folder / f"{visit.name}.png").unlink(missing_ok=True)
         if visit.png:
             (folder / f"{visit.name}.png").write_bytes(visit.png)
