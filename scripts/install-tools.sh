@@ -30,7 +30,7 @@ debian_test_all=(
 )
 debian_survey=(
   gpicview gtk2.0-examples
-  geany gedit evince eog file-roller meld mate-calc gnumeric abiword
+  geany gedit evince eog file-roller meld mate-calc gnumeric abiword inkscape
   gnome-chess gnome-characters gnome-font-viewer baobab libadwaita-1-examples
   speedcrunch qpdfview pcmanfm-qt lximage-qt designer-qt6 linguist-qt6
   kcalc kwrite okular dolphin ark kcharselect breeze-icon-theme libqt5svg5
