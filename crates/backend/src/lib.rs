@@ -6,6 +6,7 @@ mod act;
 mod content;
 mod driver;
 mod format;
+mod icons;
 mod labels;
 mod mirror;
 mod ocr;
@@ -22,6 +23,7 @@ mod window_calls;
 mod window_filter;
 
 pub use driver::{Caller, Driver, Seen};
+pub use icons::icon_hint;
 pub use platform::*;
 pub use settle::ANIMATION_FRAME;
 pub use spawned::{Classifier, Spawned, by_stream};

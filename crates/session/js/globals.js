@@ -21,6 +21,10 @@ function log(...values) {
   if (values.length === 1) printed.add(values[0]);
 }
 
+function quiet() {
+  ask("quiet");
+}
+
 function help(topic) {
   const name = typeof topic === "function" ? topic.name : topic;
   const page = ask({ help: name === undefined ? null : text(name, "help's topic") });
@@ -43,6 +47,7 @@ const gb = Object.create(api("gb", {
     return ask({ listApps: installed }).map(({ name, id, pid, frontmost }) => withCuaNames({ name, id, pid, frontmost }));
   },
   help,
+  quiet,
   sleep,
 }, { launch: "getApp", launchApp: "getApp", openApp: "getApp", getApps: "listApps" }));
 
@@ -70,6 +75,6 @@ delete globalThis.Atomics.wait;
 delete globalThis.Atomics.waitAsync;
 
 Object.assign(globalThis, {
-  gb, cua: gb, help, sleep, console, nodeRepl, require,
+  gb, cua: gb, help, quiet, sleep, console, nodeRepl, require,
   setTimeout, setInterval, clearTimeout, clearInterval: clearTimeout,
 });

@@ -1,6 +1,6 @@
 // The methods that look at an app, or wait for it.
 import { Promise, Uint8Array } from "./builtins.js";
-import { flag, integer, milliseconds, options, wrong } from "./checks.js";
+import { flag, integer, milliseconds, options, text, wrong } from "./checks.js";
 import { element, table } from "./elements.js";
 import { call } from "./handle.js";
 import { shown } from "./host.js";
@@ -102,6 +102,10 @@ export const reads = {
     });
   },
 
+  // For `to_match_tree`: the first line of a snapshot that the window lacks.
+  async _firstMissing(snapshot) {
+    return call(this, { firstMissing: text(snapshot, "A snapshot") });
+  },
   // For glovebox's own tests: how the helper's mirror differs from a fresh walk.
   async _audit() {
     return call(this, "audit");

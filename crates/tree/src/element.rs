@@ -19,6 +19,8 @@ pub struct Element<K> {
     pub actions: Vec<String>,
     /// The nodes whose boxes make up its frame: its own, or each of a run of OCR words.
     pub covers: Vec<NodeId>,
+    /// The app can't tell if its item has been filled with another, so an action reads first.
+    pub is_in_inferred_item: bool,
     /// Set on a query's target.
     pub partial_match: Option<PartialMatch>,
 }
@@ -84,12 +86,13 @@ impl<K: Copy> IndexedView<'_, K> {
             node: node.id,
             label: self.label(pos),
             role: node.role,
-            name: view.title(pos).to_owned(),
+            name: view.guess(pos).unwrap_or(view.title(pos)).to_owned(),
             value: view.value(pos).map(str::to_owned),
             id: node.identifier.clone(),
-            states: state_words(states).collect(),
+            states: state_words(states).chain(view.guess(pos).map(|_| "guessed")).collect(),
             actions: node.actions.clone(),
             covers: vec![node.id],
+            is_in_inferred_item: self.scene.is_in_inferred_item(pos),
             partial_match: None,
         }
     }

@@ -2,16 +2,23 @@
 //!
 //! Pure: it knows no platform, does no I/O and has no clock. [`Trees`] is the way in.
 
+mod align;
 mod element;
 mod error;
+mod identity;
 mod index;
+mod layout;
 mod node;
+mod passing;
 mod query;
 mod read;
 mod role;
+mod scene;
+mod snapshot;
 mod text;
 mod trees;
 mod view;
+mod window;
 
 pub use element::{Element, Summary};
 pub use error::{TreeError, TreeErrorKind};

@@ -70,6 +70,9 @@ pub struct Node {
     /// The hint that an empty field shows, unless that is its name.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub placeholder: String,
+    /// What a nameless element may be called, going by its tooltip or by the name of its icon.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub hint: String,
     /// The id that the app's developer gave it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub identifier: String,
@@ -104,6 +107,12 @@ pub struct TreeUpdate {
     /// New and changed nodes.
     pub nodes: Vec<Arc<Node>>,
     pub removed: Vec<NodeId>,
+}
+
+impl TreeUpdate {
+    pub fn is_empty(&self) -> bool {
+        !self.whole && self.nodes.is_empty() && self.removed.is_empty()
+    }
 }
 
 /// A position in pixels of the window image.

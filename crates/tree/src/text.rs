@@ -1,6 +1,7 @@
 //! App text as it is printed: quoted, escaped, and measured in tokens.
 
 const QUOTE_CHARS: usize = 80;
+const BRIEF_CHARS: usize = 32;
 
 /// Costs are counted in twelfths of a token.
 const PARTS: usize = 12;
@@ -28,6 +29,17 @@ fn is_unsafe(c: char) -> bool {
             '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
             | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}'
             | '\u{e0000}'..='\u{e007f}')
+}
+
+/// A character of an icon font, which means nothing without that font.
+pub(crate) fn is_glyph(c: char) -> bool {
+    matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..='\u{10fffd}')
+}
+
+/// Whether two texts differ in no more than their numbers, as a count does from one moment to the next.
+pub(crate) fn differ_only_in_numbers(one: &str, other: &str) -> bool {
+    let letters = |text| str::chars(text).filter(|c| c.is_alphabetic());
+    letters(one).eq(letters(other))
 }
 
 /// Escapes as a JavaScript string does, so that a model can copy the result into a script.
@@ -65,7 +77,16 @@ pub(crate) fn head(text: &str, count: usize) -> &str {
 
 /// App text for a header or a message: quoted, escaped, and cut if it is long.
 pub fn quote(text: &str) -> String {
-    let shown = head(text, QUOTE_CHARS);
+    quote_head(text, QUOTE_CHARS)
+}
+
+/// Just enough of a text for a reader who has seen it to know it again.
+pub(crate) fn quote_briefly(text: &str) -> String {
+    quote_head(text, BRIEF_CHARS)
+}
+
+fn quote_head(text: &str, characters: usize) -> String {
+    let shown = head(text, characters);
     let mut out = String::new();
     push_quoted(&mut out, shown, usize::MAX);
     if shown.len() < text.len() {

@@ -5,68 +5,21 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::index::{
-    GoneReason, IndexTable, IndexedView, LabelHistory, READ_AGAIN, Referent, RowHistory,
-    WindowIndices, replacements,
-};
-use crate::query::Search;
-use crate::read::{Baseline, ReadPlan, Scope};
-use crate::view::{Nodes, Pos, View};
+use crate::index::{GoneReason, IndexTable, IndexedView, READ_AGAIN, Referent};
+use crate::query::{QueryUse, Search};
+use crate::read::{Extras, Reading, Scope};
+use crate::scene::Scene;
+use crate::view::{Nodes, Pos};
+use crate::window::WindowCopy;
 use crate::{
     Element, Frames, Index, NodeId, Pattern, Query, Read, ReadKind, ReadOptions, States, Summary,
-    TreeError, TreeErrorKind, TreeUpdate,
+    TreeError, TreeErrorKind, TreeUpdate, passing, snapshot,
 };
 
 /// `K` is the caller's key for a window.
 pub struct Trees<K> {
     windows: FxHashMap<K, WindowCopy>,
     index_table: IndexTable<K>,
-}
-
-#[derive(Default)]
-struct WindowCopy {
-    nodes: Nodes,
-    root: NodeId,
-    /// `None` from an update until the view is next needed.
-    view: Option<Arc<View>>,
-    /// The view that an update has outdated, until the next is made.
-    outdated: Option<Arc<View>>,
-    rows: RowHistory,
-    labels: LabelHistory,
-    indices: WindowIndices,
-    baseline: Option<Baseline>,
-    /// The baseline comes from `mark`, and no whole read has been printed since.
-    is_marked: bool,
-}
-
-impl WindowCopy {
-    /// Brings the view up to date, and retires the indices of what has gone.
-    fn refresh<K>(&mut self, index_table: &mut IndexTable<K>) -> Arc<View> {
-        let view = self.view.get_or_insert_with(|| {
-            let view = View::new(&self.nodes, self.root);
-            for (old, new) in
-                self.outdated.take().iter().flat_map(|before| replacements(before, &view))
-            {
-                let new = Referent::Element(new);
-                if !self.indices.contains_key(&new)
-                    && let Some(index) = self.indices.remove(&Referent::Element(old))
-                {
-                    self.indices.insert(new, index);
-                    index_table.hand_over(index, new);
-                }
-            }
-            let mut recycled = self.rows.recycled(&view, &self.nodes);
-            recycled.extend(self.labels.relabelled(&view, &self.nodes));
-            let is_gone = |id| !self.nodes.contains_key(&id) || recycled.contains(&id);
-            for (referent, index) in self.indices.extract_if(|it, _| is_gone(it.node())) {
-                let reused = recycled.contains(&referent.node());
-                index_table
-                    .retire(index, if reused { GoneReason::Recycled } else { GoneReason::Removed });
-            }
-            Arc::new(view)
-        });
-        view.clone()
-    }
 }
 
 impl<K> Default for Trees<K> {
@@ -77,20 +30,25 @@ impl<K> Default for Trees<K> {
 
 impl<K: Copy + Eq + Hash> Trees<K> {
     pub fn apply(&mut self, window: K, update: TreeUpdate) {
-        let window = self.windows.entry(window).or_default();
-        let is_empty = update.nodes.is_empty() && update.removed.is_empty();
-        if is_empty && !update.whole && update.root == window.root {
-            return;
-        }
-        if update.whole {
-            window.nodes.clear();
-        }
-        for id in &update.removed {
-            window.nodes.remove(id);
-        }
-        window.nodes.extend(update.nodes.into_iter().map(|node| (node.id, node)));
-        window.root = update.root;
-        window.outdated = window.view.take().or(window.outdated.take());
+        self.windows.entry(window).or_default().apply(update);
+    }
+
+    /// The nodes that only their boxes can group into rows and cards, since the last update.
+    pub fn nodes_to_place(&mut self, window: K) -> Vec<NodeId> {
+        self.windows.entry(window).or_default().nodes_to_place()
+    }
+
+    /// Takes the boxes of `nodes_to_place`, and with that the window as it is now.
+    pub fn place(&mut self, window: K, frames: &Frames) {
+        let copy = self.windows.entry(window).or_default();
+        copy.place(frames);
+        copy.scene(&mut self.index_table);
+    }
+
+    /// What a window says, in a few quoted texts, if no read of it has been printed.
+    pub fn unprinted_gist(&mut self, window: K) -> Option<String> {
+        let copy = self.windows.get_mut(&window).filter(|it| it.baseline.is_none())?;
+        Some(passing::gist(&copy.scene(&mut self.index_table).view))
     }
 
     /// Drops the windows that have closed.
@@ -124,31 +82,41 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         frames: Option<&Frames>,
     ) -> Result<Read, TreeError> {
         let (scope, max_tokens) = (self.scope(window, options)?, options.budget()?);
-        let is_whole_window = scope == Scope::Window;
         let copy = self.windows.entry(window).or_default();
-        let view = copy.refresh(&mut self.index_table);
-        let urls = options.urls.as_ref();
-        let is_diff = is_whole_window
+        let scene = copy.scene(&mut self.index_table);
+        let extras = Extras { frames, urls: options.urls.as_ref() };
+        let is_window = scope == Scope::Window && frames.is_none();
+        let is_diff = is_window
             && !options.whole
-            && urls.is_none()
+            && extras.urls.is_none()
             && (options.since_marked || !copy.is_marked);
-        let baseline = copy.baseline.as_ref().filter(|_| is_diff);
-        if let Some(read) = baseline.and_then(|it| it.unchanged(&view, max_tokens, frames)) {
-            return Ok(read);
-        }
-        let plan = ReadPlan::new(view.clone(), scope, max_tokens, frames.is_some(), urls);
+        let before = copy.baseline.as_ref().filter(|_| is_diff);
         let (indices, index_table) = (&mut copy.indices, &mut self.index_table);
-        let (read, printed) = plan.read(
-            &mut IndexedView { window, view: &view, indices, index_table },
-            baseline,
-            frames,
-            urls,
-        );
-        if is_whole_window && !options.silent {
-            copy.baseline = Some(printed);
+        let indexed =
+            &mut IndexedView { window, scene: &scene, view: &scene.view, indices, index_table };
+        if before.is_some_and(|it| it.is_current(&scene, max_tokens)) {
+            return Ok(Read::new(ReadKind::Unchanged, String::new(), indexed));
+        }
+        let reading = Reading::new(scene.clone(), scope, max_tokens, frames.is_some());
+        let (mut read, printed) = reading.read(indexed, before, extras);
+        if is_window && !options.silent {
+            let earlier = copy.baseline.replace(printed);
+            read.passed =
+                copy.passing.take([earlier.as_ref().map_or(&scene, |it| it.scene()), &scene]);
             copy.is_marked &= is_diff && read.kind != ReadKind::Whole;
+        } else if let Some(baseline) = copy.baseline.as_mut().filter(|_| !options.silent) {
+            baseline.learn(&printed);
         }
         Ok(read)
+    }
+
+    /// The first line of a snapshot that the window lacks, in that order and nesting.
+    pub fn first_missing(
+        &mut self,
+        window: K,
+        snapshot: &str,
+    ) -> Result<Option<String>, TreeError> {
+        snapshot::first_missing(&self.scene(window).view, snapshot)
     }
 
     /// The nodes whose boxes a read with frames will show.
@@ -158,11 +126,11 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         options: &ReadOptions,
     ) -> Result<Vec<NodeId>, TreeError> {
         let (scope, max_tokens) = (self.scope(window, options)?, options.budget()?);
-        Ok(ReadPlan::new(self.view(window), scope, max_tokens, true, options.urls.as_ref()).nodes())
+        Ok(Reading::new(self.scene(window), scope, max_tokens, true).nodes(options.urls.as_ref()))
     }
 
     pub fn nodes_with_urls(&mut self, window: K) -> Vec<NodeId> {
-        let view = self.view(window);
+        let view = &self.scene(window).view;
         view.items.iter().filter(|it| it.node.role.has_url()).map(|it| it.node.id).collect()
     }
 
@@ -180,22 +148,19 @@ impl<K: Copy + Eq + Hash> Trees<K> {
     /// on the element since.
     pub fn last_met(&self, index: Index) -> Option<(String, String)> {
         let record = self.index_table.record(index).ok()?;
-        Some((format!("{index} {}", record.description), record.met.as_ref()?.name.clone()))
+        Some((
+            format!("{index} {}", record.description.as_ref()?),
+            record.met.as_ref()?.name.clone(),
+        ))
     }
 
     pub fn note_acted_on(&mut self, index: Index) {
         self.index_table.note_acted_on(index);
     }
 
-    /// Whether only the text around it tells it from other controls, so that it takes a read to
-    /// know what it stands for now.
-    pub fn has_namesakes(&self, element: &Element<K>) -> bool {
-        self.windows.get(&element.window).is_some_and(|it| it.labels.has_namesakes(element.node))
-    }
-
     /// What a point could be on, parents first. It gives out no indices.
     pub fn nodes_on_screen(&mut self, window: K) -> Vec<NodeId> {
-        let view = self.view(window);
+        let view = &self.scene(window).view;
         let is_on_screen = |&pos: &Pos| !view.items[pos].offscreen && view.is_shown(pos);
         (1..view.items.len()).filter(is_on_screen).map(|pos| view.node(pos).id).collect()
     }
@@ -218,19 +183,19 @@ impl<K: Copy + Eq + Hash> Trees<K> {
 
     /// Of the elements on screen that have a name or a value.
     pub fn summaries(&mut self, window: K) -> Vec<Summary> {
-        let view = self.view(window);
+        let view = &self.scene(window).view;
         let is_on_screen = |&pos: &Pos| !view.items[pos].offscreen && view.is_shown(pos);
-        let all = (1..view.items.len()).filter(is_on_screen).map(|pos| Summary::of(&view, pos));
+        let all = (1..view.items.len()).filter(is_on_screen).map(|pos| Summary::of(view, pos));
         all.filter(|it| !it.name.is_empty() || it.value.is_some()).collect()
     }
 
     /// Of the elements around this one, from the nearest out. The window is not among them.
     pub fn containers(&mut self, index: Index) -> Vec<Summary> {
         let Ok((window, pos)) = self.locate_element(index) else { return Vec::new() };
-        let view = self.view(window);
+        let view = &self.scene(window).view;
         let parent = |&pos: &Pos| Some(view.items[pos].parent).filter(|&parent| parent > 0);
         let above = std::iter::successors(parent(&pos), parent).filter(|&pos| view.is_shown(pos));
-        above.map(|pos| Summary::of(&view, pos)).collect()
+        above.map(|pos| Summary::of(view, pos)).collect()
     }
 
     pub fn element_of(&mut self, window: K, node: NodeId) -> Option<Element<K>> {
@@ -250,7 +215,12 @@ impl<K: Copy + Eq + Hash> Trees<K> {
 
     /// The one enabled match, to act on.
     pub fn target(&mut self, window: K, query: &Query) -> Result<Element<K>, TreeError> {
-        self.search(window, query, |search, indexed, nodes| search.target(indexed, nodes))
+        self.search(window, query, |it, indexed, nodes| it.target(indexed, nodes, QueryUse::Act))
+    }
+
+    /// The same, to enter something in. A label gives way to the field that it stands beside.
+    pub fn field(&mut self, window: K, query: &Query) -> Result<Element<K>, TreeError> {
+        self.search(window, query, |it, indexed, nodes| it.target(indexed, nodes, QueryUse::Fill))
     }
 
     /// The OCR words or runs of words that match, or else the elements that show the text.
@@ -264,8 +234,8 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         }
     }
 
-    fn view(&mut self, window: K) -> Arc<View> {
-        self.windows.entry(window).or_default().refresh(&mut self.index_table)
+    fn scene(&mut self, window: K) -> Arc<Scene> {
+        self.windows.entry(window).or_default().scene(&mut self.index_table)
     }
 
     fn with_indexed_view<T>(
@@ -274,9 +244,12 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         work: impl FnOnce(&mut IndexedView<K>, &Nodes) -> T,
     ) -> T {
         let copy = self.windows.entry(window).or_default();
-        let view = copy.refresh(&mut self.index_table);
+        let scene = &copy.scene(&mut self.index_table);
         let (indices, index_table) = (&mut copy.indices, &mut self.index_table);
-        work(&mut IndexedView { window, view: &view, indices, index_table }, &copy.nodes)
+        work(
+            &mut IndexedView { window, scene, view: &scene.view, indices, index_table },
+            &copy.nodes,
+        )
     }
 
     fn search<T>(
@@ -295,24 +268,19 @@ impl<K: Copy + Eq + Hash> Trees<K> {
 
     fn scope(&mut self, window: K, options: &ReadOptions) -> Result<Scope, TreeError> {
         let Some(root) = options.root else { return Ok(Scope::Window) };
-        match self.locate(root)? {
-            (home, ..) if home != window => Err(TreeError::new(
-                TreeErrorKind::Invalid,
-                format!("Element {root} is in another window."),
-                "Read it through that window's handle.",
-            )),
-            (_, Referent::Element(_), pos) => Ok(Scope::Subtree(pos)),
-            (_, Referent::Rest(_, until), pos) => {
-                let until = until.and_then(|until| self.view(window).position(until));
-                Ok(Scope::Rest(pos, until.filter(|&until| until > pos)))
-            }
+        let (home, scope) = self.locate(root)?;
+        if home != window {
+            let cause = format!("Element {root} is in another window.");
+            let hint = "Read it through that window's handle.";
+            return Err(TreeError::new(TreeErrorKind::Invalid, cause, hint));
         }
+        Ok(scope)
     }
 
     fn locate_element(&mut self, index: Index) -> Result<(K, Pos), TreeError> {
         match self.locate(index)? {
-            (window, Referent::Element(_), pos) => Ok((window, pos)),
-            (_, Referent::Rest(..), _) => Err(TreeError::new(
+            (window, Scope::Subtree(pos)) => Ok((window, pos)),
+            _ => Err(TreeError::new(
                 TreeErrorKind::Invalid,
                 format!("{index} is no element: it stands for those that a read left out."),
                 format!("Show them with getAXState({{root:{index}}}), or use a query."),
@@ -320,22 +288,30 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         }
     }
 
-    fn locate(&mut self, index: Index) -> Result<(K, Referent, Pos), TreeError> {
-        let window = self.index_table.record(index)?.window;
-        let view = self.windows.get_mut(&window).map(|copy| copy.refresh(&mut self.index_table));
+    fn locate(&mut self, index: Index) -> Result<(K, Scope), TreeError> {
         let record = self.index_table.record(index)?.clone();
-        if let Some((cause, _)) = record.gone {
-            return Err(match view {
-                Some(_) => {
-                    self.with_indexed_view(window, |it, _| record.stale(index, cause, Some(it)))
-                }
-                None => record.stale(index, cause, None),
-            });
+        let is_open = matches!(record.gone, None | Some(GoneReason::Removed));
+        if !is_open || !self.windows.contains_key(&record.window) {
+            return Err(record.stale(index, None));
         }
-        let pos = view.and_then(|view| view.position(record.referent.node())).ok_or_else(|| {
-            let cause = format!("{index} {} is not shown now.", record.description);
-            TreeError::new(TreeErrorKind::NotReady, cause, READ_AGAIN)
-        })?;
-        Ok((window, record.referent, pos))
+        let scene = self.scene(record.window);
+        let position = |identity| scene.identities.position(identity);
+        let scope = match record.referent {
+            Referent::Element(identity) => position(identity).map(Scope::Subtree),
+            Referent::Run(first, last) => {
+                position(first).zip(position(last)).map(|it| Scope::Run(it.0, it.1))
+            }
+            Referent::Region(region) => Some(Scope::Region(region)),
+        };
+        let is_hidden =
+            || scene.identities.hidden().any(|it| Referent::Element(it) == record.referent);
+        match (scope.filter(|_| record.gone.is_none()), &record.description) {
+            (Some(scope), _) => Ok((record.window, scope)),
+            (None, Some(description)) if record.gone.is_none() && is_hidden() => {
+                let cause = format!("{index} {description} is not shown now.");
+                Err(TreeError::new(TreeErrorKind::NotReady, cause, READ_AGAIN))
+            }
+            _ => Err(self.with_indexed_view(record.window, |it, _| record.stale(index, Some(it)))),
+        }
     }
 }

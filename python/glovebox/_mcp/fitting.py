@@ -38,7 +38,7 @@ class Fitter:
         most = MOST_CHARACTERS_OF_AN_ERROR if result.error else MOST_CHARACTERS
         if _length(parts) > most:
             parts = self._shortened(parts, most - _ROOM_FOR_NOTES, result.error is not None)
-        return list(map(_block, parts))
+        return list(map(_block, _with_texts_joined(parts)))
 
     def more(self) -> Result:
         if not self._left_out:
@@ -54,6 +54,18 @@ class Fitter:
         output, cut = _without_middle(output, room - _length(report), 1)
         self._left_out = "\n".join(filter(None, [cut, cut_from_report]))
         return [*output, *report]
+
+
+def _with_texts_joined(parts: Sequence[Part]) -> list[Part]:
+    """A client may put nothing between two blocks, and an error must begin a line."""
+    joined: list[Part] = []
+    for part in parts:
+        if isinstance(part, str) and joined and isinstance(last := joined[-1], str):
+            joined[-1] = f"{last}\n{part}"
+        else:
+            follows_text = isinstance(part, str) and any(isinstance(it, str) for it in joined)
+            joined.append(f"\n{part!s}" if follows_text else part)
+    return joined
 
 
 def _without_middle(parts: Sequence[Part], room: int, quarters: int) -> tuple[list[Part], str]:

@@ -7,7 +7,6 @@ from typing import Any
 
 from glovebox._errors import AppError
 from glovebox._testing.app import App, Element, Query, Target
-from glovebox._testing.tree_match import first_missing
 
 _DEFAULT_TIMEOUT_SECONDS = 5.0
 _RETRY_SECONDS = 0.1
@@ -91,7 +90,7 @@ class Expectation:
         __tracebackhide__ = True
 
         def problem() -> str | None:
-            missing = first_missing(snapshot, self._tree())
+            missing = self._app._first_missing(snapshot)
             return missing and f"The tree has no such line in that place: {missing}"
 
         self._retry("the tree to match the snapshot", snapshot, problem, timeout)

@@ -59,6 +59,11 @@ class Handle:
         __tracebackhide__ = True
         return evaluate(self._session, code, texts, self._timeout + wait)
 
+    def _first_missing(self, snapshot: str) -> str | None:
+        __tracebackhide__ = True
+        missing: str | None = self._call("_firstMissing", [snapshot], {}, str | None)
+        return missing
+
     def _call(self, name: str, values: list[Any], options: dict[str, Any], returns: Any) -> Any:
         __tracebackhide__ = True
         wait = options.get("timeout", 0) + options.get("durationMs", 0) / 1000

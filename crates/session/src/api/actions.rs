@@ -2,9 +2,9 @@
 
 use glovebox_protocol::{
     Acted, Action, AppCall, CellAddress, Chord, ElementRef, Error, ErrorKind, Key, Modifier,
-    Result, Route, Target, Value, WindowId,
+    ReadMode, Result, Route, Target, Value, WindowId,
 };
-use glovebox_tree::{Index, Point};
+use glovebox_tree::{Index, NodeId, Point};
 
 use super::desktop::{content, unexpected};
 use super::request::{AppAddress, FirstCell, ScriptAction, ScriptTarget};
@@ -13,44 +13,59 @@ use super::{Host, invalid};
 use crate::limits;
 use crate::outcome::Frame;
 
+/// How often an action aims again at a target that the app has made anew.
+const REDRAWS: usize = 4;
+
 /// An action's targets, as they are resolved.
 struct ResolvedTargets {
     handle: AppAddress,
     force: bool,
+    purpose: TargetUse,
     /// The window of its elements.
     window: Option<WindowId>,
     indices: Vec<Index>,
+    nodes: Vec<NodeId>,
     /// How a trace and the progress name each.
     labels: Vec<String>,
 }
 
 impl Host<'_> {
     pub(super) fn act(&mut self, handle: AppAddress, act: ScriptAction, force: bool) -> Result<()> {
-        let mut resolved = ResolvedTargets {
-            handle,
-            force,
-            window: None,
-            indices: Vec::new(),
-            labels: Vec::new(),
-        };
         // Until the helper says where a text went, it may be a password.
         let known_secrets = self.outcome.secrets.len();
         self.outcome.secrets.extend(entered_text(&act));
-        let action = self.action(act, &mut resolved)?;
+        let (mut action, mut resolved) = self.aim(handle, &act, force)?;
+        if self.glances.is_due {
+            self.glance(ReadMode::ForTarget);
+        }
         let name: &str = (&action).into();
         let title = format!("{name} {}", resolved.labels.join(" to ")).trim_end().to_owned();
         self.progress(&title);
         self.cancellation.check()?;
         let is_asked_forward = action == Action::Activate;
         let address = AppAddress { window: resolved.window.or(handle.window), ..handle };
-        let mut acted =
-            content!(Acted, self.call(address, AppCall::Act(action))).map_err(|mut error| {
-                self.note_failure(handle, resolved.window, &title, &error);
-                for &index in &resolved.indices {
-                    error = self.explain(handle, Some(index), error);
+        let mut reply = self.call(address, AppCall::Act(action));
+        for _ in 0..REDRAWS {
+            // Nothing was sent. If the app has only made the target anew, it is still the target.
+            let is_stale = reply.as_ref().is_err_and(|it| it.kind == ErrorKind::Stale);
+            if !is_stale || resolved.nodes.is_empty() || self.snapshot(address).is_err() {
+                break;
+            }
+            match self.aim(handle, &act, force)? {
+                (_, again) if again.nodes == resolved.nodes || again.window != resolved.window => {
+                    break;
                 }
-                error
-            })?;
+                again => (action, resolved) = again,
+            }
+            reply = self.call(address, AppCall::Act(action));
+        }
+        let mut acted = content!(Acted, reply).map_err(|mut error| {
+            self.note_failure(handle, resolved.window, &title, &error);
+            for &index in &resolved.indices {
+                error = self.explain(handle, Some(index), error);
+            }
+            error
+        })?;
         resolved.indices.iter().for_each(|&index| self.desktop.trees.note_acted_on(index));
         self.last_targets = resolved.indices;
         if !acted.secret {
@@ -62,7 +77,22 @@ impl Host<'_> {
         }
         self.mark_unread(handle, resolved.window);
         self.record(address, title, acted);
+        self.glances.is_due &= may_bring_message(&act);
         Ok(())
+    }
+
+    fn aim(
+        &mut self,
+        handle: AppAddress,
+        act: &ScriptAction,
+        force: bool,
+    ) -> Result<(Action, ResolvedTargets)> {
+        let is_entry = matches!(act, ScriptAction::SetValue(..) | ScriptAction::Focus(_));
+        let purpose = if is_entry { TargetUse::Fill } else { TargetUse::Act };
+        let (window, indices, nodes, labels) = Default::default();
+        let mut resolved =
+            ResolvedTargets { handle, force, purpose, window, indices, nodes, labels };
+        Ok((self.action(act.clone(), &mut resolved)?, resolved))
     }
 
     /// Errors of other kinds come before anything is sent to the app.
@@ -95,6 +125,8 @@ impl Host<'_> {
         Acted { note, point, .. }: Acted,
     ) {
         self.outcome.actions += 1;
+        self.glances.acted_on = Some(AppAddress { window: None, ..address });
+        self.glances.is_due = true;
         note.into_iter().for_each(|note| self.note_once(note));
         if self.cancellation.options.record_frames
             && self.outcome.frames.len() < limits::TRACE_FRAMES
@@ -191,7 +223,7 @@ impl Host<'_> {
             ScriptTarget::Index(index) => self.desktop.trees.last_met(index),
             _ => None,
         };
-        let mut element = self.element(resolved.handle, target, TargetUse::Act)?;
+        let mut element = self.element(resolved.handle, target, resolved.purpose)?;
         let name = known.map(|(label, name)| {
             element.label = label;
             name
@@ -201,6 +233,7 @@ impl Host<'_> {
             return Err(invalid(cause, "A drag stays in one window: use cut and paste."));
         }
         resolved.indices.push(element.index);
+        resolved.nodes.push(element.node);
         resolved.labels.push(element.label.clone());
         Ok(ElementRef { node: element.node, label: element.label, name, force: resolved.force })
     }
@@ -210,6 +243,17 @@ impl Host<'_> {
         let window = snapshot.windows.iter().find(|it| it.id == snapshot.window);
         let window = window.ok_or_else(unexpected)?;
         Ok(Point { x: window.width as i32 / 2, y: window.height as i32 / 2 })
+    }
+}
+
+/// Not what only moves about or fills a field, which a script may do by the thousand.
+fn may_bring_message(act: &ScriptAction) -> bool {
+    match act {
+        ScriptAction::Click { .. } | ScriptAction::Drag(_) | ScriptAction::ChooseFile(..) => true,
+        ScriptAction::PerformSecondaryAction(..) => true,
+        ScriptAction::TypeText(text) => text.contains('\n'),
+        ScriptAction::PressKey(..) => entered_text(act).is_none(),
+        _ => false,
     }
 }
 

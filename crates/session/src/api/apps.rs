@@ -102,6 +102,7 @@ impl Host<'_> {
                 self.add_step(at.pid, step);
                 ().into()
             }
+            AppRequest::FirstMissing(snapshot) => self.first_missing(at, &snapshot)?.into(),
             AppRequest::Audit => content!(Text, self.call(at, AppCall::Audit))?.into(),
             AppRequest::Attributes => content!(Text, self.call(at, AppCall::Attributes))?.into(),
         })

@@ -12,6 +12,9 @@ use super::{Host, is_no_window};
 /// The least time that the closing reads get, even after the script has used up its own.
 const CLOSING_TIME: Duration = Duration::from_secs(3);
 
+/// The most that a diff above an error takes. The next read gives the rest.
+const TOKENS_BEFORE_FAILURE: usize = 1500;
+
 #[derive(PartialEq)]
 pub struct Unread {
     address: AppAddress,
@@ -49,6 +52,9 @@ impl Host<'_> {
     /// error for an app that has crashed.
     pub fn finish(mut self, failure: Option<&mut Error>) -> Option<Error> {
         let mut crash = None;
+        if self.is_quiet && failure.is_none() {
+            self.unread.clear();
+        }
         let kind = failure.as_ref().map(|error| error.kind);
         // What a script didn't find is best explained by what is there.
         let is_miss = matches!(kind, Some(ErrorKind::NotFound | ErrorKind::Stale));
@@ -80,9 +86,12 @@ impl Host<'_> {
     /// Gives the apps that couldn't be read.
     fn show_changes(&mut self, failure: Option<&Error>) -> Vec<Pid> {
         let (mut shown, mut unreadable) = (Vec::new(), Vec::new());
+        let max_tokens = failure.map(|_| TOKENS_BEFORE_FAILURE);
+        let options = ReadOptions { since_marked: true, max_tokens, ..ReadOptions::default() };
         for unread in std::mem::take(&mut self.unread) {
             let connected = self.desktop.connect(&self.cancellation);
-            let Err(error) = connected.and_then(|()| self.show(&unread, &mut shown)) else {
+            let Err(error) = connected.and_then(|()| self.show(&unread, &options, &mut shown))
+            else {
                 continue;
             };
             unreadable.push(unread.address.pid);
@@ -105,7 +114,12 @@ impl Host<'_> {
         unreadable
     }
 
-    fn show(&mut self, unread: &Unread, shown: &mut Vec<WindowKey>) -> Result<()> {
+    fn show(
+        &mut self,
+        unread: &Unread,
+        options: &ReadOptions,
+        shown: &mut Vec<WindowKey>,
+    ) -> Result<()> {
         let Unread { address, is_aside } = *unread;
         let is_pinned = address.window.is_some() && !is_aside;
         // The effect is known, and what comes later is for the next call's diff.
@@ -113,7 +127,7 @@ impl Host<'_> {
             if self.awaited == Some(address.pid) { ReadMode::Now } else { ReadMode::Settled };
         let goes_on_to_active = match self.snapshot_in(mode, address) {
             Ok(snapshot) => {
-                self.show_snapshot(unread, &snapshot, shown)?;
+                self.show_snapshot(unread, &snapshot, options, shown)?;
                 snapshot.windows.iter().any(|it| it.active && it.modal && it.id != snapshot.window)
             }
             Err(error) if is_pinned && is_no_window(&error) => true,
@@ -121,7 +135,7 @@ impl Host<'_> {
         };
         if is_pinned && goes_on_to_active {
             let address = AppAddress { window: None, ..address };
-            return self.show(&Unread { address, is_aside }, shown);
+            return self.show(&Unread { address, is_aside }, options, shown);
         }
         Ok(())
     }
@@ -130,6 +144,7 @@ impl Host<'_> {
         &mut self,
         unread: &Unread,
         snapshot: &Snapshot,
+        options: &ReadOptions,
         shown: &mut Vec<WindowKey>,
     ) -> Result<()> {
         let window = (unread.address.pid, snapshot.window);
@@ -137,8 +152,7 @@ impl Host<'_> {
             return Ok(());
         }
         shown.push(window);
-        let options = ReadOptions { since_marked: true, ..ReadOptions::default() };
-        let (text, is_news) = self.render(window, snapshot, &options, false)?;
+        let (text, is_news) = self.render(window, snapshot, options, false)?;
         if is_news || !unread.is_aside {
             self.outcome.note(&text);
         }

@@ -10,6 +10,8 @@ use crate::helper_client::{Connect, HelperClient};
 
 pub type WindowKey = (Pid, WindowId);
 
+const TOLD_DIALOGS: usize = 8;
+
 pub struct DesktopState {
     session: String,
     connect: Connect,
@@ -32,12 +34,18 @@ pub struct KnownApp {
     pub summaries: HashMap<WindowId, Vec<Summary>>,
     /// As of the last snapshot.
     pub windows: Vec<WindowInfo>,
+    /// The last snapshot differed from the one before it.
+    pub has_changed: bool,
+    /// A glance has seen a change, which the script has not.
+    pub has_unseen_change: bool,
     /// It lasts, or the next read would drop the words and their indices.
     pub ocr: Ocr,
     /// What the last printed header said of the windows.
     pub printed_place: String,
     /// A diff has been printed since the last whole tree.
     pub printed_diff: bool,
+    /// The dialogs that have opened and closed since the last printed read, with what they said.
+    pub passed_dialogs: Vec<String>,
 }
 
 impl KnownApp {
@@ -102,7 +110,10 @@ impl DesktopState {
     fn absorb(&mut self, mut reply: Result<Reply>) -> Result<Reply> {
         match (&mut reply, self.asked) {
             (Ok(Reply::Snapshot(snapshot)), Some(pid)) => {
-                self.trees.apply((pid, snapshot.window), std::mem::take(&mut snapshot.update));
+                let update = std::mem::take(&mut snapshot.update);
+                let app = self.app(pid);
+                app.has_changed = !update.is_empty() || app.windows != snapshot.windows;
+                self.trees.apply((pid, snapshot.window), update);
                 self.keep_windows(pid, snapshot.windows.clone(), Some(snapshot.window));
             }
             (Err(error), Some(pid)) if error.kind == ErrorKind::AppGone => {
@@ -115,6 +126,15 @@ impl DesktopState {
 
     fn keep_windows(&mut self, pid: Pid, windows: Vec<WindowInfo>, read: Option<WindowId>) {
         let is_open = |id| Some(id) == read || windows.iter().any(|window| window.id == id);
+        let closed = std::mem::take(&mut self.app(pid).windows).into_iter();
+        for dialog in closed.filter(|it| it.dialog && !is_open(it.id)) {
+            let Some(gist) = self.trees.unprinted_gist((pid, dialog.id)) else { continue };
+            let told = format!("dialog {} {gist}", quote(&dialog.title)).trim_end().to_owned();
+            let passed = &mut self.app(pid).passed_dialogs;
+            if !passed.contains(&told) && passed.len() < TOLD_DIALOGS {
+                passed.push(told);
+            }
+        }
         self.trees.retain(|(owner, id)| owner != pid || is_open(id));
         self.app(pid).windows = windows;
     }

@@ -26,6 +26,11 @@ impl Host<'_> {
         self.describe(elements)
     }
 
+    pub(super) fn first_missing(&mut self, at: AppAddress, lines: &str) -> Result<Option<String>> {
+        let window = (at.pid, self.snapshot(at)?.window);
+        self.desktop.trees.first_missing(window, lines).map_err(tree_error)
+    }
+
     pub(super) fn find_text(
         &mut self,
         address: AppAddress,

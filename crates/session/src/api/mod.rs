@@ -4,6 +4,7 @@ mod actions;
 mod apps;
 mod closing;
 mod desktop;
+mod glances;
 mod header;
 mod lookups;
 mod menus;
@@ -26,6 +27,7 @@ use serde_json::{Value, json};
 
 use self::closing::Unread;
 pub use self::desktop::DesktopState;
+use self::glances::Glances;
 use self::request::{AppAddress, AppRequest, ScriptRequest};
 use crate::cancellation::{Cancellation, TICK};
 use crate::nearest::nearest;
@@ -53,6 +55,9 @@ pub struct Host<'a> {
     last_targets: Vec<Index>,
     /// The app on which the latest request found what it was waiting for.
     awaited: Option<Pid>,
+    glances: Glances,
+    /// The script has asked to leave what it changed for the next read.
+    is_quiet: bool,
 }
 
 impl<'a> Host<'a> {
@@ -62,7 +67,7 @@ impl<'a> Host<'a> {
         outcome: &'a mut Outcome,
     ) -> Self {
         let (unread, latest, notes, used, told_gone, stepped) = Default::default();
-        let (last_targets, awaited) = Default::default();
+        let (last_targets, awaited, glances, is_quiet) = Default::default();
         Self {
             desktop,
             cancellation,
@@ -75,6 +80,8 @@ impl<'a> Host<'a> {
             stepped,
             last_targets,
             awaited,
+            glances,
+            is_quiet,
         }
     }
 
@@ -106,7 +113,11 @@ impl<'a> Host<'a> {
             }
             ScriptRequest::Print(text) => self.outcome.print(&text).map(Value::from),
             ScriptRequest::Image(png) => self.outcome.show(decode_png(&png)?).map(Value::from),
-            ScriptRequest::Sleep(ms) => self.sleep(Duration::from_millis(ms)).map(Value::from),
+            ScriptRequest::Sleep(ms) => self.watch(Duration::from_millis(ms)).map(Value::from),
+            ScriptRequest::Quiet => {
+                self.is_quiet = true;
+                Ok(Value::Null)
+            }
             ScriptRequest::Help(topic) => reference::help(topic.as_deref()).map(Value::from),
             ScriptRequest::Nearest { name, known } => {
                 Ok(json!(nearest(&name, known.iter().map(String::as_str))))

@@ -18,7 +18,15 @@ impl Host<'_> {
 
     pub(super) fn snapshot_in(&mut self, mode: ReadMode, address: AppAddress) -> Result<Snapshot> {
         let ocr = self.desktop.app(address.pid).ocr;
-        content!(Snapshot, self.call(address, AppCall::Read { ocr, mode }))
+        let snapshot = content!(Snapshot, self.call(address, AppCall::Read { ocr, mode }))?;
+        let window = (address.pid, snapshot.window);
+        let nodes = self.desktop.trees.nodes_to_place(window);
+        // Without their boxes, elements are still grouped by their order.
+        let frames = self.frames(window, nodes).unwrap_or_default();
+        self.desktop.trees.place(window, &frames);
+        self.glances.is_due = false;
+        self.desktop.app(address.pid).has_unseen_change = false;
+        Ok(snapshot)
     }
 
     /// Sets how OCR is used for the app, from `look` on. If that fails, it stays as it was.
@@ -99,10 +107,15 @@ impl Host<'_> {
             private_desktop: private_desktop.as_deref(),
             ocr: app.ocr,
         };
-        let is_news =
+        let mut is_news =
             matches!(read.kind, ReadKind::Whole | ReadKind::Diff) || !header.is_same_place;
-        let text = header.above(snapshot, &read);
+        let mut text = header.above(snapshot, &read);
         if !options.silent {
+            let passed = [std::mem::take(&mut app.passed_dialogs), read.passed].concat();
+            if !passed.is_empty() {
+                text += &format!("\ncame and went: {}", passed.join(", "));
+                is_news = true;
+            }
             app.printed_place = place;
             if read.kind != ReadKind::Unchanged {
                 app.printed_diff = read.kind == ReadKind::Diff;

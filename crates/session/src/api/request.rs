@@ -17,6 +17,7 @@ pub enum ScriptRequest {
     /// In base64.
     Image(String),
     Sleep(u64),
+    Quiet,
     Help(Option<String>),
     Nearest {
         name: String,
@@ -86,6 +87,8 @@ pub enum AppRequest {
         from: Option<u64>,
         count: Option<u64>,
     },
+    /// Gives the first line of this snapshot that the window lacks.
+    FirstMissing(String),
     Audit,
     Attributes,
     /// Whether to give only its errors.
@@ -113,7 +116,7 @@ pub struct ReadRequest {
 }
 
 /// A target as a script gives it.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum ScriptTarget {
     Index(Index),
@@ -121,7 +124,7 @@ pub enum ScriptTarget {
     Query { query: Box<Query>, timeout: Option<u64> },
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum ScriptAction {
     Click {
@@ -158,7 +161,7 @@ pub enum ScriptAction {
     Quit,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum FirstCell {
     Name(String),

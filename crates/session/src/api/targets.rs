@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
 use glovebox_protocol::{Error, ErrorKind, ReadMode, Result};
-use glovebox_tree::{Index, PartialMatch, Point, Query, TreeError, TreeErrorKind};
+use glovebox_tree::{Index, PartialMatch, Point, Query, TreeError, TreeErrorKind, Trees};
 
 use super::desktop::WindowKey;
 use super::request::{AppAddress, ScriptTarget};
@@ -21,6 +21,23 @@ const OTHER_WINDOWS: usize = 4;
 pub enum TargetUse {
     Look,
     Act,
+    /// To enter something in it.
+    Fill,
+}
+
+impl TargetUse {
+    fn target(
+        self,
+        trees: &mut Trees<WindowKey>,
+        window: WindowKey,
+        query: &Query,
+    ) -> Result<WindowElement, TreeError> {
+        match self {
+            TargetUse::Look => trees.find(window, query),
+            TargetUse::Act => trees.target(window, query),
+            TargetUse::Fill => trees.field(window, query),
+        }
+    }
 }
 
 impl Host<'_> {
@@ -40,7 +57,7 @@ impl Host<'_> {
         let address = self.scope_of(at, query)?;
         let waited = match purpose {
             TargetUse::Look => self.wait(address, ms, |trees, window| trees.find(window, query))?,
-            TargetUse::Act => self.wait_for_target(address, query, ms)?,
+            _ => self.wait_for_target(address, query, purpose, ms)?,
         };
         match waited {
             Waited::Found(element) => Ok(element),
@@ -55,14 +72,15 @@ impl Host<'_> {
         &mut self,
         address: AppAddress,
         query: &Query,
+        purpose: TargetUse,
         ms: u64,
     ) -> Result<Waited<WindowElement>> {
-        if let Some(element) = self.named_target(address, query) {
+        if let Some(element) = self.named_target(address, query, purpose) {
             return Ok(Waited::Found(element));
         }
         let (started, first_partial) = (Instant::now(), OnceCell::new());
         let waited = self.wait(address, ms, |trees, window| {
-            let element = trees.target(window, query)?;
+            let element = purpose.target(trees, window, query)?;
             let is_early = element.partial_match == Some(PartialMatch::Pressable)
                 && first_partial.get_or_init(Instant::now).elapsed() < limits::EXACT_NAME_WAIT
                 && started.elapsed() < Duration::from_millis(ms);
@@ -86,7 +104,12 @@ impl Host<'_> {
 
     /// Between a script's actions, a target that is named whole needn't wait for the app to settle.
     /// The last action's own target must: a wizard's next page may have one of the same name.
-    fn named_target(&mut self, address: AppAddress, query: &Query) -> Option<WindowElement> {
+    fn named_target(
+        &mut self,
+        address: AppAddress,
+        query: &Query,
+        purpose: TargetUse,
+    ) -> Option<WindowElement> {
         if self.last_targets.is_empty()
             || query.nth.is_some()
             || (query.name.is_none() && query.id.is_none())
@@ -95,7 +118,7 @@ impl Host<'_> {
         }
         // The wait that follows tells what is wrong.
         let window = self.snapshot_in(ReadMode::ForTarget, address).ok()?.window;
-        let element = self.desktop.trees.target((address.pid, window), query).ok()?;
+        let element = purpose.target(&mut self.desktop.trees, (address.pid, window), query).ok()?;
         (element.partial_match.is_none() && !self.last_targets.contains(&element.index))
             .then_some(element)
     }
@@ -167,8 +190,9 @@ impl Host<'_> {
         purpose: TargetUse,
     ) -> Result<WindowElement> {
         let home = self.window_of_index(handle, index)?;
-        if let (TargetUse::Act, Ok(element)) = (purpose, self.desktop.trees.resolve(index))
-            && !self.desktop.trees.has_namesakes(&element)
+        if let Ok(element) = self.desktop.trees.resolve(index)
+            && purpose != TargetUse::Look
+            && !element.is_in_inferred_item
         {
             return Ok(element);
         }

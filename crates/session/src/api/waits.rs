@@ -153,7 +153,8 @@ impl Host<'_> {
 
     pub(super) fn wait_for_change(&mut self, address: AppAddress, timeout_ms: u64) -> Result<bool> {
         let call = |timeout_ms| AppCall::WaitForChange { timeout_ms };
-        let changed = self.wait_in_helper(address, timeout_ms, call)?;
+        let changed = self.desktop.app(address.pid).has_unseen_change
+            || self.wait_in_helper(address, timeout_ms, call)?;
         if changed {
             self.mark_unread(address, None);
             // The next wait is for the next change. The change may be that the window closed.

@@ -1,23 +1,20 @@
 //! The session's indices. Each is given once, when its element is first printed or found.
 
-mod rebuilt;
-mod recycling;
-mod relabelling;
-mod successor;
+mod stale;
 
 use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use rebuilt::replacements;
-pub(crate) use recycling::RowHistory;
-pub(crate) use relabelling::LabelHistory;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-pub(crate) use successor::Description;
+pub(crate) use stale::Description;
 
+use crate::identity::Identity;
+use crate::read::Region;
+use crate::scene::Scene;
 use crate::view::{Pos, View};
-use crate::{Node, NodeId, TreeError, TreeErrorKind};
+use crate::{Node, TreeError, TreeErrorKind};
 
 /// How many gone elements can still be named in an error.
 const GONE_REMEMBERED: usize = 4096;
@@ -35,16 +32,10 @@ impl fmt::Display for Index {
 /// What an index stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Referent {
-    Element(NodeId),
-    /// The run of elements that a read left out, from this one up to that one or to the last.
-    Rest(NodeId, Option<NodeId>),
-}
-
-impl Referent {
-    pub fn node(self) -> NodeId {
-        let (Referent::Element(node) | Referent::Rest(node, _)) = self;
-        node
-    }
+    Element(Identity),
+    /// The lines that a read left out, from this element's to that one's.
+    Run(Identity, Identity),
+    Region(Region),
 }
 
 /// One window's live indices.
@@ -53,7 +44,6 @@ pub(crate) type WindowIndices = FxHashMap<Referent, Index>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GoneReason {
     Removed,
-    Recycled,
     WindowClosed,
     HelperLost,
 }
@@ -63,11 +53,10 @@ pub(crate) struct IndexRecord<K> {
     pub window: K,
     pub referent: Referent,
     /// As it was when the script last met it.
-    pub description: Description,
+    pub description: Option<Description>,
     /// Its node then. `None` once the script has acted on it, which may well rename it.
     pub met: Option<Arc<Node>>,
-    /// Why it went, and the newest index at that time.
-    pub gone: Option<(GoneReason, Index)>,
+    pub gone: Option<GoneReason>,
 }
 
 pub(crate) struct IndexTable<K> {
@@ -106,13 +95,9 @@ impl<K> IndexTable<K> {
         self.records.entry(index).and_modify(|record| record.met = None);
     }
 
-    pub fn hand_over(&mut self, index: Index, referent: Referent) {
-        self.records.entry(index).and_modify(|record| record.referent = referent);
-    }
-
     pub fn retire(&mut self, index: Index, cause: GoneReason) {
         if let Some(record) = self.records.get_mut(&index) {
-            record.gone = Some((cause, self.newest));
+            record.gone = Some(cause);
             self.gone.push_back(index);
         }
         if self.gone.len() > GONE_REMEMBERED
@@ -129,6 +114,7 @@ pub const READ_AGAIN: &str = "Call getAXState() to see what is there now.";
 /// A window's view together with the means to give its elements indices.
 pub(crate) struct IndexedView<'a, K> {
     pub window: K,
+    pub scene: &'a Scene,
     pub view: &'a View,
     pub indices: &'a mut WindowIndices,
     pub index_table: &'a mut IndexTable<K>,
@@ -136,26 +122,31 @@ pub(crate) struct IndexedView<'a, K> {
 
 impl<K: Copy> IndexedView<'_, K> {
     pub fn index(&mut self, pos: Pos) -> Index {
-        self.assign(Referent::Element(self.view.node(pos).id), pos)
+        let referent = Referent::Element(self.scene.identities.of(pos));
+        let met = Arc::clone(&self.view.items[pos].node);
+        self.assign(referent, Some(Description::of(self.scene, pos)), Some(met))
     }
 
-    pub fn index_of_rest(&mut self, first: Pos, until: Option<Pos>) -> Index {
-        let id = |pos| self.view.node(pos).id;
-        self.assign(Referent::Rest(id(first), until.map(id)), first)
+    /// For what a read left out.
+    pub fn index_of(&mut self, referent: Referent) -> Index {
+        self.assign(referent, None, None)
     }
 
     /// Such as `12 button "Save"`.
     pub fn label(&mut self, pos: Pos) -> String {
-        format!("{} {}", self.index(pos), Description::of(self.view, pos))
+        format!("{} {}", self.index(pos), Description::of(self.scene, pos))
     }
 
-    fn assign(&mut self, referent: Referent, pos: Pos) -> Index {
+    fn assign(
+        &mut self,
+        referent: Referent,
+        description: Option<Description>,
+        met: Option<Arc<Node>>,
+    ) -> Index {
         let index = *self.indices.entry(referent).or_insert_with(|| {
             self.index_table.newest.0 += 1;
             self.index_table.newest
         });
-        let description = Description::of(self.view, pos);
-        let met = Some(Arc::clone(&self.view.items[pos].node));
         let record = IndexRecord { window: self.window, referent, description, met, gone: None };
         self.index_table.records.insert(index, record);
         index

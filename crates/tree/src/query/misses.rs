@@ -1,6 +1,6 @@
 //! What a query says when it doesn't have exactly one match.
 
-use super::{Fit, QueryUse, Search, names, value_of};
+use super::{Fit, QueryUse, Search, names, value_of, within};
 use crate::index::{IndexedView, READ_AGAIN};
 use crate::read::summary;
 use crate::text::quote;
@@ -20,7 +20,9 @@ pub(super) fn list<K: Copy>(indexed: &mut IndexedView<K>, found: &[Pos]) -> Stri
             std::iter::successors(Some(pos), |&it| (it > 0).then(|| view.items[it].parent));
         let names_it =
             |&it: &Pos| it != pos && it > 0 && view.is_shown(it) && !view.title(it).is_empty();
-        if let Some(container) = view.items[pos].entry.or_else(|| above.find(names_it)) {
+        if let Some(container) =
+            indexed.scene.item_of(pos).filter(|&it| it != pos).or_else(|| above.find(names_it))
+        {
             out += &format!(" in {}", indexed.label(container));
         }
     }
@@ -44,7 +46,10 @@ impl Search<'_> {
         found: &[Pos],
     ) -> TreeError {
         let cause = format!("{} elements match {}.", found.len(), self.query);
-        let hint = format!("Use an index, or add role, within or nth:{}", list(indexed, found));
+        let hint = format!(
+            "Use an index, or add role, nth, or within with a text of its row:{}",
+            list(indexed, found)
+        );
         TreeError::new(TreeErrorKind::Ambiguous, cause, hint)
     }
 
@@ -74,12 +79,18 @@ impl Search<'_> {
         indexed: &mut IndexedView<K>,
         nodes: &Nodes,
     ) -> TreeError {
-        let (view, ranges) = (indexed.view, self.ranges(indexed.view));
+        let (view, containers) = (indexed.view, self.containers(indexed.scene));
+        let ranges = Self::ranges(view, containers.as_deref());
         if let Some(outer) = self.outer.as_ref().filter(|_| ranges.is_empty())
             && let Err(error) = outer.some(indexed, nodes, QueryUse::Contain)
         {
             return error;
         }
+        let is_label = |&it: &Pos| within::is_label(indexed.scene, it);
+        let ranges = match containers.is_some_and(|it| it.iter().all(is_label)) {
+            true => Self::ranges(view, None),
+            false => ranges,
+        };
         let shown = || ranges.iter().cloned().flatten().filter(|&it| it > 0 && view.is_shown(it));
         let near = nearest(shown().filter_map(|pos| Some((self.nearness(view, pos)?, pos))));
         let same_role: Vec<Pos> = shown().filter(|&pos| self.has_role(view, pos)).collect();
@@ -113,7 +124,11 @@ impl Search<'_> {
     fn nearness(&self, view: &View, pos: Pos) -> Option<f64> {
         let own_names =
             names(view, pos).take(if self.has_role(view, pos) { usize::MAX } else { 1 });
-        let others = [value_of(view, pos).unwrap_or_default(), &view.node(pos).identifier];
+        let others = [
+            value_of(view, pos).unwrap_or_default(),
+            &view.node(pos).identifier,
+            view.guess(pos).unwrap_or_default(),
+        ];
         let texts: Vec<&str> = own_names.chain(others).collect();
         let scores = [&self.name, &self.value, &self.id]
             .into_iter()

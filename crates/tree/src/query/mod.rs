@@ -5,8 +5,10 @@ mod partial;
 mod pattern;
 mod regexp;
 mod roles;
+mod within;
 mod words;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 
@@ -18,6 +20,7 @@ use serde::Deserialize;
 pub(crate) use words::find_text;
 
 use crate::index::IndexedView;
+use crate::scene::Scene;
 use crate::view::{Form, Nodes, Pos, View};
 use crate::{Element, Index, Role, States, TreeError, TreeErrorKind};
 
@@ -86,8 +89,18 @@ pub(crate) struct Search<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     text: Fit,
+    naming: Naming,
     is_related_role: bool,
     is_repeat: bool,
+}
+
+/// How an element comes by the name that matched.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Naming {
+    Own,
+    Guessed,
+    /// It is the label, where a field is wanted.
+    Label,
 }
 
 impl<'a> Search<'a> {
@@ -112,7 +125,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn all<K: Copy>(&self, indexed: &mut IndexedView<K>) -> Vec<Element<K>> {
-        let found = self.pick(self.matches(indexed.view, QueryUse::Look));
+        let found = self.pick(self.matches(indexed.scene, QueryUse::Look));
         found.into_iter().map(|pos| indexed.element(pos)).collect()
     }
 
@@ -131,8 +144,9 @@ impl<'a> Search<'a> {
         &self,
         indexed: &mut IndexedView<K>,
         nodes: &Nodes,
+        purpose: QueryUse,
     ) -> Result<Element<K>, TreeError> {
-        let (found, view) = (self.some(indexed, nodes, QueryUse::Act)?, indexed.view);
+        let (found, view) = (self.some(indexed, nodes, purpose)?, indexed.view);
         let mut enabled =
             found.iter().filter(|&&it| !view.node(it).states.contains(States::DISABLED));
         match (enabled.next(), enabled.next()) {
@@ -150,7 +164,7 @@ impl<'a> Search<'a> {
         nodes: &Nodes,
         purpose: QueryUse,
     ) -> Result<Vec<Pos>, TreeError> {
-        let matches = self.matches(indexed.view, purpose);
+        let matches = self.matches(indexed.scene, purpose);
         if matches.is_empty() {
             return Err(self.not_found(indexed, nodes));
         }
@@ -164,22 +178,41 @@ impl<'a> Search<'a> {
         at.ok().and_then(|at| matches.get(at)).copied().into_iter().collect()
     }
 
-    /// The parts of the view to search, in order and without overlap.
-    fn ranges(&self, view: &View) -> Vec<Range<Pos>> {
-        let containers = match (&self.outer, &self.query.within) {
-            (Some(outer), _) => outer.pick(outer.matches(view, QueryUse::Contain)),
-            (None, Some(_)) => vec![self.top],
-            (None, None) => return std::iter::once(0..view.items.len()).collect(),
+    /// What `within` names. `None` if the query has no `within`.
+    fn containers(&self, scene: &Scene) -> Option<Vec<Pos>> {
+        match (&self.outer, &self.query.within) {
+            (Some(outer), _) => Some(outer.pick(outer.matches(scene, QueryUse::Contain))),
+            (None, within) => within.as_ref().map(|_| vec![self.top]),
+        }
+    }
+
+    /// The parts of the view that are below a container, in order and without overlap.
+    fn ranges(view: &View, containers: Option<&[Pos]>) -> Vec<Range<Pos>> {
+        let Some(containers) = containers else {
+            return std::iter::once(0..view.items.len()).collect();
         };
-        let mut ranges: Vec<Range<Pos>> = containers.into_iter().map(|it| view.below(it)).collect();
+        let mut ranges: Vec<Range<Pos>> = containers.iter().map(|&it| view.below(it)).collect();
         ranges.dedup_by(|inner, outer| inner.end <= outer.end);
         ranges
     }
 
-    fn matches(&self, view: &View, purpose: QueryUse) -> Vec<Pos> {
-        let ranked: Vec<(Rank, Pos)> = (self.ranges(view).into_iter().flatten())
-            .filter_map(|pos| Some((self.rank(view, pos, purpose)?, pos)))
-            .collect();
+    fn ranked(&self, scene: &Scene, purpose: QueryUse) -> Vec<(Rank, Pos)> {
+        let (view, containers) = (&scene.view, self.containers(scene));
+        let rank = |pos| Some((self.rank(view, pos, purpose)?, pos));
+        let below = Self::ranges(view, containers.as_deref()).into_iter().flatten();
+        let ranked: Vec<(Rank, Pos)> = below.filter_map(rank).collect();
+        let labels = containers.into_iter().flatten().filter(|&it| within::is_label(scene, it));
+        let labels: Vec<Pos> = labels.collect();
+        if !ranked.is_empty() || labels.is_empty() {
+            return ranked;
+        }
+        let candidates: Vec<Pos> = (1..view.items.len()).filter(|&it| rank(it).is_some()).collect();
+        let around = labels.into_iter().flat_map(|it| within::around(scene, it, &candidates));
+        around.collect::<BTreeSet<Pos>>().into_iter().filter_map(rank).collect()
+    }
+
+    fn matches(&self, scene: &Scene, purpose: QueryUse) -> Vec<Pos> {
+        let (view, ranked) = (&scene.view, self.ranked(scene, purpose));
         let best = ranked.iter().map(|it| it.0).min();
         let mut found: Vec<Pos> =
             ranked.into_iter().filter(|it| Some(it.0) == best).map(|it| it.1).collect();
@@ -208,21 +241,27 @@ impl<'a> Search<'a> {
         if let Some(id) = &self.id {
             text = text.max(id.fit(&node.identifier).filter(|&fit| fit < Fit::Part)?);
         }
+        let is_label = purpose == QueryUse::Fill && view.is_plain(pos);
+        let mut naming = if is_label { Naming::Label } else { Naming::Own };
         if let Some(name) = &self.name {
-            text = text.max(names(view, pos).filter_map(|it| name.fit(it)).min()?);
+            let own = names(view, pos).filter_map(|it| name.fit(it)).min();
+            let own = own.or_else(|| sentence_fit(view, pos, name));
+            naming = if own.is_some() { naming } else { naming.max(Naming::Guessed) };
+            text = text.max(own.or_else(|| name.fit(view.guess(pos)?))?);
         }
+        let is_action = matches!(purpose, QueryUse::Act | QueryUse::Fill);
         if let Some(value) = &self.value {
             text = text.max(value.fit(value_of(view, pos)?)?);
         }
         if self.query.exact && text != Fit::Exact {
             return None;
         }
-        if text == Fit::Part && purpose == QueryUse::Act && self.is_inside_command_name(view, pos) {
+        if text == Fit::Part && is_action && self.is_inside_command_name(view, pos) {
             return None;
         }
         // "Save" must not come to mean the sentence "Save your changes?" when it is to be clicked.
         let is_prose = node.role.is_passive() && !node.states.contains(States::CLICKABLE);
-        if text == Fit::Part && purpose == QueryUse::Act && self.roles.is_none() && is_prose {
+        if text == Fit::Part && is_action && self.roles.is_none() && is_prose {
             return None;
         }
         let is_bare = self.name.is_none() && self.value.is_none() && self.id.is_none();
@@ -231,14 +270,15 @@ impl<'a> Search<'a> {
             Form::Folded => is_bare && (self.roles.is_none() || node.role.is_passive()),
             Form::Repeat => !(node.role.is_cell() && self.roles.is_some()),
         };
-        Some(Rank { text, is_related_role, is_repeat })
+        Some(Rank { text, naming, is_related_role, is_repeat })
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum QueryUse {
+pub(crate) enum QueryUse {
     Look,
     Act,
+    Fill,
     Contain,
 }
 
@@ -247,6 +287,13 @@ fn names(view: &View, pos: Pos) -> impl Iterator<Item = &str> {
     let parts = if view.items[pos].one_line { view.below(pos) } else { 0..0 };
     let parts = parts.filter(|&part| view.is_shown(part)).map(|part| view.text(part));
     std::iter::once(view.title(pos)).chain(parts)
+}
+
+/// The first piece of a sentence answers for what no piece has alone.
+fn sentence_fit(view: &View, pos: Pos, name: &Matcher) -> Option<Fit> {
+    let fit = name.fit(view.sentence(pos)?)?;
+    let mut pieces = (pos + 1..view.items.len()).take_while(|&it| view.items[it].continues);
+    pieces.all(|it| name.fit(view.name(it)).is_none()).then_some(fit)
 }
 
 /// An empty field has the value "", and a label or cell has its text.

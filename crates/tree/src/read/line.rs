@@ -1,15 +1,12 @@
-//! The text of one line, after its index.
+//! The text of one line.
 
 use std::collections::HashMap;
 use std::fmt::Write;
-use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHasher;
-
-use super::outline::OutlineLine;
+use super::outline::Line;
 use super::splice;
 use crate::element::state_words;
-use crate::text::{estimate_tokens, push_quoted, quote, quote_unless_plain};
+use crate::text::{estimate_tokens, push_quoted, quote, quote_briefly, quote_unless_plain};
 use crate::view::{Pos, View};
 use crate::{Index, NodeId, Role, States};
 
@@ -17,11 +14,20 @@ use crate::{Index, NodeId, Role, States};
 const MIN_TEXT_TOKENS: usize = 8;
 /// The most for one text on the line of a row, and in a message.
 const PART_TOKENS: usize = 60;
+/// A value that doesn't fit takes `getText` anyway, so its start only shows what it is about.
+const PREVIEW_TOKENS: usize = 100;
 /// A `data:` URL may hold a whole file.
 const URL_TOKENS: usize = 120;
 const MAX_ACTIONS: usize = 6;
 
 pub type Urls = HashMap<NodeId, String>;
+
+/// What a line may spend on its texts.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    pub tokens: usize,
+    pub previews_values: bool,
+}
 
 pub(super) struct LineWriter<'a> {
     view: &'a View,
@@ -29,67 +35,143 @@ pub(super) struct LineWriter<'a> {
     /// The name and value that the reader has, if only changes to long ones are to be shown.
     before: Option<(&'a str, &'a str)>,
     urls: Option<&'a Urls>,
+    previews_values: bool,
     out: String,
-    cut: FxHasher,
 }
 
 /// An element's line for a message.
 pub(crate) fn summary(view: &View, pos: Pos, index: &mut dyn FnMut(Pos) -> Index) -> String {
-    let own = index(pos);
-    let mut writer = LineWriter::new(view, index);
-    writer.write(pos, view.items[pos].one_line, PART_TOKENS / 2);
-    format!("{own} {}", writer.out)
+    let end = if view.items[pos].one_line { view.items[pos].end } else { pos + 1 };
+    let line = Line {
+        span: pos..end,
+        block: 0,
+        head: Some(pos),
+        indexed: Some(pos),
+        is_spelled_out: true,
+        end: 0,
+    };
+    let allowance = Allowance { tokens: PART_TOKENS / 2, previews_values: false };
+    LineWriter::new(view, index).line(&line, allowance)
 }
 
-/// The line that counts a run of others.
-pub(super) fn rest_text(index: Index, count: usize) -> String {
-    format!("… {count} more: getAXState({{root:{index}}})")
+/// All that a line may say of an element after its role and name, uncut.
+pub(crate) fn own_words(view: &View, pos: Pos) -> String {
+    let mut index = |_| Index(0);
+    let mut writer = LineWriter::new(view, &mut index);
+    if let Some(value) = view.value(pos) {
+        writer.out.push_str(" value=");
+        push_quoted(&mut writer.out, value, usize::MAX);
+    }
+    writer.details(pos, informative_states(view, pos) | (view.states(pos) & States::FOCUSED));
+    writer.out
+}
+
+/// A few words that point to a line, such as `12 button "Save"`.
+pub(super) fn label(view: &View, line: &Line, index: Option<Index>) -> String {
+    let name = |pos| view.guess(pos).or(view.sentence(pos)).unwrap_or(view.text(pos));
+    let role = line.head.filter(|&it| !view.is_plain(it)).map(|it| view.node(it).role);
+    let texts = line.shown(view).filter(|&it| view.is_plain(it)).chain(line.shown(view));
+    let text = line.head.into_iter().chain(texts).map(name).find(|it| !it.is_empty());
+    let words =
+        [index.map(|it| it.to_string()), role.map(|it| it.to_string()), text.map(quote_briefly)];
+    words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// The states that the role doesn't already suggest.
+pub(super) fn informative_states(view: &View, pos: Pos) -> States {
+    let role = view.node(pos).role;
+    let mut quiet = States::FOCUSABLE | States::MULTILINE | States::OFFSCREEN;
+    // Where all is from OCR, the header says so.
+    quiet.set(States::OCR, view.is_all_ocr);
+    quiet.set(States::CLICKABLE | States::EDITABLE, !role.is_passive());
+    quiet.set(States::READ_ONLY, !role.takes_text());
+    quiet.set(States::COLLAPSED, matches!(role, Role::ComboBox | Role::Menu));
+    // A page has the focus whenever nothing in it has.
+    quiet.set(States::FOCUSED, role == Role::Document);
+    view.states(pos) - quiet
+}
+
+/// For an element with children that weren't read: how many, and the first of a table's.
+pub(super) fn first_unread_row(view: &View, pos: Pos) -> Option<(u64, u64)> {
+    let node = view.node(pos);
+    let count = Some(node.unread_children).filter(|&it| it > 0)?;
+    let rows: Vec<u64> = view.children(pos).filter_map(|row| view.node(row).row).collect();
+    // A focused row far from the view may be among them, so only the longest run counts.
+    let run = rows.chunk_by(|a, b| a.checked_add(1) == Some(*b)).max_by_key(|run| run.len());
+    let from = match run.and_then(|run| run.first().zip(run.last())) {
+        Some((&first, &last)) if count > first => last.saturating_add(1),
+        Some(_) => 0,
+        None => node.children.len() as u64,
+    };
+    Some((count, from))
 }
 
 impl<'a> LineWriter<'a> {
     pub fn new(view: &'a View, index: &'a mut dyn FnMut(Pos) -> Index) -> Self {
-        Self { view, index, before: None, urls: None, out: String::new(), cut: FxHasher::default() }
+        Self { view, index, before: None, urls: None, previews_values: false, out: String::new() }
     }
 
-    pub fn since(self, name: &'a str, value: &'a str) -> Self {
-        Self { before: Some((name, value)), ..self }
+    /// The reader has this element's line.
+    pub fn since(self, view: &'a View, pos: Pos) -> Self {
+        // A text that the old line left out as a repeat can't be built on.
+        let name = if view.name_repeats_cells(pos) { "" } else { view.name(pos) };
+        let value = view.value(pos).filter(|value| value.trim() != view.name(pos));
+        let is_built_on = !view.is_plain(pos);
+        Self { before: is_built_on.then_some((name, value.unwrap_or_default())), ..self }
     }
 
     pub fn with_urls(self, urls: Option<&'a Urls>) -> Self {
         Self { urls, ..self }
     }
 
-    /// Gives the text, and a hash of what was cut from it.
-    pub fn line(mut self, slot: &OutlineLine) -> (String, u64) {
-        self.write(slot.pos, slot.one_line, slot.allowance);
-        (self.out, self.cut.finish())
-    }
-
-    fn write(&mut self, pos: Pos, one_line: bool, allowance: usize) {
-        let _ = write!(self.out, "{}", self.view.node(pos).role);
-        let is_named = !(one_line && self.view.name_repeats_cells(pos));
-        self.texts(pos, is_named, allowance);
-        self.details(pos, States::empty());
-        self.unread(pos);
-        if one_line {
-            self.before = None;
-            self.parts(pos, allowance);
+    pub fn line(mut self, line: &Line, allowance: Allowance) -> String {
+        let (view, tokens) = (self.view, allowance.tokens);
+        self.previews_values = allowance.previews_values;
+        if let Some(pos) = line.indexed {
+            let _ = write!(self.out, " {}", (self.index)(pos));
         }
+        // A plain text is printed as any part is.
+        let head = line.head.filter(|&it| {
+            !view.is_plain(it)
+                || line.is_spelled_out
+                || matches!(view.node(it).role, Role::Heading | Role::Image)
+        });
+        if let Some(pos) = head {
+            let _ = write!(self.out, " {}", view.node(pos).role);
+            self.texts(pos, !(line.span.len() > 1 && view.name_repeats_cells(pos)), tokens);
+            self.details(pos, informative_states(view, pos));
+            self.unread(pos);
+        }
+        self.before = None;
+        self.parts(line, head, tokens);
+        self.out.drain(..self.out.len().min(1));
+        self.out
     }
 
     fn texts(&mut self, pos: Pos, is_named: bool, allowance: usize) {
         let (view, start) = (self.view, self.out.len());
         let (name, value) = (view.name(pos), view.value(pos).unwrap_or_default());
         let mut left_out = view.node(pos).value_cut;
-        if is_named && !name.is_empty() {
+        if let Some(guess) = view.guess(pos) {
+            let _ = write!(self.out, " {}?", quote(guess));
+        } else if is_named && !name.is_empty() {
             left_out += self.text("name", name, self.before.map(|it| it.0), allowance);
         }
         if !value.is_empty() && (value.trim() != name || view.node(pos).role.takes_text()) {
-            let room = allowance.saturating_sub(estimate_tokens(&self.out[start..]));
+            let mut room = allowance.saturating_sub(estimate_tokens(&self.out[start..]));
+            // No character takes less than a sixth of a token.
+            let fits = value.len() <= room * 24 && estimate_tokens(value) <= room;
+            if self.previews_values && !fits {
+                room = room.min(PREVIEW_TOKENS);
+            }
             left_out += self.text("value", value, self.before.map(|it| it.1), room);
         }
-        if left_out > 0 {
-            let _ = write!(self.out, "… {left_out} more chars: getText({})", (self.index)(pos));
+        self.write_cut(pos, left_out);
+    }
+
+    fn write_cut(&mut self, pos: Pos, characters: u64) {
+        if characters > 0 {
+            let _ = write!(self.out, "… {characters} more chars: getText({})", (self.index)(pos));
         }
     }
 
@@ -101,16 +183,12 @@ impl<'a> LineWriter<'a> {
             return 0;
         }
         self.out.push_str(if field == "name" { " " } else { " value=" });
-        let rest = push_quoted(&mut self.out, text, tokens);
-        if !rest.is_empty() {
-            rest.hash(&mut self.cut);
-        }
-        rest.chars().count() as u64
+        push_quoted(&mut self.out, text, tokens).chars().count() as u64
     }
 
-    fn details(&mut self, pos: Pos, implied: States) {
+    fn details(&mut self, pos: Pos, states: States) {
         let node = self.view.node(pos);
-        for word in state_words(self.informative_states(pos) - implied) {
+        for word in state_words(states) {
             let _ = write!(self.out, " {word}");
         }
         // A name already tells the element apart, and `find` gives every id.
@@ -138,97 +216,105 @@ impl<'a> LineWriter<'a> {
         }
     }
 
-    /// The states that the role doesn't already suggest.
-    fn informative_states(&self, pos: Pos) -> States {
-        let node = self.view.node(pos);
-        let mut quiet = States::FOCUSABLE | States::MULTILINE | States::OFFSCREEN;
-        // Where all is from OCR, the header says so.
-        quiet.set(States::OCR, self.view.is_all_ocr);
-        quiet.set(States::CLICKABLE | States::EDITABLE, !node.role.is_passive());
-        quiet.set(States::READ_ONLY, !node.role.takes_text());
-        quiet.set(States::COLLAPSED, matches!(node.role, Role::ComboBox | Role::Menu));
-        self.view.states(pos) - quiet
-    }
-
     fn unread(&mut self, pos: Pos) {
-        let (view, node) = (self.view, self.view.node(pos));
-        let count = node.unread_children;
-        if count == 0 {
-            return;
-        }
-        if node.states.contains(States::UNFINISHED) {
-            let _ = write!(self.out, " … {count} more, too slow to read in one go: getAXState()");
-            return;
-        }
+        let node = self.view.node(pos);
+        let Some((count, from)) = first_unread_row(self.view, pos) else { return };
         let index = (self.index)(pos);
-        if !matches!(node.role, Role::Table | Role::Tree | Role::List) {
-            let _ = write!(self.out, " … {count} more: scroll({index},\"down\")");
-            return;
-        }
-        let rows: Vec<u64> = view.children(pos).filter_map(|row| view.node(row).row).collect();
-        // A focused row far from the view may be among them, so only the longest run counts.
-        let run = rows.chunk_by(|a, b| a.checked_add(1) == Some(*b)).max_by_key(|run| run.len());
-        let from = match run.and_then(|run| run.first().zip(run.last())) {
-            Some((&first, &last)) if count > first => last.saturating_add(1),
-            Some(_) => 0,
-            None => node.children.len() as u64,
+        let _ = match node.role {
+            _ if node.states.contains(States::UNFINISHED) => {
+                write!(self.out, " … {count} more, too slow to read in one go: getAXState()")
+            }
+            Role::Table | Role::Tree | Role::List => {
+                write!(self.out, " … {count} more rows: getTable({index},{{from:{from}}})")
+            }
+            _ => write!(self.out, " … {count} more: scroll({index},\"down\")"),
         };
-        let _ = write!(self.out, " … {count} more rows: getTable({index},{{from:{from}}})");
     }
 
-    /// A row's cells and labels as bare texts, and its controls in brackets with their indices.
-    fn parts(&mut self, row: Pos, allowance: usize) {
-        let view = self.view;
-        let implied = view.node(row).states & (States::SELECTED | States::DISABLED);
-        let (mut spent, mut blanks, mut left_out) = (estimate_tokens(&self.out), 0, 0);
-        let focus = view.below(row).find(|&pos| view.node(pos).states.contains(States::FOCUSED));
-        for pos in view.below(row) {
+    /// Cells and labels as bare texts, and controls in brackets with their indices.
+    fn parts(&mut self, line: &Line, head: Option<Pos>, allowance: usize) {
+        let (view, labels) = (self.view, line.labels(self.view));
+        let row = head.filter(|&it| view.node(it).role.is_item());
+        let implied = row.map(|it| view.node(it).states & (States::SELECTED | States::DISABLED));
+        let (mut spent, mut blanks) = (estimate_tokens(&self.out), 0);
+        let (focus, mut left_out) = (line.focus(view), Vec::new());
+        let mut last_cell = None;
+        for pos in line.span.clone().filter(|&it| Some(it) != head && !labels.contains(&it)) {
             let (item, start) = (&view.items[pos], self.out.len());
-            if !view.is_shown(pos) {
-                let is_blank_column = item.parent == row
+            if !view.is_shown(pos) && Some(pos) != line.head {
+                let is_blank_column = Some(item.parent) == row
                     && item.node.role.is_cell()
                     && !view.is_addressed(pos)
                     && !view.below(pos).any(|inner| view.is_shown(inner));
                 blanks += usize::from(is_blank_column);
             } else if spent + blanks > allowance && Some(pos) != focus {
-                left_out += 1;
-                (view.name(pos), view.value(pos), item.node.states).hash(&mut self.cut);
+                left_out.push(pos);
             } else {
                 let blanks = std::mem::take(&mut blanks);
-                self.out.push_str(&" \"\"".repeat(if left_out == 0 { blanks } else { 0 }));
-                self.part(pos, implied, PART_TOKENS.min(allowance / 2));
-                spent += estimate_tokens(&self.out[start..]);
+                self.out.push_str(&" \"\"".repeat(if left_out.is_empty() { blanks } else { 0 }));
+                let tokens = match row {
+                    Some(_) => PART_TOKENS.min(allowance / 2),
+                    None => allowance.saturating_sub(spent),
+                };
+                let follows = item.continues && pos > line.span.start && left_out.is_empty();
+                let is_next_cell = last_cell.is_some_and(|it: Pos| view.items[it].end == pos);
+                let states = informative_states(view, pos) - implied.unwrap_or_default();
+                match view.is_plain(pos) && view.guess(pos).is_none() {
+                    true => self.plain_part(pos, follows, tokens),
+                    false => self.part(pos, states, is_next_cell, tokens),
+                }
+                last_cell = Some(pos);
+                spent += estimate_tokens(self.out.get(start..).unwrap_or_default());
             }
         }
-        if left_out > 0 {
-            let _ =
-                write!(self.out, " … {left_out} more: getAXState({{root:{}}})", (self.index)(row));
+        if let Some(&first) = left_out.first() {
+            let (count, root) = (left_out.len(), (self.index)(line.head.unwrap_or(first)));
+            let _ = write!(self.out, " … {count} more: getAXState({{root:{root}}})");
         }
     }
 
-    fn part(&mut self, pos: Pos, implied: States, tokens: usize) {
+    /// `follows` if it goes on with the sentence of the part before it.
+    fn plain_part(&mut self, pos: Pos, follows: bool, tokens: usize) {
+        let view = self.view;
+        let (text, tokens) = (view.text(pos), tokens.max(MIN_TEXT_TOKENS));
+        let seam = (follows && self.out.ends_with('"')).then(|| self.out.pop());
+        if seam.is_none()
+            || view.node(pos - 1).name.ends_with(' ')
+            || view.node(pos).name.starts_with(' ')
+        {
+            self.out.push(' ');
+        }
+        let opening = self.out.len();
+        let rest = push_quoted(&mut self.out, text, tokens);
+        if seam.is_some() {
+            self.out.remove(opening);
+        }
+        self.write_cut(pos, rest.chars().count() as u64 + view.node(pos).value_cut);
+    }
+
+    /// A sheet's cell has its address, unless it is the next after the part before it.
+    fn part(&mut self, pos: Pos, states: States, is_next_cell: bool, tokens: usize) {
         let (view, node) = (self.view, self.view.node(pos));
-        let is_plain = matches!(node.role, Role::Cell | Role::RowHeader | Role::Text)
-            && (self.informative_states(pos) - implied).is_empty();
-        if !is_plain {
+        let is_cell = matches!(node.role, Role::Cell | Role::RowHeader) && states.is_empty();
+        let is_bare = is_cell || view.is_menu_title(pos) || view.is_plain(pos);
+        if !is_bare {
             let _ = write!(self.out, " [{}", (self.index)(pos));
         }
-        if !is_plain && !node.role.is_cell() {
+        if !is_bare && !node.role.is_cell() {
             let _ = write!(self.out, " {}", node.role);
         }
         if view.is_addressed(pos) {
-            let _ = write!(self.out, " {}=", node.name);
-            let rest = push_quoted(&mut self.out, view.text(pos), tokens.max(MIN_TEXT_TOKENS));
-            if !rest.is_empty() {
-                rest.hash(&mut self.cut);
-                let count = rest.chars().count() as u64 + node.value_cut;
-                let _ = write!(self.out, "… {count} more chars: getText({})", (self.index)(pos));
+            self.out.push(' ');
+            if !(is_bare && is_next_cell) {
+                let _ = write!(self.out, "{}=", node.name);
             }
+            let rest = push_quoted(&mut self.out, view.text(pos), tokens.max(MIN_TEXT_TOKENS));
+            self.write_cut(pos, rest.chars().count() as u64 + node.value_cut);
         } else {
             self.texts(pos, true, tokens);
         }
-        if !is_plain {
-            self.details(pos, implied);
+        if !is_bare {
+            self.details(pos, states);
             self.out.push(']');
         }
     }

@@ -1,29 +1,36 @@
 //! A read: the lines that fit the budget, whole or as a diff from the last printed ones.
 
 mod budget;
-mod diff;
+mod changes;
+mod folds;
 mod line;
 mod outline;
+mod print;
+mod sheet;
 mod splice;
 
 use std::collections::HashMap;
-use std::fmt::Write;
-use std::ops::Range;
 use std::sync::Arc;
 
+use budget::Order;
+use changes::{Change, Changes};
+pub(crate) use folds::Region;
 pub use line::Urls;
-pub(crate) use line::summary;
-use line::{LineWriter, rest_text};
-use outline::Outline;
-pub(crate) use outline::Scope;
+pub(crate) use line::{own_words, summary};
+use print::Plan;
+use rustc_hash::FxHashSet;
+pub(crate) use sheet::Scope;
+use sheet::Sheet;
 
 use crate::index::IndexedView;
-use crate::view::{Pos, View};
-use crate::{Index, NodeId, Rect, TreeError, TreeErrorKind};
+use crate::scene::Scene;
+use crate::{Index, NodeId, Rect, Role, TreeError, TreeErrorKind};
 
 pub const DEFAULT_MAX_TOKENS: usize = 4000;
 /// Room for one element and the line that counts the others.
 const MIN_MAX_TOKENS: usize = 100;
+/// With this many times as much that is new as is known, a window is printed whole.
+const MOSTLY_NEW: usize = 4;
 
 pub type Frames = HashMap<NodeId, Rect>;
 
@@ -35,7 +42,7 @@ pub struct ReadOptions {
     pub silent: bool,
     /// A diff even if only `Trees::mark` came before, and nothing was printed.
     pub since_marked: bool,
-    /// One subtree, always whole. It leaves the baseline of the window's diffs alone.
+    /// One subtree, or what a read left out. It is always whole.
     pub root: Option<Index>,
     pub max_tokens: Option<usize>,
     /// Those of `Trees::nodes_with_urls`, if the read is to show them. It is then whole.
@@ -76,166 +83,157 @@ pub struct Read {
     pub open_menu: Option<String>,
     /// Every line comes from OCR, and none says so.
     pub is_all_ocr: bool,
+    /// The messages that came and went since the last printed read, each in quotes.
+    pub passed: Vec<String>,
 }
 
-/// One printed line.
-struct PrintedLine {
-    index: Index,
-    depth: usize,
-    /// What follows the index.
-    text: String,
-    /// A hash of what was cut from the text.
-    cut: u64,
-    frame: Option<Rect>,
-    stands_for: LineContent,
+/// What a read adds to its lines on request.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras<'a> {
+    pub frames: Option<&'a Frames>,
+    pub urls: Option<&'a Urls>,
 }
 
-enum LineContent {
-    /// An element, by its place in the outline.
-    Element(usize),
-    /// The outline's lines that were left out here.
-    Rest(Range<usize>),
-}
-
-impl PrintedLine {
-    fn print(&self, out: &mut String, text: &str) {
-        out.extend(std::iter::repeat_n('\t', self.depth));
-        let _ = write!(out, "{} {text}", self.index);
-        if let Some(Rect { x, y, width, height }) = self.frame {
-            let _ = write!(out, " @{x},{y} {width}x{height}");
-        }
-    }
-}
-
-/// Which of a view's lines a read shows.
-pub(crate) struct ReadPlan {
-    view: Arc<View>,
-    outline: Outline,
-    chosen: Vec<bool>,
-    max_tokens: usize,
-    with_urls: bool,
-}
-
-/// A read as it was printed.
+/// A window as its reader knows it.
 pub(crate) struct Baseline {
-    plan: ReadPlan,
-    lines: Vec<PrintedLine>,
-    open_menu: Option<String>,
+    sheet: Sheet,
+    /// For each line, whether it has been printed as it is.
+    known: Vec<bool>,
 }
 
 impl Baseline {
-    /// The answer, without a look at the tree, if nothing can have changed.
-    pub fn unchanged(
-        &self,
-        view: &Arc<View>,
-        max_tokens: usize,
-        frames: Option<&Frames>,
-    ) -> Option<Read> {
-        let is_same = Arc::ptr_eq(&self.plan.view, view) && self.plan.max_tokens == max_tokens;
-        (is_same && frames.is_none() && !self.plan.outline.with_frames && !self.plan.with_urls)
-            .then(|| self.read(ReadKind::Unchanged, String::new(), String::new()))
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.sheet.scene
     }
 
-    fn read(&self, kind: ReadKind, text: String, legend: String) -> Read {
-        let kind = if self.lines.is_empty() { ReadKind::Empty } else { kind };
-        let is_all_ocr = self.plan.view.is_all_ocr && kind != ReadKind::Empty;
-        Read { kind, text, legend, open_menu: self.open_menu.clone(), is_all_ocr }
-    }
-
-    /// URLs are no part of a line's own text, or the next diff would take them for a change.
-    fn whole<K: Copy>(&self, indexed: &mut IndexedView<K>, urls: Option<&Urls>) -> String {
-        let mut out = String::new();
-        for line in &self.lines {
-            match line.stands_for {
-                LineContent::Element(at) if urls.is_some() => {
-                    let mut index = |pos| indexed.index(pos);
-                    let writer = LineWriter::new(&self.plan.view, &mut index).with_urls(urls);
-                    line.print(&mut out, &writer.line(&self.plan.outline.lines[at]).0);
-                }
-                _ => line.print(&mut out, &line.text),
-            }
-            out.push('\n');
+    /// Takes in what a read of a part has printed.
+    pub fn learn(&mut self, part: &Baseline) {
+        let printed = part.sheet.fingerprints.iter().zip(&part.known).filter(|it| *it.1);
+        let printed: FxHashSet<u64> = printed.map(|it| *it.0).collect();
+        for (known, fingerprint) in self.known.iter_mut().zip(&self.sheet.fingerprints) {
+            *known |= printed.contains(fingerprint);
         }
-        out.pop();
-        out
+    }
+
+    /// Whether a diff from here would be empty, without a look at the lines.
+    pub fn is_current(&self, scene: &Arc<Scene>, max_tokens: usize) -> bool {
+        Arc::ptr_eq(&self.sheet.scene, scene) && self.sheet.max_tokens >= max_tokens
     }
 }
 
-impl ReadPlan {
-    pub fn new(
-        view: Arc<View>,
-        scope: Scope,
-        max_tokens: usize,
-        with_frames: bool,
-        urls: Option<&Urls>,
-    ) -> ReadPlan {
-        let outline = Outline::new(&view, scope, max_tokens, with_frames);
-        let chosen = budget::choose(&view, &outline, max_tokens, urls);
-        ReadPlan { view, outline, chosen, max_tokens, with_urls: urls.is_some() }
+pub(crate) struct Reading(Sheet);
+
+impl Reading {
+    pub fn new(scene: Arc<Scene>, scope: Scope, max_tokens: usize, with_frames: bool) -> Reading {
+        Reading(Sheet::new(scene, scope, max_tokens, with_frames))
     }
 
-    pub fn nodes(&self) -> Vec<NodeId> {
-        let chosen = (0..self.chosen.len()).filter(|&at| self.chosen[at]);
-        chosen.map(|at| self.view.node(self.pos(at)).id).collect()
+    /// Those at the start of the lines of a whole read.
+    pub fn nodes(&self, urls: Option<&Urls>) -> Vec<NodeId> {
+        let plan = self.whole(Extras { frames: None, urls });
+        let heads = plan.lines().filter_map(|at| self.0.lines[at].head);
+        heads.map(|pos| self.0.scene.view.node(pos).id).collect()
+    }
+
+    fn whole<'a>(&'a self, extras: Extras<'a>) -> Plan<'a> {
+        let order = match self.0.scope {
+            Scope::Run(..) | Scope::Region(_) => Order::Document,
+            Scope::Window | Scope::Subtree(_) => Order::Priority,
+        };
+        Plan::new(&self.0, self.0.wanted(), (order, extras), None)
     }
 
     pub fn read<K: Copy>(
         self,
         indexed: &mut IndexedView<K>,
         before: Option<&Baseline>,
-        frames: Option<&Frames>,
-        urls: Option<&Urls>,
+        extras: Extras,
     ) -> (Read, Baseline) {
-        let lines = self.lines(indexed, frames);
-        let open_menu = self.view.open_menu().map(|pos| indexed.label(pos));
-        let now = Baseline { plan: self, lines, open_menu };
-        let whole = now.whole(indexed, urls);
-        let read = match before.map(|before| diff::between(before, &now, indexed)) {
-            Some((text, legend)) if text.is_empty() => now.read(ReadKind::Unchanged, text, legend),
-            Some((text, legend)) if text.len() <= whole.len() => {
-                now.read(ReadKind::Diff, text, legend)
+        let sheet = &self.0;
+        let mut known = vec![false; sheet.lines.len()];
+        let changes = before.map(|before| (before, Changes::between(before, sheet)));
+        let since =
+            changes.as_ref().filter(|(before, changes)| !is_new_page(before, sheet, changes));
+        let plan = match since {
+            Some((before, changes)) => {
+                for (known, change) in known.iter_mut().zip(&changes.lines) {
+                    *known = matches!(*change, Change::Same(was) if before.known[was]);
+                }
+                let has_more_room = sheet.max_tokens > before.sheet.max_tokens;
+                let wanted = changes.wanted(before, sheet, has_more_room).into_iter();
+                Plan::new(sheet, wanted, (Order::Priority, extras), Some((before, changes)))
             }
-            _ => now.read(ReadKind::Whole, whole, String::new()),
+            None => self.whole(extras),
         };
-        (read, now)
-    }
-
-    fn pos(&self, at: usize) -> Pos {
-        self.outline.lines[at].pos
-    }
-
-    fn lines<K: Copy>(
-        &self,
-        indexed: &mut IndexedView<K>,
-        frames: Option<&Frames>,
-    ) -> Vec<PrintedLine> {
-        let (outline, mut lines, mut at) = (&self.outline, Vec::new(), 0);
-        while let Some(first) = outline.lines.get(at) {
-            let depth = first.depth;
-            if self.chosen[at] {
-                let index = indexed.index(first.pos);
-                let (text, cut) =
-                    LineWriter::new(&self.view, &mut |pos| indexed.index(pos)).line(first);
-                let frame = frames.and_then(|it| it.get(&self.view.node(first.pos).id)).copied();
-                lines.push(PrintedLine {
-                    index,
-                    depth,
-                    text,
-                    cut,
-                    frame,
-                    stands_for: LineContent::Element(at),
-                });
-                at += 1;
-            } else {
-                let end = (at..self.chosen.len())
-                    .find(|&next| self.chosen[next] || outline.lines[next].depth < depth)
-                    .unwrap_or(self.chosen.len());
-                let index = indexed.index_of_rest(first.pos, outline.end_of_run(end, depth));
-                let (text, stands_for) = (rest_text(index, end - at), LineContent::Rest(at..end));
-                lines.push(PrintedLine { index, depth, text, cut: 0, frame: None, stands_for });
-                at = end;
-            }
+        plan.lines().for_each(|at| known[at] = true);
+        let mut text = plan.print(indexed);
+        if let Some((before, changes)) = since.filter(|_| text.is_empty()) {
+            text = scrolled(before, sheet, changes, indexed).unwrap_or_default();
         }
-        lines
+        let kind = match since {
+            _ if sheet.lines.is_empty() => ReadKind::Empty,
+            Some(_) if text.is_empty() => ReadKind::Unchanged,
+            Some(_) => ReadKind::Diff,
+            None => ReadKind::Whole,
+        };
+        (Read::new(kind, text, indexed), Baseline { sheet: self.0, known })
     }
+}
+
+impl Read {
+    pub(crate) fn new<K: Copy>(kind: ReadKind, text: String, indexed: &mut IndexedView<K>) -> Read {
+        let view = indexed.view;
+        let is_empty = (1..view.items.len()).all(|pos| !view.is_shown(pos));
+        let kind = if is_empty { ReadKind::Empty } else { kind };
+        Read {
+            kind,
+            legend: if kind == ReadKind::Diff { print::legend(&text) } else { String::new() },
+            text: if is_empty { String::new() } else { text },
+            open_menu: view.open_menu().map(|pos| indexed.label(pos)),
+            is_all_ocr: view.is_all_ocr && !is_empty,
+            passed: Vec::new(),
+        }
+    }
+}
+
+/// Another document has come, or so much else that the rest is easier to read again than to recall.
+fn is_new_page(before: &Baseline, now: &Sheet, changes: &Changes) -> bool {
+    let Scene { view, layout, .. } = &*now.scene;
+    let (mut new, mut kept) = (0, 0);
+    for (at, (line, &change)) in now.lines.iter().zip(&changes.lines).enumerate() {
+        let is_document = line.head.is_some_and(|it| view.node(it).role == Role::Document);
+        let is_main =
+            || layout.blocks[line.block].content.size() * 2 > layout.blocks[0].content.size();
+        let size = line.shown(view).count();
+        match change {
+            Change::Added | Change::Replaced(_) if is_document && is_main() => return true,
+            Change::Same(was) | Change::Edited(was) => {
+                kept += size * usize::from(before.known[was])
+            }
+            _ if now.folding[at].hiding().is_some() => {}
+            _ => new += size,
+        }
+    }
+    // What only comes on top, such as a long menu, leaves the rest as the reader knows it.
+    let is_only_added = kept > 0
+        && changes.removed.is_empty()
+        && changes.lines.iter().all(|it| !matches!(it, Change::Moved(_) | Change::Replaced(_)));
+    new > kept * MOSTLY_NEW && !is_only_added
+}
+
+/// A scroll would otherwise read as no change.
+fn scrolled<K>(
+    before: &Baseline,
+    now: &Sheet,
+    changes: &Changes,
+    indexed: &IndexedView<K>,
+) -> Option<String> {
+    let mut arrived = (0..now.lines.len()).filter(|&at| {
+        let was_offscreen =
+            changes.lines[at].origin().is_some_and(|it| before.sheet.is_offscreen(it));
+        was_offscreen && !now.is_offscreen(at) && now.folding[at].hiding().is_none()
+    });
+    let first = now.reference(arrived.next()?, indexed);
+    let last = arrived.next_back().map(|at| format!(" to {}", now.reference(at, indexed)));
+    Some(format!("scrolled into view: {first}{}", last.unwrap_or_default()))
 }

@@ -1,102 +1,177 @@
-//! Every line that a read could show, with its place among the others.
+//! Every line that a read could show.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use crate::view::{Pos, View};
+use rustc_hash::FxHasher;
 
-/// Deeper elements are listed at this depth, so that tabs can't use up a budget.
-const MAX_DEPTH: usize = 24;
-/// The texts of one line may take this share of the budget.
-const LINE_SHARE: usize = 6;
+use super::line::informative_states;
+use crate::States;
+use crate::layout::{BlockId, Kind};
+use crate::scene::Scene;
+use crate::view::{Guess, Pos, View};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scope {
-    /// All but the window's own node, which the header names.
-    Window,
-    Subtree(Pos),
-    /// This element and the siblings after it, up to that one if there is one.
-    Rest(Pos, Option<Pos>),
+/// A row of fewer texts, such as a label and its value, is seldom one to click.
+const INDEXED_TEXTS: usize = 3;
+
+pub(super) struct Line {
+    /// The elements that it speaks for.
+    pub span: Range<Pos>,
+    pub block: BlockId,
+    /// The element that it begins with. The others are its parts.
+    pub head: Option<Pos>,
+    /// The element whose index stands at its start.
+    pub indexed: Option<Pos>,
+    /// It gives its head's role even if that is a plain text.
+    pub is_spelled_out: bool,
+    /// The line after the last that is indented under it.
+    pub end: usize,
 }
 
-pub(super) struct OutlineLine {
-    pub pos: Pos,
-    pub depth: usize,
-    pub parent: Option<usize>,
-    pub previous_sibling: Option<usize>,
-    pub next_sibling: Option<usize>,
-    /// What is below it in the view goes on this line.
-    pub one_line: bool,
-    /// Tokens for its texts.
-    pub allowance: usize,
-}
-
-impl OutlineLine {
-    /// The items that the line speaks for.
-    pub fn span(&self, view: &View) -> Range<Pos> {
-        self.pos..if self.one_line { view.items[self.pos].end } else { self.pos + 1 }
+impl Line {
+    pub fn shown(&self, view: &View) -> impl Iterator<Item = Pos> {
+        self.span.clone().filter(|&pos| view.is_shown(pos) || Some(pos) == self.head)
     }
-}
 
-pub(super) struct Outline {
-    pub lines: Vec<OutlineLine>,
-    pub scope: Scope,
-    pub with_frames: bool,
-}
+    pub fn is_offscreen(&self, view: &View) -> bool {
+        self.shown(view).all(|pos| view.items[pos].offscreen)
+    }
 
-fn positions(view: &View, scope: Scope) -> Range<Pos> {
-    match scope {
-        Scope::Window => 1..view.items.len(),
-        Scope::Subtree(root) => root..view.items[root].end,
-        Scope::Rest(first, until) => {
-            let mut above = view.items[first].parent;
-            while !view.is_shown(above) {
-                above = view.items[above].parent;
+    pub fn focus(&self, view: &View) -> Option<Pos> {
+        self.shown(view).find(|&pos| informative_states(view, pos).contains(States::FOCUSED))
+    }
+
+    /// The labels that stand as the guessed names of its controls, and so aren't printed again.
+    pub fn labels(&self, view: &View) -> Vec<Pos> {
+        let label = |pos| match view.guesses.get(&pos) {
+            Some(&Guess::Label(label)) if self.span.contains(&label) => Some(label),
+            _ => None,
+        };
+        self.shown(view).filter_map(label).collect()
+    }
+
+    /// A hash of all that it says, apart from where the focus is.
+    pub fn fingerprint(&self, Scene { view, identities, .. }: &Scene) -> u64 {
+        let mut hash = FxHasher::default();
+        self.indexed.map(|pos| identities.of(pos)).hash(&mut hash);
+        for pos in self.span.clone() {
+            let node = view.node(pos);
+            let is_blank_cell = node.role.is_cell() && view.text(pos).is_empty();
+            if is_blank_cell {
+                (!view.is_addressed(pos)).then(|| node.role.hash(&mut hash));
+            } else if view.is_shown(pos) {
+                let states = informative_states(view, pos) - States::FOCUSED;
+                let has_index = !view.is_plain(pos) && !node.role.is_cell();
+                has_index.then(|| identities.of(pos)).hash(&mut hash);
+                (node.role, view.name(pos), view.guess(pos), view.value(pos), states)
+                    .hash(&mut hash);
+                (&node.placeholder, &node.shortcut, &node.actions, node.value_cut).hash(&mut hash);
+                super::line::first_unread_row(view, pos).hash(&mut hash);
             }
-            first..view.items[above].end.min(until.unwrap_or(Pos::MAX))
         }
+        hash.finish()
     }
 }
 
-impl Outline {
-    pub fn new(view: &View, scope: Scope, max_tokens: usize, with_frames: bool) -> Outline {
-        let mut lines: Vec<OutlineLine> = Vec::new();
-        // The last line at each depth, down to the last line of all.
-        let mut path: Vec<usize> = Vec::new();
-        let Range { start: mut pos, end } = positions(view, scope);
-        while pos < end {
-            let item = &view.items[pos];
-            let is_root = scope == Scope::Subtree(pos);
-            let one_line = item.one_line && !is_root;
-            if is_root || view.is_shown(pos) {
-                let encloses = |&&at: &&usize| view.items[lines[at].pos].end > pos;
-                let depth = path.iter().take(MAX_DEPTH).take_while(encloses).count();
-                let (at, previous_sibling) = (lines.len(), path.get(depth).copied());
-                if let Some(previous) = previous_sibling {
-                    lines[previous].next_sibling = Some(at);
-                }
-                path.truncate(depth);
-                lines.push(OutlineLine {
-                    pos,
-                    depth,
-                    parent: path.last().copied(),
-                    previous_sibling,
-                    next_sibling: None,
-                    one_line,
-                    allowance: if is_root { max_tokens / 3 * 2 } else { max_tokens / LINE_SHARE },
-                });
-                path.push(at);
-            }
-            pos = if one_line { item.end } else { pos + 1 };
-        }
-        Outline { lines, scope, with_frames }
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Detail {
+    Joined,
+    /// A line and an index for each element, but for those in a row.
+    EachElement,
+}
 
-    /// The sibling that ends a run of lines at `depth`, given the line after the run.
-    pub fn end_of_run(&self, after: usize, depth: usize) -> Option<Pos> {
-        match (self.lines.get(after), self.scope) {
-            (Some(line), _) => (line.depth == depth).then_some(line.pos),
-            (None, Scope::Rest(_, until)) => until,
-            (None, _) => None,
-        }
+/// Of the whole window, but for its own node, which the header names.
+pub(super) fn of_window(scene: &Scene, detail: Detail) -> Vec<Line> {
+    lines(scene, 1..scene.layout.blocks.len(), detail, None)
+}
+
+/// Of an element, or of the item that it leads. What would be on one line with it is spread out.
+pub(super) fn of_subtree(scene: &Scene, root: Pos, detail: Detail) -> Vec<Line> {
+    let Scene { view, layout, .. } = scene;
+    let top = layout.item_led_by(view, root).unwrap_or(layout.home(root));
+    let block = &layout.blocks[top];
+    if block.element == Some(root) || layout.item_led_by(view, root).is_some() {
+        let detail =
+            if block.is_line || layout.is_leaf(top) { Detail::EachElement } else { detail };
+        return lines(scene, top..block.end, detail, Some(top));
     }
+    let below = view.below(root);
+    let is_before = |end: Pos| layout.blocks.partition_point(|it| it.span.start < end);
+    let inner = lines(scene, is_before(root).max(1)..is_before(below.end), detail, Some(top));
+    let (head, end) = (Some(root), inner.len() + 1);
+    let own =
+        Line { span: root..root + 1, block: top, head, indexed: head, is_spelled_out: true, end };
+    let inner = inner.into_iter().filter(|it| it.span.end <= below.end);
+    [own].into_iter().chain(inner.map(|it| Line { end: it.end + 1, ..it })).collect()
+}
+
+fn lines(
+    scene: &Scene,
+    blocks: Range<BlockId>,
+    detail: Detail,
+    root: Option<BlockId>,
+) -> Vec<Line> {
+    let Scene { view, layout, .. } = scene;
+    let mut lines: Vec<Line> = Vec::new();
+    // The blocks whose lines aren't all made yet, each with its first line.
+    let mut open: Vec<(BlockId, usize)> = Vec::new();
+    let mut id = blocks.start;
+    loop {
+        while let Some((block, first)) =
+            open.pop_if(|it| layout.blocks[it.0].end <= id || id >= blocks.end)
+        {
+            let end = lines.len();
+            let line = &mut lines[first];
+            line.end = end;
+            if layout.blocks[block].element.is_none() && line.indexed.is_none() {
+                line.indexed = layout.lead(view, block).filter(|it| line.span.contains(it));
+            }
+        }
+        let Some(block) = layout.blocks.get(id).filter(|_| id < blocks.end) else { return lines };
+        let is_joined = match detail {
+            Detail::Joined => block.is_line,
+            Detail::EachElement => block.element.is_some_and(|it| view.items[it].one_line),
+        };
+        let is_joined = is_joined && Some(id) != root;
+        let (head, at) = (block.element, lines.len());
+        let is_spelled_out = detail == Detail::EachElement;
+        let indexed = head.filter(|&it| is_spelled_out || !view.is_plain(it));
+        let line = |span| Line { span, block: id, head, indexed, is_spelled_out, end: at + 1 };
+        match (head, lines.last_mut()) {
+            _ if is_joined => {
+                let line = line(block.span.clone());
+                lines.push(if head.is_some() { line } else { headless(scene, line) });
+            }
+            (Some(pos), Some(last))
+                if view.items[pos].continues && indexed.is_none() && last.span.end == pos =>
+            {
+                last.span.end = pos + 1;
+            }
+            (Some(pos), _) => {
+                lines.push(line(pos..pos + 1));
+                open.push((id, at));
+            }
+            (None, _) if block.kind == Kind::Item && Some(id) != root => open.push((id, at)),
+            (None, _) => {}
+        }
+        id = if is_joined { block.end } else { id + 1 };
+        open.pop_if(|it| it.1 == lines.len() && layout.blocks[it.0].end <= id);
+    }
+}
+
+/// A control and its label read as that control. An item goes by the index of its first text.
+fn headless(Scene { view, layout, .. }: &Scene, line: Line) -> Line {
+    let (block, labels) = (&layout.blocks[line.block], line.labels(view));
+    let mut parts = line.shown(view).filter(|it| !labels.contains(it));
+    if let (Some(only), None) = (parts.next(), parts.next()) {
+        drop(parts);
+        return Line { head: Some(only), indexed: Some(only), ..line };
+    }
+    drop(parts);
+    let texts =
+        line.shown(view).filter(|&it| view.is_plain(it) && !view.items[it].continues).count();
+    let is_row = block.kind == Kind::Item
+        && labels.is_empty()
+        && (block.content.controls > 0 || texts >= INDEXED_TEXTS);
+    Line { indexed: layout.lead(view, line.block).filter(|_| is_row), ..line }
 }

@@ -4,15 +4,12 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
-
+use crate::align::{Hunk, align};
 use crate::text::{estimate_tokens, push_quoted};
 
 /// A shorter text is printed whole.
 const LONG_BYTES: usize = 160;
 const CONTEXT_CHARS: usize = 16;
-/// Matching lines takes quadratic time at worst, so more than these are not matched.
-const MAX_MATCHED_LINES: usize = 1000;
 
 /// Byte ranges of the old and the new text.
 #[derive(Clone)]
@@ -72,36 +69,24 @@ fn splices(old: &str, new: &str) -> Vec<Splice> {
 fn changed_lines(old: &str, new: &str, within: Splice) -> Vec<Splice> {
     let old_lines: Vec<&str> = old[within.old.clone()].split_inclusive('\n').collect();
     let new_lines: Vec<&str> = new[within.new.clone()].split_inclusive('\n').collect();
-    if old_lines.len().max(new_lines.len()) > MAX_MATCHED_LINES {
-        return changed_in_place(&old_lines, &new_lines, within);
-    }
-    let bytes = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
-    let (mut old_at, mut new_at, mut changes) = (within.old.start, within.new.start, Vec::new());
-    for step in capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {
-        let old = old_at..old_at + bytes(&old_lines[step.old_range()]);
-        let new = new_at..new_at + bytes(&new_lines[step.new_range()]);
-        (old_at, new_at) = (old.end, new.end);
-        if step.tag() != DiffTag::Equal {
-            changes.push(Splice { old, new });
-        }
-    }
-    changes
-}
-
-/// Compares line with line, which is right after a "Replace All".
-fn changed_in_place(old_lines: &[&str], new_lines: &[&str], within: Splice) -> Vec<Splice> {
-    if old_lines.len() != new_lines.len() {
-        return vec![within];
-    }
-    let (mut old_at, mut new_at, mut changes) = (within.old.start, within.new.start, Vec::new());
-    for (was, now) in old_lines.iter().zip(new_lines) {
-        let (old, new) = (old_at..old_at + was.len(), new_at..new_at + now.len());
-        (old_at, new_at) = (old.end, new.end);
-        if was != now {
-            changes.push(Splice { old, new });
-        }
-    }
-    changes
+    let starts = |first: usize, lines: &[&str]| {
+        let ends =
+            lines.iter().scan(first, |end, line| Some(*end + line.len()).inspect(|&it| *end = it));
+        [first].into_iter().chain(ends).collect::<Vec<_>>()
+    };
+    let (old_at, new_at) =
+        (starts(within.old.start, &old_lines), starts(within.new.start, &new_lines));
+    let hunks = align(old_lines, new_lines).hunks.into_iter();
+    // Line for line is right after a "Replace All".
+    let pieces = hunks.flat_map(|Hunk { old, new }| match old.len() == new.len() {
+        true => old.zip(new).map(|(old, new)| (old..old + 1, new..new + 1)).collect(),
+        false => vec![(old, new)],
+    });
+    let in_bytes = |(old, new): (Range<usize>, Range<usize>)| Splice {
+        old: old_at[old.start]..old_at[old.end],
+        new: new_at[new.start]..new_at[new.end],
+    };
+    pieces.map(in_bytes).collect()
 }
 
 /// Leaves out what both sides start and end with.

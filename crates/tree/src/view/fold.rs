@@ -7,7 +7,7 @@ use crate::text::bare;
 use crate::{Node, Role, States};
 
 /// States that earn a line for an element that would otherwise have none.
-const INFORMATIVE: States = States::FOCUSED
+pub(super) const INFORMATIVE: States = States::FOCUSED
     .union(States::CHECKED)
     .union(States::MIXED)
     .union(States::SELECTED)
@@ -102,7 +102,8 @@ fn takes_name_from(view: &View, pos: Pos, only: Pos) -> bool {
         Group => node.states.contains(States::CLICKABLE),
         role => role.is_cell(),
     };
-    named_by_content && view.name(pos).is_empty() && is_label(view, only)
+    let is_only_hint = view.text(only).is_empty();
+    named_by_content && view.name(pos).is_empty() && is_label(view, only) && !is_only_hint
 }
 
 /// A container, or a toolkit's outer button, with the name of the one thing in it.
@@ -154,10 +155,14 @@ fn says_nothing(view: &View, pos: Pos, content: &Content) -> bool {
     let operable = node.states.intersects(States::CLICKABLE | States::EDITABLE);
     match node.role {
         Group | Paragraph | Text | Image | Form | Heading => {
-            // A clickable wrapper of a single control is only that control's padding.
-            let is_padding = content.shown == 1 && !node.states.contains(States::EDITABLE);
-            (!operable || is_padding) && node.actions.is_empty()
+            // A clickable wrapper of a single control is only that control's padding, and one of
+            // very many takes their clicks for them.
+            let is_padding = (content.shown == 1 || content.shown > ROW_PARTS)
+                && !node.states.contains(States::EDITABLE);
+            let is_sign = content.shown == 0 && !node.hint.is_empty() && !is_in_control(view, pos);
+            (!operable || is_padding) && node.actions.is_empty() && !is_sign
         }
+        Document => content.shown == 0 && is_in_control(view, pos),
         ScrollArea => node.identifier.is_empty() || content.shown == 0,
         Menu | Cell | ColumnHeader | RowHeader => true,
         ListItem => content.shown <= 1 && !operable && !node.states.contains(States::FOCUSABLE),
@@ -166,6 +171,14 @@ fn says_nothing(view: &View, pos: Pos, content: &Content) -> bool {
         }
         _ => false,
     }
+}
+
+fn is_in_control(view: &View, pos: Pos) -> bool {
+    let above = std::iter::successors(Some(pos), |&it| Some(view.items[it].parent));
+    above.skip(1).take(3).map(|it| view.node(it)).any(|node| {
+        node.role.is_checkable()
+            || matches!(node.role, Role::Button | Role::Link | Role::Tab | Role::MenuItem)
+    })
 }
 
 fn fold_labels_of_parents(view: &mut View) {
@@ -190,7 +203,9 @@ fn repeats(view: &View, owner: Pos, label: &str) -> bool {
     let composed = role.is_cell()
         || role.is_checkable()
         || matches!(role, Button | Link | Heading | Tab | MenuItem | Text | Paragraph);
+    // A page's title is not on the page.
     !label.is_empty()
+        && role != Document
         && (label == name
             || label == value
             || (role.takes_text() && !value.is_empty())

@@ -1,12 +1,15 @@
 //! A window's visible nodes in document order, each marked with how a read shows it.
 
 mod fold;
+mod prose;
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::text::is_glyph;
 use crate::{Node, NodeId, Role, States};
 
 pub(crate) type Nodes = FxHashMap<NodeId, Arc<Node>>;
@@ -23,6 +26,15 @@ pub(crate) enum Form {
     Repeat,
 }
 
+/// Where a guessed name comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Guess {
+    /// The text beside it.
+    Label(Pos),
+    /// The hint of this node, which is itself or its icon.
+    Hint(Pos),
+}
+
 pub(crate) struct ViewNode {
     pub node: Arc<Node>,
     pub parent: Pos,
@@ -32,6 +44,8 @@ pub(crate) struct ViewNode {
     pub form: Form,
     /// All that is below it goes on its line.
     pub one_line: bool,
+    /// It goes on with the sentence of the text before it.
+    pub continues: bool,
     /// The row or list item that it is in.
     pub entry: Option<Pos>,
     /// Whose name it goes by: its own, or its only label's.
@@ -45,6 +59,9 @@ pub(crate) struct View {
     pub items: Vec<ViewNode>,
     /// No line of a read comes from the app's own tree.
     pub is_all_ocr: bool,
+    pub guesses: FxHashMap<Pos, Guess>,
+    /// Each text that comes in pieces, by its first.
+    sentences: FxHashMap<Pos, String>,
     positions: FxHashMap<NodeId, Pos>,
 }
 
@@ -68,6 +85,7 @@ impl View {
                     || above.is_some_and(|it| it.offscreen),
                 form: Form::Shown,
                 one_line: false,
+                continues: false,
                 entry: above.and_then(|it| it.node.role.is_item().then_some(parent).or(it.entry)),
                 named_by: pos,
                 first_shown: None,
@@ -81,6 +99,7 @@ impl View {
             view.items[parent].end = view.items[parent].end.max(end);
         }
         fold::fold(&mut view);
+        prose::join(&mut view);
         let mut shown = (1..view.items.len()).filter(|&pos| view.is_shown(pos));
         view.is_all_ocr = shown.all(|pos| view.node(pos).states.contains(States::OCR));
         view
@@ -107,8 +126,68 @@ impl View {
         std::iter::successors(inside(pos + 1), move |&child| inside(self.items[child].end))
     }
 
+    /// Itself if it is shown, or else the first shown item below it.
+    pub fn first_shown(&self, pos: Pos) -> Option<Pos> {
+        self.is_shown(pos).then_some(pos).or(self.items[pos].first_shown)
+    }
+
     pub fn name(&self, pos: Pos) -> &str {
-        self.node(self.items[pos].named_by).name.trim()
+        let name = &self.node(self.items[pos].named_by).name;
+        name.trim_matches(|c: char| c.is_whitespace() || is_glyph(c))
+    }
+
+    pub fn guess(&self, pos: Pos) -> Option<&str> {
+        Some(match *self.guesses.get(&pos)? {
+            Guess::Label(label) => self.name(label),
+            Guess::Hint(node) => &self.node(node).hint,
+        })
+    }
+
+    /// The whole sentence that this text is the first piece of.
+    pub fn sentence(&self, pos: Pos) -> Option<&str> {
+        self.sentences.get(&pos).map(String::as_str)
+    }
+
+    /// A text or picture that nothing marks as more than that. It is printed without an index.
+    pub fn is_plain(&self, pos: Pos) -> bool {
+        use Role::*;
+        let node = self.node(pos);
+        let marks = fold::INFORMATIVE | States::CLICKABLE | States::EDITABLE | States::OCR;
+        let is_leaf = self.items[pos].first_shown.is_none();
+        (matches!(node.role, Text | Paragraph | Heading | Image) || (node.role == Group && is_leaf))
+            && !self.states(pos).intersects(marks)
+            && node.actions.is_empty()
+            && node.unread_children == 0
+    }
+
+    /// Something to operate, and no container of such things.
+    pub fn is_control(&self, pos: Pos) -> bool {
+        use Role::*;
+        let node = self.node(pos);
+        node.role.takes_text()
+            || node.role.is_checkable()
+            || matches!(node.role, Button | Link | Slider | ComboBox | MenuItem | Menu | Tab)
+            || node.role == ProgressBar
+            || (matches!(node.role, Text | Paragraph | Heading | Image | Group)
+                && !self.is_plain(pos)
+                && (node.states.contains(States::CLICKABLE)
+                    || self.items[pos].first_shown.is_none()))
+    }
+
+    /// A closed menu in a menu bar.
+    pub fn is_menu_title(&self, pos: Pos) -> bool {
+        let item = &self.items[pos];
+        matches!(item.node.role, Role::Menu | Role::MenuItem)
+            && self.node(item.parent).role == Role::MenuBar
+            && item.first_shown.is_none()
+            && !item.node.states.intersects(States::EXPANDED | States::DISABLED)
+    }
+
+    /// A hash of what it is and says, apart from its states and what can be entered in it.
+    pub fn look(&self, pos: Pos) -> u64 {
+        let node = self.node(pos);
+        let text = if self.is_plain(pos) { self.text(pos) } else { self.name(pos) };
+        FxBuildHasher.hash_one((node.role, text, if text.is_empty() { &node.hint } else { "" }))
     }
 
     /// Its own, and the mark of a name that only OCR has read.

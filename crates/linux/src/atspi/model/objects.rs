@@ -103,6 +103,7 @@ pub struct Facts {
     pub actions: Vec<String>,
     pub label: Option<Object>,
     pub placeholder: String,
+    pub hint: String,
     pub clickable: bool,
     /// It takes the pointer and keys as a menu does.
     pub is_popup: bool,

@@ -4,19 +4,20 @@ use std::sync::Arc;
 
 use atspi_common::{Layer, RelationType};
 use futures_util::future::OptionFuture;
+use glovebox_backend::icon_hint;
 use glovebox_tree::Role;
 
 use crate::atspi::client::{IdSource, Reader, Subject};
 use crate::atspi::dbus::interfaces::{ACCESSIBLE, ACTION, COMPONENT};
 use crate::atspi::dbus::{Object, maybe};
-use crate::atspi::model::Facts;
+use crate::atspi::model::{AtspiRole, Facts};
 
 /// A longer list is a field's key bindings.
 const MOST_ACTIONS: usize = 40;
 
 impl Reader<'_> {
     pub async fn name(self, subject: Subject<'_>, facts: &Facts) -> String {
-        let Subject { object, basics, role, name, .. } = subject;
+        let Subject { role, name, .. } = subject;
         if !name.is_empty() {
             return name.into();
         }
@@ -33,6 +34,10 @@ impl Reader<'_> {
         if !facts.placeholder.is_empty() {
             return facts.placeholder.clone();
         }
+        self.description(subject).await
+    }
+
+    async fn description(self, Subject { object, basics, .. }: Subject<'_>) -> String {
         let description = match &basics.description {
             Some(description) => description.clone(),
             None => self.batch.get(object, ACCESSIBLE, "Description").await.unwrap_or_default(),
@@ -75,8 +80,7 @@ impl Reader<'_> {
         // A bare element with a click handler would be folded away unless it is known to take clicks.
         let bare = toolkit.marks_clickable_groups()
             && record.ancestry.in_document
-            && matches!(role, Role::Group | Role::Image)
-            && basics.children.as_ref().is_none_or(Vec::is_empty);
+            && matches!(role, Role::Group | Role::Image);
         let default_action = bare.then(|| batch.call::<String, _>(object, ACTION, "GetName", 0));
         let has_extras = basics.interfaces.action
             && matches!(role, Role::TextField | Role::SpinButton | Role::Slider);
@@ -86,10 +90,24 @@ impl Reader<'_> {
         }
 
         let clickable = maybe(default_action).await.is_some_and(|name| name == "click");
-        // An icon that takes clicks may have nothing but its id to go by.
-        let attributes = attributes.or_else(|| clickable.then(|| self.attributes(object)));
-        let mut attributes = OptionFuture::from(attributes).await.unwrap_or_default();
+        // An icon that takes clicks may have nothing but its id and its class to go by.
+        let is_icon = clickable
+            || (bare
+                && matches!(
+                    record.ancestry.parent_role,
+                    Some(AtspiRole::Button | AtspiRole::Link)
+                ));
+        let attributes = attributes.or_else(|| is_icon.then(|| self.attributes(object)));
+        let may_have_tooltip = name.is_empty() && (bare || role == Role::Image);
+        let tooltip = OptionFuture::from(may_have_tooltip.then(|| self.description(subject)));
+        let (attributes, tooltip) = futures_util::join!(OptionFuture::from(attributes), tooltip);
+        let mut attributes = attributes.unwrap_or_default();
         let mut attribute = |name| attributes.remove(name);
+        let [classes, source] = ["class", "src"].map(|it| attribute(it).unwrap_or_default());
+        let has_icon = record.ancestry.in_document
+            && (is_icon || matches!(role, Role::Button | Role::ToggleButton));
+        let icon = || has_icon.then(|| icon_hint(&classes, &source));
+        let hint = tooltip.filter(|it| !it.is_empty()).or_else(icon).unwrap_or_default();
         let facts = Arc::new(Facts {
             role: basics.role,
             interfaces: basics.interfaces,
@@ -105,6 +123,7 @@ impl Reader<'_> {
             placeholder: attribute("placeholder-text")
                 .or_else(|| attribute("placeholder"))
                 .unwrap_or_default(),
+            hint,
             clickable,
             is_popup: maybe(layer).await == Some(Layer::Popup as u32),
         });

@@ -57,6 +57,7 @@ impl Reader<'_> {
         {
             node.placeholder.clone_from(&facts.placeholder);
         }
+        node.hint.clone_from(&facts.hint);
         node.identifier.clone_from(&facts.identifier);
         node.actions.clone_from(&facts.actions);
         node.states.set(States::CLICKABLE, facts.clickable);

@@ -18,7 +18,7 @@ use crate::atspi::client::{
 };
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::VALUE;
-use crate::atspi::model::{AtspiRole, Record, State};
+use crate::atspi::model::{AtspiRole, Basics, Record, State};
 use crate::atspi::read::number_text;
 use crate::windows::{InputTraits, WheelNotch};
 
@@ -61,6 +61,14 @@ pub static FAMILY: Family = Family {
 /// They all keep this file beside their executable.
 fn is_built_on_chromium(executable: &Path) -> bool {
     file_of_program(executable, "chrome_100_percent.pak").is_some()
+}
+
+/// A tab's name ends in a figure that keeps changing, such as ` - Memory usage - 39.7 MB`.
+fn without_memory_use(name: &str) -> &str {
+    let mut parts = name.rsplitn(3, " - ");
+    let is_size =
+        |it: &str| it.starts_with(|c: char| c.is_ascii_digit()) && it.ends_with(['B', 'o']);
+    parts.next().filter(|it| is_size(it)).and(parts.nth(1)).unwrap_or(name)
 }
 
 pub struct Chromium;
@@ -143,6 +151,10 @@ impl Toolkit for Chromium {
                 node.value = Some(number_text(number));
             }
         })
+    }
+
+    fn name<'a>(&self, basics: &'a Basics, role: Role) -> &'a str {
+        if role == Role::Tab { without_memory_use(&basics.name) } else { &basics.name }
     }
 
     fn resolves_labels(&self) -> bool {

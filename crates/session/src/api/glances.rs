@@ -1,0 +1,57 @@
+//! Looks between a script's steps, for the messages and dialogs that are gone by its end.
+
+use std::time::{Duration, Instant};
+
+use glovebox_protocol::{ReadMode, Result};
+
+use super::Host;
+use super::request::AppAddress;
+
+/// Looks may take this long in one call, and a tenth of the call's time on top. A look at a
+/// spreadsheet reads every cell in view.
+const FREE_TIME: Duration = Duration::from_millis(500);
+const TIME_SHARE: u32 = 10;
+/// Between looks while a script sleeps. A message that a person can read stays longer.
+const WHILE_ASLEEP: Duration = Duration::from_millis(250);
+
+pub struct Glances {
+    started: Instant,
+    spent: Duration,
+    /// The handle of the last action.
+    pub acted_on: Option<AppAddress>,
+    /// Nothing has looked at the app since an action that may have brought a message.
+    pub is_due: bool,
+}
+
+impl Default for Glances {
+    fn default() -> Self {
+        Self { started: Instant::now(), spent: Duration::ZERO, acted_on: None, is_due: false }
+    }
+}
+
+impl Host<'_> {
+    /// Sleeps for the script, with an eye on the app that it last acted on.
+    pub(super) fn watch(&mut self, time: Duration) -> Result<()> {
+        let started = Instant::now();
+        while time.saturating_sub(started.elapsed()) > WHILE_ASLEEP {
+            self.sleep(WHILE_ASLEEP)?;
+            self.glance(ReadMode::Now);
+        }
+        self.sleep(time.saturating_sub(started.elapsed()))
+    }
+
+    /// What goes wrong here, the next step meets too.
+    pub(super) fn glance(&mut self, mode: ReadMode) {
+        let Glances { started, spent, acted_on, .. } = self.glances;
+        if let Some(address) =
+            acted_on.filter(|_| spent < FREE_TIME + started.elapsed() / TIME_SHARE)
+        {
+            let (start, was_unseen) =
+                (Instant::now(), self.desktop.app(address.pid).has_unseen_change);
+            let is_read = self.snapshot_in(mode, address).is_ok();
+            let app = self.desktop.app(address.pid);
+            app.has_unseen_change = was_unseen || (is_read && app.has_changed);
+            self.glances.spent += start.elapsed();
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Grouping siblings as the eye does, by the space between them.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{Kind, Layout};
+use crate::view::{Nodes, Pos, View};
+use crate::{Frames, NodeId, Rect, Role, States};
+
+/// Each costs a call to the app.
+const MOST_PLACED: usize = 3000;
+/// Boxes may overlap by this many pixels, and still count as apart.
+const OVERLAP: i32 = 2;
+
+/// Where the children of some containers lay when they were last the same. Only their places among
+/// each other count, which scrolling leaves as they are.
+#[derive(Default)]
+pub(crate) struct Placements(FxHashMap<NodeId, Placement>);
+
+struct Placement {
+    children: Vec<NodeId>,
+    frames: Vec<Option<Rect>>,
+}
+
+impl Placements {
+    /// One for each child that shows something.
+    pub(super) fn frames(&self, view: &View, pos: Pos) -> Option<&[Option<Rect>]> {
+        let placed = self.0.get(&view.node(pos).id)?;
+        placed.children.iter().copied().eq(children(view, pos)).then_some(&placed.frames)
+    }
+
+    /// The containers whose children only their places can group, and that lack those.
+    pub fn lacking(&self, view: &View, layout: &Layout) -> Vec<Pos> {
+        let mut room = MOST_PLACED;
+        let mut is_lacking = |&pos: &Pos| {
+            if !is_flat(view, pos) || self.frames(view, pos).is_some() {
+                return false;
+            }
+            let mut around = layout.around(pos).take(8).map(|it| &layout.blocks[it]);
+            let left = room.checked_sub(children(view, pos).count());
+            let left = left.filter(|_| !around.any(|it| it.is_line && it.kind == Kind::Item));
+            left.inspect(|&left| room = left).is_some()
+        };
+        (0..view.items.len()).filter(|pos| is_lacking(pos)).collect()
+    }
+
+    pub fn nodes(view: &View, containers: &[Pos]) -> Vec<NodeId> {
+        containers.iter().flat_map(|&pos| children(view, pos)).collect()
+    }
+
+    pub fn add(&mut self, view: &View, containers: &[Pos], frames: &Frames) {
+        for &pos in containers {
+            let children: Vec<NodeId> = children(view, pos).collect();
+            let frame = |id| frames.get(id).copied().filter(|it: &Rect| !it.is_empty());
+            let frames = children.iter().map(frame).collect();
+            self.0.insert(view.node(pos).id, Placement { children, frames });
+        }
+    }
+
+    pub fn retain(&mut self, nodes: &Nodes) {
+        self.0.retain(|id, _| nodes.contains_key(id));
+    }
+}
+
+fn children(view: &View, pos: Pos) -> impl Iterator<Item = NodeId> {
+    view.children(pos).filter(|&it| view.first_shown(it).is_some()).map(|it| view.node(it).id)
+}
+
+/// A plain container with several loose texts in it.
+fn is_flat(view: &View, pos: Pos) -> bool {
+    use Role::*;
+    let is_text = |&child: &Pos| {
+        view.first_shown(child).is_some_and(|first| view.is_plain(first))
+            && !view.node(child).states.contains(States::OCR)
+    };
+    matches!(view.node(pos).role, Group | Document | Form | Dialog | ScrollArea | Window)
+        && children(view, pos).nth(2).is_some()
+        && view.children(pos).filter(is_text).nth(1).is_some()
+}
+
+/// Cuts siblings at their widest gaps: into rows if any lie above each other, or else into columns.
+pub(super) fn runs(
+    frames: &[Option<Rect>],
+    is_button: impl Fn(usize) -> bool,
+) -> Vec<Range<usize>> {
+    let mut gaps = gaps_along(frames, |it| it.y..it.bottom());
+    let are_rows = !gaps.is_empty();
+    if !are_rows {
+        gaps = gaps_along(frames, |it| it.x..it.right());
+    }
+    let (least, mut row_start) = (least_wide_gap(&gaps), 0);
+    // A row of buttons ends a card, however close the next one follows.
+    gaps.retain(|&(at, width)| {
+        let mut row = std::mem::replace(&mut row_start, at)..at;
+        width >= least || (are_rows && row.all(&is_button) && !is_button(at))
+    });
+    let cuts: Vec<usize> = gaps.into_iter().map(|(at, _)| at).collect();
+    let starts = [0].into_iter().chain(cuts.iter().copied());
+    starts.zip(cuts.iter().copied().chain([frames.len()])).map(|(start, end)| start..end).collect()
+}
+
+/// Each place where a line could be drawn between all before it and all after, and the gap there.
+fn gaps_along(frames: &[Option<Rect>], extent: fn(Rect) -> Range<i32>) -> Vec<(usize, i32)> {
+    let grow = |hull: &mut Option<Rect>, frame: &Option<Rect>| {
+        *hull = hull.zip(*frame).map(|(a, b)| a.union(b)).or(*hull).or(*frame);
+        Some(*hull)
+    };
+    let heads = frames.iter().scan(None, grow);
+    let tails: Vec<Option<Rect>> = frames.iter().rev().scan(None, grow).collect();
+    let sides = heads.zip(tails.into_iter().rev().skip(1)).zip(1..);
+    let gaps = sides.filter_map(|((head, tail), at): (_, usize)| {
+        let (head, tail) = (extent(head?), extent(frames[at].and(tail)?));
+        // Some toolkits list a grid from its end.
+        let width = tail.start.saturating_sub(head.end).max(head.start.saturating_sub(tail.end));
+        (width >= -OVERLAP).then_some((at, width.max(0)))
+    });
+    gaps.collect()
+}
+
+/// From the widest gap down, the last one before they become clearly narrower.
+fn least_wide_gap(gaps: &[(usize, i32)]) -> i32 {
+    let mut widths: Vec<i64> = gaps.iter().map(|it| it.1.into()).collect();
+    widths.sort_unstable_by(|a, b| b.cmp(a));
+    let step = widths.windows(2).find(|it| it[1] * 3 < it[0] * 2 && it[0] - it[1] > 3);
+    step.map_or(0, |it| it[0] as i32)
+}

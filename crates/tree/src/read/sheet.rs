@@ -1,0 +1,99 @@
+//! The lines of one scene, with what a read needs to know about each.
+
+use std::sync::Arc;
+
+use super::folds::{self, Folding, Region};
+use super::outline::{self, Detail, Line};
+use super::{DEFAULT_MAX_TOKENS, line};
+use crate::Index;
+use crate::identity::Identity;
+use crate::index::{IndexedView, Referent};
+use crate::scene::Scene;
+use crate::view::Pos;
+
+/// The texts of one line may take this share of the budget.
+const LINE_SHARE: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Window,
+    Subtree(Pos),
+    /// The lines from this element's to that one's.
+    Run(Pos, Pos),
+    Region(Region),
+}
+
+pub(super) struct Sheet {
+    pub scene: Arc<Scene>,
+    pub scope: Scope,
+    pub max_tokens: usize,
+    pub with_frames: bool,
+    pub lines: Vec<Line>,
+    pub folding: Vec<Folding>,
+    pub fingerprints: Vec<u64>,
+}
+
+impl Sheet {
+    pub fn new(scene: Arc<Scene>, scope: Scope, max_tokens: usize, with_frames: bool) -> Sheet {
+        let detail = if with_frames { Detail::EachElement } else { Detail::Joined };
+        let mut lines = match scope {
+            Scope::Subtree(root) => outline::of_subtree(&scene, root, detail),
+            _ => outline::of_window(&scene, detail),
+        };
+        let folding = match scope {
+            Scope::Window if with_frames => vec![Folding::default(); lines.len()],
+            Scope::Subtree(_) | Scope::Run(..) => vec![Folding::default(); lines.len()],
+            _ => folds::fold(&scene.view, &mut lines, max_tokens <= DEFAULT_MAX_TOKENS),
+        };
+        let fingerprints = lines.iter().map(|line| line.fingerprint(&scene)).collect();
+        Sheet { scene, scope, max_tokens, with_frames, lines, folding, fingerprints }
+    }
+
+    /// The lines of a whole read, each with the fold that hides it.
+    pub fn wanted(&self) -> impl Iterator<Item = (usize, Option<folds::Fold>)> {
+        (0..self.lines.len()).filter_map(|at| {
+            let (span, folding) = (&self.lines[at].span, self.folding[at]);
+            match self.scope {
+                Scope::Run(first, last) => {
+                    (span.end > first && span.start <= last).then_some((at, None))
+                }
+                Scope::Region(region) => {
+                    (folding.fold == Some(folds::Fold::Region(region))).then_some((at, None))
+                }
+                Scope::Window | Scope::Subtree(_) => Some((at, folding.hiding())),
+            }
+        })
+    }
+
+    pub fn allowance(&self, at: usize) -> line::Allowance {
+        let is_root = at == 0 && matches!(self.scope, Scope::Subtree(_));
+        line::Allowance {
+            tokens: if is_root { self.max_tokens / 3 * 2 } else { self.max_tokens / LINE_SHARE },
+            previews_values: !is_root && self.max_tokens <= DEFAULT_MAX_TOKENS,
+        }
+    }
+
+    pub fn is_offscreen(&self, at: usize) -> bool {
+        self.lines[at].is_offscreen(&self.scene.view)
+    }
+
+    pub fn focus(&self, at: usize) -> Option<Identity> {
+        self.lines[at].focus(&self.scene.view).map(|pos| self.scene.identities.of(pos))
+    }
+
+    pub fn identities(&self, at: usize) -> impl Iterator<Item = Identity> {
+        self.lines[at].shown(&self.scene.view).map(|pos| self.scene.identities.of(pos))
+    }
+
+    /// The index at the start of a line that has been printed.
+    pub fn index<K>(&self, at: usize, indexed: &IndexedView<K>) -> Option<Index> {
+        let identity = self.scene.identities.of(self.lines[at].indexed?);
+        indexed.indices.get(&Referent::Element(identity)).copied()
+    }
+
+    /// The shortest way to point to a line that has been printed.
+    pub fn reference<K>(&self, at: usize, indexed: &IndexedView<K>) -> String {
+        let label = || line::label(&self.scene.view, &self.lines[at], None);
+        self.index(at, indexed).map_or_else(label, |index| index.to_string())
+    }
+}
