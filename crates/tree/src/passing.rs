@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Role;
 use crate::scene::Scene;
-use crate::text::{differ_only_in_numbers, quote};
+use crate::text::{is_recount, quote};
 use crate::view::{Pos, View};
 
 /// A toast has a title, a text and a button at most. More that comes at once is content.
@@ -34,12 +34,12 @@ impl Passing {
             if !view.is_shown(pos) || was == Some(view.text(pos)) {
                 continue;
             }
-            let is_recount = was.is_some_and(|it| differ_only_in_numbers(it, view.text(pos)));
+            let is_count = was.is_some_and(|it| is_recount(it, view.text(pos)));
             match announcer(view, pos) {
-                Some(top) if !is_recount || view.node(top).role == Role::Alert => {
+                Some(top) if !is_count || view.node(top).role == Role::Alert => {
                     arrivals.entry(top).or_default().push(pos);
                 }
-                None if !is_recount => arrivals.entry(settings[pos]).or_default().push(pos),
+                None if !is_count => arrivals.entry(settings[pos]).or_default().push(pos),
                 _ => {}
             }
         }

@@ -1,7 +1,9 @@
 //! A window at one moment: its elements, how they group, and who each of them is.
 
+use crate::Role;
 use crate::identity::Identities;
 use crate::layout::Layout;
+use crate::text::SEPARATOR;
 use crate::view::{Pos, View};
 
 #[derive(Default)]
@@ -11,14 +13,22 @@ pub(crate) struct Scene {
     pub identities: Identities,
 }
 
+/// Enough of an item to know it by.
+const TITLE_TEXTS: usize = 6;
+const TITLE_PARTS: usize = 24;
+
 impl Scene {
-    /// The element that stands for the item that this one is in: a row, or a card's first text.
-    pub fn item_of(&self, pos: Pos) -> Option<Pos> {
+    /// What the item that an element is in says: a row's title, or a card's first texts.
+    pub fn item_title(&self, pos: Pos) -> Option<String> {
         let (view, layout) = (&self.view, &self.layout);
-        let inferred = || {
-            let item = layout.item_around(pos)?;
-            layout.blocks[item].element.or_else(|| layout.lead(view, item))
-        };
-        view.items[pos].entry.or_else(inferred)
+        if let Some(row) = view.items[pos].entry {
+            return Some(view.title(row).to_owned());
+        }
+        let item = layout.item_around(pos).filter(|&it| layout.blocks[it].element != Some(pos))?;
+        let parts = layout.elements(item).take(TITLE_PARTS);
+        let says = |&it: &Pos| view.is_plain(it) || view.node(it).role == Role::Link;
+        let texts: Vec<&str> =
+            parts.filter(says).take(TITLE_TEXTS).map(|it| view.text(it)).collect();
+        Some(texts.join(SEPARATOR))
     }
 }

@@ -8,8 +8,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 use strum::IntoEnumIterator;
 
+use crate::layout::Kind;
 use crate::read::own_words;
-use crate::text::push_quoted;
+use crate::scene::Scene;
+use crate::text::{SEPARATOR, push_quoted};
 use crate::view::{Pos, View};
 use crate::{Role, TreeError, TreeErrorKind};
 
@@ -20,16 +22,17 @@ static WORD: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r#"[\[\]]|(?:"(?:\\.|[^"\\])*"|[^\s"\[\]])+"#).ok());
 
 /// What one element must be.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Wanted<'a> {
     role: Option<Role>,
     /// In quotes, as it is printed. With `…` after it, it is only the start.
-    text: Option<&'a str>,
+    text: Option<String>,
     /// Its value, states and so on.
     words: Vec<&'a str>,
 }
 
 struct Line<'a> {
+    number: usize,
     source: &'a str,
     head: Option<Wanted<'a>>,
     parts: Vec<Wanted<'a>>,
@@ -37,13 +40,16 @@ struct Line<'a> {
 }
 
 /// The first line of the snapshot that the view lacks, in that order and nesting.
-pub(crate) fn first_missing(view: &View, snapshot: &str) -> Result<Option<String>, TreeError> {
+pub(crate) fn first_missing(scene: &Scene, snapshot: &str) -> Result<Option<String>, TreeError> {
     let snapshot = snapshot.trim_start_matches('\u{feff}');
     let indent = |line: &str| {
         let blank = line.chars().take_while(|it| it.is_whitespace());
         blank.map(|it| if it == '\t' { 2 } else { 1 }).sum::<usize>()
     };
-    let mut lines = snapshot.lines().filter_map(|it| Some((indent(it), parse(it)?))).peekable();
+    let mut lines = (0..)
+        .zip(snapshot.lines())
+        .filter_map(|(number, it)| Some((indent(it), parse(number, it)?)))
+        .peekable();
     let mut wanted = Vec::new();
     while lines.peek().is_some() {
         wanted.extend(nest(&mut lines, None, 0));
@@ -52,7 +58,7 @@ pub(crate) fn first_missing(view: &View, snapshot: &str) -> Result<Option<String
         let hint = "Give lines of the tree, as a read prints them.";
         return Err(TreeError::new(TreeErrorKind::Invalid, "The snapshot is empty.", hint));
     }
-    let missing = find_all(view, &wanted, 1..view.items.len()).err();
+    let missing = find_all(scene, &wanted, 1..scene.view.items.len()).err();
     Ok(missing.map(|line| without_index(line.source).to_owned()))
 }
 
@@ -76,14 +82,14 @@ fn without_index(line: &str) -> &str {
 }
 
 /// `None` for a line that names no element: a header, a fold, or a mark of what is in view.
-fn parse(source: &str) -> Option<Line<'_>> {
+fn parse(number: usize, source: &str) -> Option<Line<'_>> {
     let text = without_index(source);
     let is_header = text.split('"').next().is_some_and(|it| it.contains(" — window "));
     if text.is_empty() || text.starts_with(['…', '(']) || is_header {
         return None;
     }
     let words: Vec<&str> = WORD.as_ref()?.find_iter(text).map(|it| it.as_str()).collect();
-    let mut line = Line { source, head: None, parts: Vec::new(), children: Vec::new() };
+    let mut line = Line { number, source, head: None, parts: Vec::new(), children: Vec::new() };
     let mut rest = &words[..];
     if !rest.first().is_some_and(|it| it.starts_with(['"', '[']) || is_address(it)) {
         line.head = Some(element(&mut rest));
@@ -98,7 +104,9 @@ fn parse(source: &str) -> Option<Line<'_>> {
             rest = after;
         }
     }
-    line.parts.retain(|it| it.text != Some("\"\"") || !it.words.is_empty());
+    if line.head.is_none() {
+        line.parts = line.parts.into_iter().flat_map(|part| part.split(true)).collect();
+    }
     Some(line)
 }
 
@@ -115,8 +123,9 @@ fn element<'a>(words: &mut &[&'a str]) -> Wanted<'a> {
         |role: &Role| words.iter().copied().take(length(role)).eq(role.to_string().split(' '));
     wanted.role = Role::iter().filter(begins).max_by_key(length);
     *words = &words[wanted.role.as_ref().map_or(0, length)..];
-    wanted.text = words.split_off_first_if(|it| it.starts_with('"') || is_address(it));
-    let mut is_note = wanted.text.is_some_and(|it| it.ends_with('…'));
+    let text = words.split_off_first_if(|it| it.starts_with('"') || is_address(it));
+    wanted.text = text.map(str::to_owned);
+    let mut is_note = text.is_some_and(|it| it.ends_with('…'));
     while let Some(word) =
         words.split_off_first_if(|it| !it.starts_with(['"', '[', ']']) && !is_address(it))
     {
@@ -146,9 +155,23 @@ fn says(wanted: &str, word: &str) -> bool {
         .map_or(wanted.trim_end_matches('?') == word, |it| word.starts_with(it))
 }
 
-impl Wanted<'_> {
+impl<'a> Wanted<'a> {
+    /// A part for each of the texts in its quotes, or none if it is only a blank column.
+    fn split(self, is_joined: bool) -> Vec<Wanted<'a>> {
+        let part =
+            |text: &str| Wanted { text: Some(text.replace("\\|", "|")), ..Wanted::default() };
+        match self.text.as_deref().filter(|_| self.role.is_none() && self.words.is_empty()) {
+            Some("\"\"") => Vec::new(),
+            Some(text) if is_joined => {
+                text.replace(SEPARATOR, "\"\n\"").lines().map(part).collect()
+            }
+            Some(text) => vec![part(text)],
+            None => vec![self],
+        }
+    }
+
     fn has_text(&self, view: &View, pos: Pos) -> bool {
-        let Some(wanted) = self.text else { return true };
+        let Some(wanted) = &self.text else { return true };
         let prefix =
             if is_address(wanted) { format!("{}=", view.node(pos).name) } else { "".into() };
         let is_bare = self.role.is_none() || view.is_plain(pos);
@@ -160,7 +183,7 @@ impl Wanted<'_> {
         })
     }
 
-    fn has_role_and_words(&self, view: &View, pos: Pos) -> bool {
+    fn fits(&self, view: &View, pos: Pos) -> bool {
         let has_words = || {
             let own = own_words(view, pos);
             let own: Vec<_> = WORD.iter().flat_map(|it| it.find_iter(&own)).collect();
@@ -168,17 +191,14 @@ impl Wanted<'_> {
         };
         view.is_shown(pos)
             && self.role.is_none_or(|it| it == view.node(pos).role)
+            && self.has_text(view, pos)
             && (self.words.is_empty() || has_words())
-    }
-
-    fn fits(&self, view: &View, pos: Pos) -> bool {
-        self.has_role_and_words(view, pos) && self.has_text(view, pos)
     }
 }
 
 /// Gives the position after the last match, or the line that has none.
 fn find_all<'l, 'a>(
-    view: &View,
+    scene: &Scene,
     lines: &'l [Line<'a>],
     within: Range<Pos>,
 ) -> Result<Pos, &'l Line<'a>> {
@@ -186,8 +206,12 @@ fn find_all<'l, 'a>(
     for line in lines {
         let mut outcome = Err(line);
         for pos in start..within.end {
-            let Some((next, end)) = line.begins_at(view, pos, within.end) else { continue };
-            outcome = find_all(view, &line.children, next..end);
+            let Some((next, end)) = line.begins_at(scene, pos, within.end) else { continue };
+            // The line that is furthest down says most about what is wrong.
+            outcome = match (find_all(scene, &line.children, next..end), outcome) {
+                (Err(new), Err(old)) => Err(if new.number > old.number { new } else { old }),
+                (found, _) => found,
+            };
             if outcome.is_ok() {
                 break;
             }
@@ -199,7 +223,8 @@ fn find_all<'l, 'a>(
 
 impl Line<'_> {
     /// Gives the position after the line's own elements, and the end of where its children may be.
-    fn begins_at(&self, view: &View, pos: Pos, limit: Pos) -> Option<(Pos, Pos)> {
+    fn begins_at(&self, scene: &Scene, pos: Pos, limit: Pos) -> Option<(Pos, Pos)> {
+        let Scene { view, layout, .. } = scene;
         let in_order = |parts: &[Wanted], range: Range<Pos>| {
             let next =
                 |start: Pos, part: &Wanted| (start..range.end).find(|&it| part.fits(view, it));
@@ -216,16 +241,19 @@ impl Line<'_> {
                 .then(|| Some((in_order(others, pos + 1..reach)?, limit)))?;
         };
         let below = view.below(pos);
-        let mut next = Some(below.start).filter(|_| head.has_role_and_words(view, pos))?;
-        if !head.has_text(view, pos) {
-            // What looks like the name of a row, or of a bar, may be its first part.
-            let is_bar =
-                matches!(view.node(pos).role, Role::MenuBar | Role::StatusBar | Role::Alert);
-            let first = Wanted { text: head.text, ..Wanted::default() };
-            next = in_order(&[first], below.clone())
-                .filter(|_| is_bar || view.node(pos).role.is_item())?;
+        let (role, mut next) = (view.node(pos).role, below.start);
+        if !head.fits(view, pos) {
+            // What looks like the name of a row, or of a nameless box, may be its first part.
+            let first = Wanted { role: None, ..head.clone() };
+            let is_open = head.role == Some(role) && (role.is_item() || view.name(pos).is_empty());
+            first.text.as_ref().filter(|_| is_open && view.is_shown(pos))?;
+            next = in_order(&first.split(!role.is_item()), below.clone())?;
         }
-        // A browser's page is printed with no indent.
-        Some((in_order(&self.parts, next..below.end)?, below.end))
+        // The lines of a card are indented under its first.
+        let begun = layout.around(pos).take_while(|&it| layout.elements(it).next() == Some(pos));
+        let card = begun.map(|it| &layout.blocks[it]).filter(|it| it.kind == Kind::Item).last();
+        let end = card.map_or(below.end, |it| it.span.end);
+        let parts = self.parts.iter().cloned().flat_map(|it| it.split(!role.is_item()));
+        Some((in_order(&parts.collect::<Vec<_>>(), next..below.end)?, end))
     }
 }

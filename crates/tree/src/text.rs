@@ -1,5 +1,7 @@
 //! App text as it is printed: quoted, escaped, and measured in tokens.
 
+/// Between the texts of one line, which share a pair of quotes.
+pub(crate) const SEPARATOR: &str = " | ";
 const QUOTE_CHARS: usize = 80;
 const BRIEF_CHARS: usize = 32;
 
@@ -36,10 +38,16 @@ pub(crate) fn is_glyph(c: char) -> bool {
     matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..='\u{10fffd}')
 }
 
-/// Whether two texts differ in no more than their numbers, as a count does from one moment to the next.
-pub(crate) fn differ_only_in_numbers(one: &str, other: &str) -> bool {
+/// Whether two texts differ as a count does from one moment to the next. A number that ends a name,
+/// as in "Invoice 1042", is no count.
+pub(crate) fn is_recount(before: &str, now: &str) -> bool {
     let letters = |text| str::chars(text).filter(|c| c.is_alphabetic());
-    letters(one).eq(letters(other))
+    let stem = before.trim_end_matches(|c: char| c.is_numeric());
+    let is_numbered = stem.len() < before.len()
+        && !stem.trim_end().ends_with([':', '='])
+        && !before.starts_with(char::is_numeric)
+        && (letters(stem).next().is_some() || stem.ends_with('#'));
+    !is_numbered && letters(before).eq(letters(now))
 }
 
 /// Escapes as a JavaScript string does, so that a model can copy the result into a script.

@@ -116,7 +116,7 @@ impl<K: Copy + Eq + Hash> Trees<K> {
         window: K,
         snapshot: &str,
     ) -> Result<Option<String>, TreeError> {
-        snapshot::first_missing(&self.scene(window).view, snapshot)
+        snapshot::first_missing(&self.scene(window), snapshot)
     }
 
     /// The nodes whose boxes a read with frames will show.

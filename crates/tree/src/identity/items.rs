@@ -12,7 +12,7 @@ use super::matcher::{Matcher, Side, tally};
 use crate::align::align;
 use crate::layout::BlockId;
 use crate::view::Pos;
-use crate::{NodeId, Role, is_list_marker};
+use crate::{NodeId, Role, States, is_list_marker};
 
 struct Item<'a> {
     block: BlockId,
@@ -43,8 +43,7 @@ fn items<'a>(side: &Side<'a>, scope: BlockId) -> Vec<Item<'a>> {
         Item { block, elements, texts, key: None, look, filled, row }
     };
     let mut items: Vec<Item> = side.items(scope).into_iter().map(describe).collect();
-    let distinct = |item: &Item<'a>| FxHashSet::from_iter(item.texts.iter().copied());
-    let counts = tally(items.iter().flat_map(distinct));
+    let counts = tally(items.iter().flat_map(Item::distinct_texts));
     for item in &mut items {
         let own = || item.texts.iter().copied().filter(|text| counts[text].0 == 1);
         // A short number is more often a count, which the item's own buttons change.
@@ -57,12 +56,22 @@ fn items<'a>(side: &Side<'a>, scope: BlockId) -> Vec<Item<'a>> {
     items
 }
 
-impl Item<'_> {
+impl<'a> Item<'a> {
+    fn distinct_texts(&self) -> FxHashSet<&'a str> {
+        self.texts.iter().copied().collect()
+    }
+
+    /// Whether the other has this one's first word, which is most often its name.
+    fn begins(&self, other: &Item) -> bool {
+        let first = self.texts.iter().find(|it| it.contains(char::is_alphabetic));
+        first.is_none_or(|it| other.texts.contains(it))
+    }
+
     /// Whether the other has most of this one's texts, or all but one.
     fn is_mostly_in(&self, other: &Item) -> bool {
-        let theirs: FxHashSet<&str> = other.texts.iter().copied().collect();
+        let theirs = other.distinct_texts();
         let lost = self.texts.iter().filter(|it| !theirs.contains(*it)).count();
-        lost <= 1 || lost * 2 <= self.texts.len()
+        self.begins(other) && (lost <= 1 || lost * 2 <= self.texts.len())
     }
 
     fn differs_in_one_text(&self, other: &Item) -> bool {
@@ -109,9 +118,11 @@ impl Lists<'_> {
     }
 
     /// Those that are still on their nodes, unless the app has filled these with other items.
-    fn pair_heirs(&mut self, is_table_row: impl Fn(&Item) -> bool) {
+    /// Only a table's row that is being edited may change its key.
+    fn pair_heirs(&mut self, is_being_edited: impl Fn(&Item) -> bool) {
         let heirs = || self.heirs.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?)));
-        let keeps_key = |old: &Item, new: &Item| old.key.is_none_or(|it| new.texts.contains(&it));
+        let keeps_key =
+            |old: &Item, new: &Item| old.key.map_or(old.begins(new), |it| new.texts.contains(&it));
         let rekeyed = heirs().filter(|&(old, new)| {
             !keeps_key(&self.old[old], &self.new[new])
                 || self.partners[old].is_some_and(|it| it != new)
@@ -121,6 +132,7 @@ impl Lists<'_> {
         let vacated = tally(heirs().filter_map(|(old, new)| {
             Some(self.old[old].filled).filter(|&it| it != self.new[new].filled)
         }));
+        let texts = tally(self.new.iter().flat_map(Item::distinct_texts));
         let is_same_length = self.old.len() == self.new.len();
         // With reused nodes, the last one goes whichever item does.
         let last = self.old.len().checked_sub(1).filter(|&it| self.heirs[it].is_none());
@@ -129,8 +141,13 @@ impl Lists<'_> {
             let is_one_edit = is_same_length && old.differs_in_one_text(new);
             match old.key {
                 _ if old.row != new.row && old.filled != new.filled => false,
-                Some(_) if keeps_key(old, new) => rekeyed == 0 || old.is_mostly_in(new),
-                Some(_) => is_one_edit && rekeyed == 1 && old.texts.len() > 1 && is_table_row(old),
+                Some(key) if keeps_key(old, new) => {
+                    let is_sure = texts[key].0 == 1 && (old.begins(new) || is_being_edited(new));
+                    rekeyed == 0 && (old.look == new.look || is_sure)
+                }
+                Some(_) => {
+                    is_one_edit && rekeyed == 1 && old.texts.len() > 1 && is_being_edited(new)
+                }
                 None if rekeyed > 0 => false,
                 None if old.filled == new.filled => shortened != Some(old.filled),
                 None => (old.look == new.look || is_one_edit) && !vacated.contains_key(&new.filled),
@@ -194,13 +211,18 @@ impl Matcher<'_> {
             };
             lists.heirs[old] == Some(new) || from.zip(to).is_some_and(is_free)
         };
-        let is_table_row = |item: &Item| {
-            item.elements.first().is_some_and(|&it| self.old.view.node(it).role == Role::Row)
+        let view = self.new.view;
+        let is_being_edited = |item: &Item| {
+            let mut nodes = item.elements.iter().map(|&it| view.node(it));
+            nodes.clone().next().is_some_and(|it| it.role == Role::Row)
+                && nodes.any(|it| {
+                    (it.role == Role::Row || it.role == Role::Cell)
+                        && it.states.intersects(States::FOCUSED | States::SELECTED)
+                })
         };
         lists.pair_unique(may_pair);
-        lists.pair_heirs(is_table_row);
-        lists
-            .pair_edited(|lists, old, new| lists.heirs[old].is_none() && may_pair(lists, old, new));
+        lists.pair_heirs(is_being_edited);
+        lists.pair_edited(may_pair);
         self.pair_with_loose(&lists, loose);
         let pairs = lists.partners.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?)));
         let scopes = pairs.map(|(old, new)| {

@@ -6,7 +6,7 @@ use super::matcher::{Matcher, tally};
 use crate::Role;
 use crate::align::align;
 use crate::layout::BlockId;
-use crate::text::differ_only_in_numbers;
+use crate::text::is_recount;
 use crate::view::Pos;
 
 /// A box up to this size may be the only card of its list, and is then known by its first text.
@@ -65,9 +65,9 @@ impl Matcher<'_> {
             (0..old.len()).map(|at| if is_kept(at) { Fate::Kept } else { Fate::Lost }).collect();
         for (was, is) in alignment.hunks.into_iter().flat_map(|it| it.old.zip(it.new)) {
             let (from, to) = (old[was], new[is]);
-            let is_recount = differ_only_in_numbers(before.text(from), now.text(to));
+            let is_count = is_recount(before.text(from), now.text(to));
             // In an item that is known to be the same, any text may change.
-            let is_edit = is_recount || (old_scope > 0 && !before.is_control(from));
+            let is_edit = is_count || (old_scope > 0 && !before.is_control(from));
             if before.node(from).role == now.node(to).role && is_edit {
                 (partners[was], fates[was]) = (Some(is), fates[was].min(Fate::Recounted));
             }
@@ -119,9 +119,10 @@ impl Matcher<'_> {
                 vacated.insert(look);
             }
             if let Some(new) = same_node {
-                let is_listed =
-                    self.earlier.identities.known[old].was_in_item || self.new.scope(new) > 0;
-                if is_listed && self.context(loose, at) != Fate::Kept {
+                let was_listed = self.earlier.identities.known[old].was_in_item;
+                if (was_listed && self.context(loose, at) != Fate::Kept)
+                    || (!loose.is_in_item && self.is_in_refilled_item(new))
+                {
                     self.doubted.insert(old);
                 } else if now.look(new) != look && before.is_control(old) {
                     renamed.push((old, now.look(new)));
@@ -147,6 +148,15 @@ impl Matcher<'_> {
         // Buttons that pass their names on to each other stand for items.
         let passed_on = renamed.into_iter().filter(|it| vacated.contains(&it.1));
         self.doubted.extend(passed_on.map(|it| it.0));
+    }
+
+    /// Whether it has come to be in an item, some of whose texts were others.
+    fn is_in_refilled_item(&self, new: Pos) -> bool {
+        let (before, now, item) = (self.old.view, self.new.view, self.new.scope(new));
+        let was_other = |pos: Pos| {
+            before.position(now.node(pos).id).is_some_and(|it| before.look(it) != now.look(pos))
+        };
+        item > 0 && self.new.loose(item).into_iter().any(|it| now.is_plain(it) && was_other(it))
     }
 
     fn is_same_if_redrawn(&self, loose: &Loose, at: usize, new: Pos) -> bool {

@@ -71,7 +71,10 @@ impl Identities {
         for (pos, earlier) in inherited.into_iter().enumerate() {
             let identity = earlier.map_or_else(|| all.admit(pos), |it| it.identity);
             let item = now.item_look(pos);
-            let was_in_item = item.is_some() || earlier.is_some_and(|it| it.was_in_item);
+            let on_node =
+                before.view.position(view.node(pos).id).map(|it| before.identities.known[it]);
+            let was_in_item =
+                item.is_some() || earlier.or(on_node).is_some_and(|it| it.was_in_item);
             all.known.push(Known { identity, was_in_item, item });
         }
         let shown = before.view.items.iter().map(|it| it.node.id).zip(&before.identities.known);

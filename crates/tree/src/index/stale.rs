@@ -19,16 +19,16 @@ pub(crate) struct Description {
     title: String,
     is_guess: bool,
     identifier: String,
-    /// The first text of the item that it is in: one row's "Delete" is no successor of another's.
+    /// The title of the item that it is in: one row's "Delete" is no successor of another's.
     item: String,
     node: NodeId,
     /// What was there by then was its neighbour, and not its replacement.
     latest: Identity,
 }
 
-fn item_title(scene: &Scene, pos: Pos) -> &str {
-    let item = scene.item_of(pos).filter(|&it| it != pos && !scene.view.is_addressed(pos));
-    item.map_or("", |it| head(scene.view.title(it), KEPT_CHARS))
+fn item_title(scene: &Scene, pos: Pos) -> String {
+    let title = scene.item_title(pos).filter(|_| !scene.view.is_addressed(pos));
+    head(&title.unwrap_or_default(), KEPT_CHARS).to_owned()
 }
 
 impl Description {
@@ -39,7 +39,7 @@ impl Description {
             title: head(view.guess(pos).unwrap_or(view.title(pos)), KEPT_CHARS).to_owned(),
             is_guess: view.guess(pos).is_some(),
             identifier: head(&node.identifier, KEPT_CHARS).to_owned(),
-            item: item_title(scene, pos).to_owned(),
+            item: item_title(scene, pos),
             node: node.id,
             latest: scene.identities.latest,
         }

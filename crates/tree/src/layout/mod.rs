@@ -131,14 +131,15 @@ impl Layout {
         self.blocks[block..self.blocks[block].end].iter().filter_map(|it| it.element)
     }
 
-    /// Its first text, whose index stands for a box that is no element.
+    /// Its first text.
     pub fn lead(&self, view: &View, block: BlockId) -> Option<Pos> {
         self.elements(block).find(|&pos| view.is_plain(pos))
     }
 
-    /// The item that has this text as its lead.
-    pub fn item_led_by(&self, view: &View, pos: Pos) -> Option<BlockId> {
-        self.item_around(pos)
-            .filter(|&it| self.blocks[it].element.is_none() && self.lead(view, it) == Some(pos))
+    /// The box that is one line, and is no element, but begins with this one.
+    pub fn line_led_by(&self, pos: Pos) -> Option<BlockId> {
+        let line = self.around(pos).take(ITEM_LEVELS).find(|&it| self.blocks[it].is_line)?;
+        (self.blocks[line].element.is_none() && self.elements(line).next() == Some(pos))
+            .then_some(line)
     }
 }

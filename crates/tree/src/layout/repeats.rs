@@ -95,7 +95,10 @@ impl Drafts<'_> {
         let controls = draft.controls.iter().copied();
         let repeated = controls.clone().filter(|&it| repeats(it)).count();
         let others = controls.filter(|&it| view.node(it).role != Role::Link && !repeats(it));
-        (1..=ITEM_CONTROLS).contains(&draft.controls.len()) && repeated >= others.count().max(1)
+        // A small row may have one button of its own name beside a check box.
+        let margin = usize::from(draft.block.content.size() > FLAT_ITEM_PARTS);
+        (1..=ITEM_CONTROLS).contains(&draft.controls.len())
+            && repeated >= (others.count() + margin).max(1)
     }
 
     /// Where the parts of all items are siblings, cuts them at a control that comes again and again.

@@ -20,10 +20,11 @@ pub(super) fn list<K: Copy>(indexed: &mut IndexedView<K>, found: &[Pos]) -> Stri
             std::iter::successors(Some(pos), |&it| (it > 0).then(|| view.items[it].parent));
         let names_it =
             |&it: &Pos| it != pos && it > 0 && view.is_shown(it) && !view.title(it).is_empty();
-        if let Some(container) =
-            indexed.scene.item_of(pos).filter(|&it| it != pos).or_else(|| above.find(names_it))
-        {
-            out += &format!(" in {}", indexed.label(container));
+        match (view.items[pos].entry, indexed.scene.item_title(pos)) {
+            (None, Some(title)) => out += &format!(" in {}", quote(&title)),
+            (row, _) => out.extend(
+                row.or_else(|| above.find(names_it)).map(|it| format!(" in {}", indexed.label(it))),
+            ),
         }
     }
     if found.len() > LISTED {

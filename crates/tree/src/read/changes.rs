@@ -40,6 +40,8 @@ pub(super) struct Changes {
     pub lines: Vec<Change>,
     /// The old lines that the reader knows, and that are gone.
     pub removed: Vec<usize>,
+    /// How many more have gone from the lists of which what is left is printed.
+    pub thinned: usize,
 }
 
 impl Changes {
@@ -78,7 +80,7 @@ impl Changes {
         let is_removed =
             |&was: &usize| is_gone[was] && before.known[was] && !lives_on(old, was, now);
         let removed = (0..old.lines.len()).filter(is_removed).collect();
-        let mut changes = Changes { lines, removed };
+        let mut changes = Changes { lines, removed, thinned: 0 };
         changes.mark_focus(old, now);
         changes.mark_what_is_left(old);
         changes
@@ -107,7 +109,9 @@ impl Changes {
         {
             counts.entry(list).or_default()[column] += 1;
         }
-        counts.retain(|_, [gone, left]| *gone >= THINNED_BY && left <= gone);
+        counts.retain(|_, [gone, left]| *gone >= THINNED_BY && (1..=*gone).contains(left));
+        self.thinned = counts.values().map(|it| it[0]).sum();
+        self.removed.retain(|&was| list_of(was).is_none_or(|it| !counts.contains_key(&it)));
         for change in &mut self.lines {
             if let Change::Same(was) = *change
                 && list_of(was).is_some_and(|it| counts.contains_key(&it))

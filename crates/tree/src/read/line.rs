@@ -6,7 +6,9 @@ use std::fmt::Write;
 use super::outline::Line;
 use super::splice;
 use crate::element::state_words;
-use crate::text::{estimate_tokens, push_quoted, quote, quote_briefly, quote_unless_plain};
+use crate::text::{
+    SEPARATOR, estimate_tokens, push_quoted, quote, quote_briefly, quote_unless_plain,
+};
 use crate::view::{Pos, View};
 use crate::{Index, NodeId, Role, States};
 
@@ -42,14 +44,7 @@ pub(super) struct LineWriter<'a> {
 /// An element's line for a message.
 pub(crate) fn summary(view: &View, pos: Pos, index: &mut dyn FnMut(Pos) -> Index) -> String {
     let end = if view.items[pos].one_line { view.items[pos].end } else { pos + 1 };
-    let line = Line {
-        span: pos..end,
-        block: 0,
-        head: Some(pos),
-        indexed: Some(pos),
-        is_spelled_out: true,
-        end: 0,
-    };
+    let line = Line { span: pos..end, block: 0, head: Some(pos), indexed: Some(pos), end: 0 };
     let allowance = Allowance { tokens: PART_TOKENS / 2, previews_values: false };
     LineWriter::new(view, index).line(&line, allowance)
 }
@@ -131,11 +126,8 @@ impl<'a> LineWriter<'a> {
             let _ = write!(self.out, " {}", (self.index)(pos));
         }
         // A plain text is printed as any part is.
-        let head = line.head.filter(|&it| {
-            !view.is_plain(it)
-                || line.is_spelled_out
-                || matches!(view.node(it).role, Role::Heading | Role::Image)
-        });
+        let has_role = |&it: &Pos| matches!(view.node(it).role, Role::Heading | Role::Image);
+        let head = line.indexed.or(line.head.filter(has_role));
         if let Some(pos) = head {
             let _ = write!(self.out, " {}", view.node(pos).role);
             self.texts(pos, !(line.span.len() > 1 && view.name_repeats_cells(pos)), tokens);
@@ -160,7 +152,7 @@ impl<'a> LineWriter<'a> {
         if !value.is_empty() && (value.trim() != name || view.node(pos).role.takes_text()) {
             let mut room = allowance.saturating_sub(estimate_tokens(&self.out[start..]));
             // No character takes less than a sixth of a token.
-            let fits = value.len() <= room * 24 && estimate_tokens(value) <= room;
+            let fits = value.len() <= room.saturating_mul(24) && estimate_tokens(value) <= room;
             if self.previews_values && !fits {
                 room = room.min(PREVIEW_TOKENS);
             }
@@ -237,8 +229,8 @@ impl<'a> LineWriter<'a> {
         let row = head.filter(|&it| view.node(it).role.is_item());
         let implied = row.map(|it| view.node(it).states & (States::SELECTED | States::DISABLED));
         let (mut spent, mut blanks) = (estimate_tokens(&self.out), 0);
-        let (focus, mut left_out) = (line.focus(view), Vec::new());
-        let mut last_cell = None;
+        let (focus, mut left_out) = (line.focus(view), 0);
+        let mut last: Option<Pos> = None;
         for pos in line.span.clone().filter(|&it| Some(it) != head && !labels.contains(&it)) {
             let (item, start) = (&view.items[pos], self.out.len());
             if !view.is_shown(pos) && Some(pos) != line.head {
@@ -248,52 +240,51 @@ impl<'a> LineWriter<'a> {
                     && !view.below(pos).any(|inner| view.is_shown(inner));
                 blanks += usize::from(is_blank_column);
             } else if spent + blanks > allowance && Some(pos) != focus {
-                left_out.push(pos);
+                left_out += 1;
             } else {
                 let blanks = std::mem::take(&mut blanks);
-                self.out.push_str(&" \"\"".repeat(if left_out.is_empty() { blanks } else { 0 }));
+                self.out.push_str(&" \"\"".repeat(if left_out == 0 { blanks } else { 0 }));
                 let tokens = match row {
                     Some(_) => PART_TOKENS.min(allowance / 2),
                     None => allowance.saturating_sub(spent),
                 };
-                let follows = item.continues && pos > line.span.start && left_out.is_empty();
-                let is_next_cell = last_cell.is_some_and(|it: Pos| view.items[it].end == pos);
+                let is_text = |it: Pos| view.is_plain(it) && view.guess(it).is_none();
+                let seam = last.filter(|&it| is_text(it)).and_then(|last| match item.continues {
+                    true if view.node(last).name.ends_with(' ') => Some(" "),
+                    true => Some(if item.node.name.starts_with(' ') { " " } else { "" }),
+                    // In a row, quotes set the columns apart.
+                    false => row.is_none().then_some(SEPARATOR),
+                });
                 let states = informative_states(view, pos) - implied.unwrap_or_default();
-                match view.is_plain(pos) && view.guess(pos).is_none() {
-                    true => self.plain_part(pos, follows, tokens),
-                    false => self.part(pos, states, is_next_cell, tokens),
+                match is_text(pos) {
+                    true => self.plain_part(pos, seam, tokens),
+                    false => self.part(pos, states, tokens),
                 }
-                last_cell = Some(pos);
+                last = Some(pos);
                 spent += estimate_tokens(self.out.get(start..).unwrap_or_default());
             }
         }
-        if let Some(&first) = left_out.first() {
-            let (count, root) = (left_out.len(), (self.index)(line.head.unwrap_or(first)));
-            let _ = write!(self.out, " … {count} more: getAXState({{root:{root}}})");
+        if let Some(first) = line.shown(view).next().filter(|_| left_out > 0) {
+            let root = (self.index)(first);
+            let _ = write!(self.out, " … {left_out} more: getAXState({{root:{root}}})");
         }
     }
 
-    /// `follows` if it goes on with the sentence of the part before it.
-    fn plain_part(&mut self, pos: Pos, follows: bool, tokens: usize) {
-        let view = self.view;
-        let (text, tokens) = (view.text(pos), tokens.max(MIN_TEXT_TOKENS));
-        let seam = (follows && self.out.ends_with('"')).then(|| self.out.pop());
-        if seam.is_none()
-            || view.node(pos - 1).name.ends_with(' ')
-            || view.node(pos).name.starts_with(' ')
-        {
-            self.out.push(' ');
+    /// `seam` is what stands between it and the text before it, if they share their quotes.
+    fn plain_part(&mut self, pos: Pos, seam: Option<&str>, tokens: usize) {
+        let mut quoted = String::new();
+        let rest = push_quoted(&mut quoted, self.view.text(pos), tokens.max(MIN_TEXT_TOKENS));
+        let quoted = quoted.replace('|', "\\|");
+        match seam.filter(|_| self.out.ends_with('"')) {
+            Some(seam) => {
+                self.out.replace_range(self.out.len() - 1.., &format!("{seam}{}", &quoted[1..]))
+            }
+            None => self.out.extend([" ", &quoted]),
         }
-        let opening = self.out.len();
-        let rest = push_quoted(&mut self.out, text, tokens);
-        if seam.is_some() {
-            self.out.remove(opening);
-        }
-        self.write_cut(pos, rest.chars().count() as u64 + view.node(pos).value_cut);
+        self.write_cut(pos, rest.chars().count() as u64 + self.view.node(pos).value_cut);
     }
 
-    /// A sheet's cell has its address, unless it is the next after the part before it.
-    fn part(&mut self, pos: Pos, states: States, is_next_cell: bool, tokens: usize) {
+    fn part(&mut self, pos: Pos, states: States, tokens: usize) {
         let (view, node) = (self.view, self.view.node(pos));
         let is_cell = matches!(node.role, Role::Cell | Role::RowHeader) && states.is_empty();
         let is_bare = is_cell || view.is_menu_title(pos) || view.is_plain(pos);
@@ -303,11 +294,10 @@ impl<'a> LineWriter<'a> {
         if !is_bare && !node.role.is_cell() {
             let _ = write!(self.out, " {}", node.role);
         }
-        if view.is_addressed(pos) {
+        if view.is_addressed(pos) || (is_cell && view.name(pos).is_empty()) {
             self.out.push(' ');
-            if !(is_bare && is_next_cell) {
-                let _ = write!(self.out, "{}=", node.name);
-            }
+            self.out
+                .extend(view.is_addressed(pos).then_some([&node.name, "="]).into_iter().flatten());
             let rest = push_quoted(&mut self.out, view.text(pos), tokens.max(MIN_TEXT_TOKENS));
             self.write_cut(pos, rest.chars().count() as u64 + node.value_cut);
         } else {

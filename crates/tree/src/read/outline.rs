@@ -11,19 +11,14 @@ use crate::layout::{BlockId, Kind};
 use crate::scene::Scene;
 use crate::view::{Guess, Pos, View};
 
-/// A row of fewer texts, such as a label and its value, is seldom one to click.
-const INDEXED_TEXTS: usize = 3;
-
 pub(super) struct Line {
     /// The elements that it speaks for.
     pub span: Range<Pos>,
     pub block: BlockId,
     /// The element that it begins with. The others are its parts.
     pub head: Option<Pos>,
-    /// The element whose index stands at its start.
+    /// Its head, if that is printed with its role and index.
     pub indexed: Option<Pos>,
-    /// It gives its head's role even if that is a plain text.
-    pub is_spelled_out: bool,
     /// The line after the last that is indented under it.
     pub end: usize,
 }
@@ -56,11 +51,13 @@ impl Line {
         self.indexed.map(|pos| identities.of(pos)).hash(&mut hash);
         for pos in self.span.clone() {
             let node = view.node(pos);
-            let is_blank_cell = node.role.is_cell() && view.text(pos).is_empty();
-            if is_blank_cell {
-                (!view.is_addressed(pos)).then(|| node.role.hash(&mut hash));
+            let states = informative_states(view, pos) - States::FOCUSED;
+            let is_blank = !view.is_shown(pos) || (view.text(pos).is_empty() && states.is_empty());
+            if node.role.is_cell() && is_blank {
+                let is_column =
+                    !view.is_addressed(pos) && !view.below(pos).any(|it| view.is_shown(it));
+                is_column.then(|| (view.items[pos].parent == self.span.start).hash(&mut hash));
             } else if view.is_shown(pos) {
-                let states = informative_states(view, pos) - States::FOCUSED;
                 let has_index = !view.is_plain(pos) && !node.role.is_cell();
                 has_index.then(|| identities.of(pos)).hash(&mut hash);
                 (node.role, view.name(pos), view.guess(pos), view.value(pos), states)
@@ -85,12 +82,13 @@ pub(super) fn of_window(scene: &Scene, detail: Detail) -> Vec<Line> {
     lines(scene, 1..scene.layout.blocks.len(), detail, None)
 }
 
-/// Of an element, or of the item that it leads. What would be on one line with it is spread out.
+/// Of an element, or of the line that it leads. What would be on one line with it is spread out.
 pub(super) fn of_subtree(scene: &Scene, root: Pos, detail: Detail) -> Vec<Line> {
     let Scene { view, layout, .. } = scene;
-    let top = layout.item_led_by(view, root).unwrap_or(layout.home(root));
+    let led = layout.line_led_by(root);
+    let top = led.unwrap_or(layout.home(root));
     let block = &layout.blocks[top];
-    if block.element == Some(root) || layout.item_led_by(view, root).is_some() {
+    if block.element == Some(root) || led.is_some() {
         let detail =
             if block.is_line || layout.is_leaf(top) { Detail::EachElement } else { detail };
         return lines(scene, top..block.end, detail, Some(top));
@@ -99,8 +97,7 @@ pub(super) fn of_subtree(scene: &Scene, root: Pos, detail: Detail) -> Vec<Line> 
     let is_before = |end: Pos| layout.blocks.partition_point(|it| it.span.start < end);
     let inner = lines(scene, is_before(root).max(1)..is_before(below.end), detail, Some(top));
     let (head, end) = (Some(root), inner.len() + 1);
-    let own =
-        Line { span: root..root + 1, block: top, head, indexed: head, is_spelled_out: true, end };
+    let own = Line { span: root..root + 1, block: top, head, indexed: head, end };
     let inner = inner.into_iter().filter(|it| it.span.end <= below.end);
     [own].into_iter().chain(inner.map(|it| Line { end: it.end + 1, ..it })).collect()
 }
@@ -117,15 +114,10 @@ fn lines(
     let mut open: Vec<(BlockId, usize)> = Vec::new();
     let mut id = blocks.start;
     loop {
-        while let Some((block, first)) =
-            open.pop_if(|it| layout.blocks[it.0].end <= id || id >= blocks.end)
-        {
+        let is_over = |it: &mut (BlockId, usize)| layout.blocks[it.0].end <= id || id >= blocks.end;
+        while let Some((_, first)) = open.pop_if(is_over) {
             let end = lines.len();
-            let line = &mut lines[first];
-            line.end = end;
-            if layout.blocks[block].element.is_none() && line.indexed.is_none() {
-                line.indexed = layout.lead(view, block).filter(|it| line.span.contains(it));
-            }
+            lines.iter_mut().skip(first).take(1).for_each(|line| line.end = end);
         }
         let Some(block) = layout.blocks.get(id).filter(|_| id < blocks.end) else { return lines };
         let is_joined = match detail {
@@ -134,13 +126,12 @@ fn lines(
         };
         let is_joined = is_joined && Some(id) != root;
         let (head, at) = (block.element, lines.len());
-        let is_spelled_out = detail == Detail::EachElement;
-        let indexed = head.filter(|&it| is_spelled_out || !view.is_plain(it));
-        let line = |span| Line { span, block: id, head, indexed, is_spelled_out, end: at + 1 };
+        let indexed = head.filter(|&it| detail == Detail::EachElement || !view.is_plain(it));
+        let line = |span| Line { span, block: id, head, indexed, end: at + 1 };
         match (head, lines.last_mut()) {
             _ if is_joined => {
                 let line = line(block.span.clone());
-                lines.push(if head.is_some() { line } else { headless(scene, line) });
+                lines.push(if head.is_some() { line } else { labelled(view, line) });
             }
             (Some(pos), Some(last))
                 if view.items[pos].continues && indexed.is_none() && last.span.end == pos =>
@@ -155,23 +146,14 @@ fn lines(
             (None, _) => {}
         }
         id = if is_joined { block.end } else { id + 1 };
-        open.pop_if(|it| it.1 == lines.len() && layout.blocks[it.0].end <= id);
     }
 }
 
-/// A control and its label read as that control. An item goes by the index of its first text.
-fn headless(Scene { view, layout, .. }: &Scene, line: Line) -> Line {
-    let (block, labels) = (&layout.blocks[line.block], line.labels(view));
-    let mut parts = line.shown(view).filter(|it| !labels.contains(it));
-    if let (Some(only), None) = (parts.next(), parts.next()) {
-        drop(parts);
-        return Line { head: Some(only), indexed: Some(only), ..line };
+/// A control and its label read as that control.
+fn labelled(view: &View, line: Line) -> Line {
+    let labels = line.labels(view);
+    match line.shown(view).filter(|it| !labels.contains(it)).collect::<Vec<_>>()[..] {
+        [only] => Line { head: Some(only), indexed: Some(only), ..line },
+        _ => line,
     }
-    drop(parts);
-    let texts =
-        line.shown(view).filter(|&it| view.is_plain(it) && !view.items[it].continues).count();
-    let is_row = block.kind == Kind::Item
-        && labels.is_empty()
-        && (block.content.controls > 0 || texts >= INDEXED_TEXTS);
-    Line { indexed: layout.lead(view, line.block).filter(|_| is_row), ..line }
 }

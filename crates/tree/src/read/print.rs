@@ -10,6 +10,8 @@ use super::line::{self, LineWriter};
 use super::outline::Line;
 use super::{Baseline, Extras, Sheet};
 use crate::index::{IndexedView, Referent};
+use crate::scene::Scene;
+use crate::text::quote_briefly;
 use crate::{Index, Rect, estimate_tokens};
 
 /// Lines are priced before they have indices.
@@ -134,17 +136,25 @@ impl<'a> Plan<'a> {
         indexed: &IndexedView<K>,
     ) {
         let Some((before, changes)) = self.since else { return };
-        let (view, line) = (&self.sheet.scene.view, &self.sheet.lines[at]);
+        let (Scene { view, layout, .. }, line) = (&*self.sheet.scene, &self.sheet.lines[at]);
         let is_told = |&above: &usize| {
             Some(above) == last_printed
                 || changes.lines[above].origin().is_some_and(|was| before.known[was])
         };
         let _ = match changes.lines[at] {
-            Change::Edited(was) if before.known[was] && line.indexed.is_none() => {
-                let is_plain = line.shown(view).all(|it| view.is_plain(it));
+            Change::Edited(was)
+                if before.known[was] && line.shown(view).all(|it| view.is_plain(it)) =>
+            {
                 let old = before.sheet.reference(was, indexed);
-                let is_new = is_plain && old != self.sheet.reference(at, indexed);
-                if is_new { write!(out, " (was {old})") } else { Ok(()) }
+                let old = (old != self.sheet.reference(at, indexed)).then(|| format!("was {old}"));
+                let item = layout.item_around(line.span.start).filter(|&it| it != line.block);
+                let lead =
+                    item.and_then(|it| layout.lead(view, it)).filter(|it| !line.span.contains(it));
+                let item = lead.map(|it| format!("in {}", quote_briefly(view.text(it))));
+                match [old, item].into_iter().flatten().collect::<Vec<_>>().join(", ") {
+                    note if note.is_empty() => Ok(()),
+                    note => write!(out, " ({note})"),
+                }
             }
             Change::Replaced(was) => write!(out, " (was {})", before.sheet.reference(was, indexed)),
             Change::Edited(_) | Change::Left(_) => Ok(()),
@@ -192,7 +202,8 @@ impl<'a> Plan<'a> {
 
     /// All on one line: each run by its first line, its last unless that is in the first, and its length.
     fn write_removed<K: Copy>(&self, out: &mut String, indexed: &IndexedView<K>) {
-        let Some((before, changes)) = self.since.filter(|it| !it.1.removed.is_empty()) else {
+        let Some((before, changes)) = self.since.filter(|it| it.1.removed.len() + it.1.thinned > 0)
+        else {
             return;
         };
         let old = &before.sheet;
@@ -213,6 +224,9 @@ impl<'a> Plan<'a> {
         let mut parts: Vec<String> = runs.iter().take(LISTED_REMOVALS).map(describe).collect();
         let more: usize = runs.iter().skip(LISTED_REMOVALS).map(|it| it.len()).sum();
         parts.extend((more > 0).then(|| format!("{more} more lines")));
+        parts.extend(
+            (changes.thinned > 0).then(|| format!("the list's {} other items", changes.thinned)),
+        );
         let _ = writeln!(out, "-{}", parts.join(", "));
     }
 }

@@ -162,7 +162,8 @@ fn says_nothing(view: &View, pos: Pos, content: &Content) -> bool {
             let is_sign = content.shown == 0 && !node.hint.is_empty() && !is_in_control(view, pos);
             (!operable || is_padding) && node.actions.is_empty() && !is_sign
         }
-        Document => content.shown == 0 && is_in_control(view, pos),
+        // An icon that is drawn in SVG.
+        Document => is_in_control(view, pos),
         ScrollArea => node.identifier.is_empty() || content.shown == 0,
         Menu | Cell | ColumnHeader | RowHeader => true,
         ListItem => content.shown <= 1 && !operable && !node.states.contains(States::FOCUSABLE),
@@ -187,7 +188,10 @@ fn fold_labels_of_parents(view: &mut View) {
     for pos in 1..view.items.len() {
         let owner = owners[view.items[pos].parent];
         let is_wrapper = view.name(pos).is_empty()
-            && matches!(view.node(pos).role, Role::Group | Role::Paragraph | Role::ScrollArea);
+            && match view.node(pos).role {
+                Role::Document => is_in_control(view, pos),
+                role => matches!(role, Role::Group | Role::Paragraph | Role::ScrollArea),
+            };
         owners[pos] = if is_wrapper { owner } else { pos };
         if is_label(view, pos) && repeats(view, owner, view.name(pos)) {
             view.items[pos].form = Form::Repeat;

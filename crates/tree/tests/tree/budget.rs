@@ -3,7 +3,6 @@ use std::collections::BTreeSet;
 use glovebox_tree::Role::*;
 use glovebox_tree::{DEFAULT_MAX_TOKENS, Index, ReadOptions, States, estimate_tokens};
 use insta::assert_snapshot;
-use serde_json::json;
 
 use crate::sketch::*;
 
@@ -20,16 +19,16 @@ fn what_has_focus_and_is_on_screen_comes_first() {
     };
     assert_snapshot!(Screen::new([links(1000, states), button("OK")]).read_within(150), @r#"
     1 list "Links"
-    	2 link "Link 0"
-    	3 link "Link 1"
-    	4 … 498 more: getAXState({root:4})
-    	5 link "Link 500"
-    	6 link "Link 501"
-    	7 link "Link 502"
-    	8 … 397 more: getAXState({root:8})
-    	9 link "Link 900" focused
-    	10 … 99 more: getAXState({root:10})
-    11 button "OK"
+    	… 500 more: getAXState({root:2})
+    	3 link "Link 500"
+    	4 link "Link 501"
+    	5 link "Link 502"
+    	… 397 more: getAXState({root:6})
+    (out of view)
+    	7 link "Link 900" focused
+    	… 99 more: getAXState({root:8})
+    (in view)
+    9 button "OK"
     "#);
 }
 
@@ -59,11 +58,10 @@ fn following_the_counts_shows_every_element_once() {
 }
 
 #[test]
-fn a_change_past_the_budget_is_counted_and_can_be_found() {
+fn a_change_past_the_budget_is_printed() {
     let tree = |states| [links(1000, |at| if at == 800 { states } else { States::empty() })];
     let mut screen = Screen::seen(tree(States::empty()));
-    assert_snapshot!(screen.show(tree(States::SELECTED)).read(), @r#"~	400 … 602 more: getAXState({root:400}) (1 changed)"#);
-    assert_eq!(screen.find_all(json!({"name": "Link 800"})).len(), 1);
+    assert_snapshot!(screen.show(tree(States::SELECTED)).read(), @r#"~373 link "Link 800" selected"#);
 }
 
 #[test]
@@ -87,7 +85,7 @@ fn a_wide_row_is_cut_and_reads_whole_as_a_root() {
 fn a_count_is_no_target_and_a_tiny_budget_is_refused() {
     let mut screen = Screen::new([links(1000, |_| States::empty())]);
     let rest = roots_named_in(&screen.read_within(100))[0];
-    assert_snapshot!(screen.resolve(rest.0), @r#"10 is no element: it stands for those that a read left out. Show them with getAXState({root:10}), or use a query."#);
+    assert_snapshot!(screen.resolve(rest.0), @r#"9 is no element: it stands for those that a read left out. Show them with getAXState({root:9}), or use a query."#);
     let tiny = ReadOptions { max_tokens: Some(5), ..Default::default() };
     assert_eq!(
         screen.0.read(WINDOW, &tiny, None).unwrap_err().hint,

@@ -19,17 +19,14 @@ fn a_diff_marks_what_changed_came_moved_and_went() {
     >9 button "Button 9"
     +13 button "Button 20" (after 3)
     +14 button "Button 21"
-    - 4-6
+    -4 button "Button 4" to 6 button "Button 6" (3 lines)
     "#);
 }
 
 #[test]
 fn a_wrapper_that_comes_does_not_repeat_what_it_holds() {
     let boxed = |name| [el(Group, name).of(buttons(1..=20))];
-    assert_snapshot!(Screen::seen(boxed("")).show(boxed("Box")).read(), @r#"
-    +21 group "Box" (first)
-    depth +1: 1-20
-    "#);
+    assert_snapshot!(Screen::seen(boxed("")).show(boxed("Box")).read(), @r#"+21 group "Box" (first)"#);
 }
 
 #[test]
@@ -45,15 +42,53 @@ fn a_marked_window_gives_its_changes_when_asked_and_is_whole_at_its_first_read()
 }
 
 #[test]
-fn a_toolbar_that_is_made_anew_keeps_its_indices_unless_it_is_in_a_page() {
-    let bar = |key| el(Toolbar, "Format").key(key).of(buttons(1..=20));
-    let mut screen = Screen::seen([bar(1)]);
-    let old = screen.0.resolve(Index(2)).unwrap().node;
-    assert_eq!(screen.show([bar(2)]).read_with(ReadOptions::default()).kind, ReadKind::Unchanged);
-    assert_ne!(screen.0.resolve(Index(2)).unwrap().node, old);
+fn a_changed_text_says_what_it_was_and_a_removed_one_is_quoted() {
+    let status = |total: &str, note| [text(total), button("Add"), text(note), button("Clear")];
+    let mut screen = Screen::seen(status("Total: 3", "Unsaved"));
+    assert_snapshot!(screen.show(status("Total: 4", "")).read(), @r#"
+    ~"Total: 4" (was "Total: 3")
+    -"Unsaved"
+    "#);
+}
 
-    let page = |key| [el(Document, "Post").of([bar(key)])];
-    assert!(Screen::seen(page(1)).show(page(2)).0.resolve(Index(3)).is_err());
+#[test]
+fn only_the_line_that_gets_the_focus_is_printed() {
+    let focused = |at: usize| {
+        let mut all = buttons(1..=4);
+        all[at].node.states = States::FOCUSED;
+        all
+    };
+    assert_eq!(Screen::seen(focused(0)).show(focused(2)).read(), r#"~3 button "Button 3" focused"#);
+}
+
+#[test]
+fn a_list_that_is_filtered_shows_what_is_left() {
+    let list = |keys: Vec<u64>| {
+        let rows = keys.into_iter().map(|key| row([format!("File {key}")]).key(key));
+        [el(Table, "").of(rows)].into_iter().chain(buttons(1..=3))
+    };
+    assert_snapshot!(Screen::seen(list((1..=9).collect())).show(list(vec![3, 7])).read(), @r#"
+    =4 row "File 3"
+    =8 row "File 7"
+    -the list's 7 other items
+    "#);
+}
+
+#[test]
+fn another_page_is_printed_whole() {
+    let page = |key, title| [el(Document, title).key(key).of(buttons(1..=9))];
+    let read =
+        Screen::seen(page(1, "Loans")).show(page(2, "Holds")).read_with(ReadOptions::default());
+    assert_eq!(read.kind, ReadKind::Whole);
+}
+
+#[test]
+fn a_short_diff_leaves_the_rest_to_the_next_and_repeats_nothing() {
+    let mut screen = Screen::seen(buttons(1..=3));
+    let short = screen.show(buttons(1..=60)).read_within(150);
+    let told = [short, screen.read()].map(|it| it.matches("Button").count());
+    assert!(told[0] > 0 && told[1] > 0);
+    assert_eq!(told[0] + told[1], 57);
 }
 
 #[test]
@@ -61,7 +96,7 @@ fn a_long_run_of_nameless_buttons_is_counted() {
     let mut screen = Screen::new((0..190).map(|_| button("")).chain([button("OK")]));
     assert_snapshot!(screen.read(), @r#"
     1 button
-    2 … 189 more: getAXState({root:2})
+    … 189 more like it: getAXState({root:2})
     3 button "OK"
     "#);
     let rest = screen.read_with(ReadOptions { root: Some(Index(2)), ..Default::default() });
@@ -112,7 +147,7 @@ fn a_scroll_is_a_change() {
         }
         all
     };
-    assert_snapshot!(Screen::seen(list(0..4)).show(list(3..7)).read(), @r#"scrolled into view: 5-7"#);
+    assert_snapshot!(Screen::seen(list(0..4)).show(list(3..7)).read(), @r#"scrolled into view: 5 to 7"#);
 }
 
 #[test]

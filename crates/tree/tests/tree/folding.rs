@@ -20,7 +20,7 @@ fn wrappers_and_repeated_labels_are_folded_away() {
     2 button "Open"
     3 toggle button "Zoom"
     4 text field "Name" value="Ada" focused
-    5 text "Ready"
+    "Ready"
     "#);
 }
 
@@ -99,11 +99,7 @@ fn a_closed_menu_shows_its_title_and_an_open_one_is_named() {
         let file = el(Menu, "File").is(states).of([el(MenuItem, "New"), el(MenuItem, "Quit")]);
         [el(MenuBar, "").of([file, el(Menu, "Edit").of([el(MenuItem, "Undo")])])]
     };
-    assert_snapshot!(Screen::new(bar(States::empty())).read(), @r#"
-    1 menu bar
-    	2 menu "File"
-    	3 menu "Edit"
-    "#);
+    assert_snapshot!(Screen::new(bar(States::empty())).read(), @r#"1 menu bar "File" "Edit""#);
     let read = Screen::new(bar(States::EXPANDED)).read_with(ReadOptions::default());
     assert_snapshot!(read.text, @r#"
     1 menu bar

@@ -76,10 +76,7 @@ fn cycles_shared_and_missing_children_are_read_once() {
     let nodes = vec![node(0, "", &[1, 2, 7]), node(1, "a", &[1, 0, 2]), node(2, "b", &[1])];
     let mut screen = Screen::default();
     screen.0.apply(WINDOW, TreeUpdate { nodes, whole: true, ..TreeUpdate::default() });
-    assert_snapshot!(screen.read(), @r#"
-    1 group "a"
-    	2 group "b"
-    "#);
+    assert_snapshot!(screen.read(), @r#"1 group "a" "b""#);
 }
 
 #[test]

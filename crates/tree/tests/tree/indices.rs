@@ -1,14 +1,60 @@
 use glovebox_tree::Role::*;
-use glovebox_tree::{READ_AGAIN, States};
+use glovebox_tree::{Index, READ_AGAIN, States};
 use insta::assert_snapshot;
 
 use crate::sketch::*;
 
 #[test]
-fn stale_index_names_its_successor() {
+fn what_is_made_anew_keeps_its_index_and_is_not_printed() {
     let mut screen = Screen::seen([button("Save").key(1), button("Quit").key(2)]);
-    screen.show([button("Quit").key(2), button("Save").key(3)]);
+    let old = screen.0.resolve(Index(1)).unwrap().node;
+    assert_eq!(screen.show([button("Save").key(3), button("Quit").key(4)]).read(), "");
+    assert_ne!(screen.0.resolve(Index(1)).unwrap().node, old);
+}
+
+#[test]
+fn a_stale_index_names_its_successor() {
+    let mut screen = Screen::seen([button("Save").key(1), button("Quit").key(2)]);
+    screen.show([button("Quit").key(2)]).show([button("Quit").key(2), button("Save").key(3)]);
     assert_snapshot!(screen.resolve(1), @r#"1 button "Save" is gone. Its likely successor is 3 button "Save"."#);
+}
+
+fn loans(drawn: u64, title: &str, weeks: [u32; 12]) -> [Sketch; 1] {
+    let loan = |(weeks, part)| {
+        [text(format!("Atlas, part {part}")), text(format!("{weeks} weeks")), button("Renew")]
+    };
+    let parts = weeks.into_iter().zip(1..).flat_map(loan);
+    [group([el(Heading, title)].into_iter().chain(parts)).key(drawn)]
+}
+
+#[test]
+fn a_row_that_is_made_anew_with_a_change_is_one_changed_line() {
+    let mut screen = Screen::seen(loans(1, "Loans", [2; 12]));
+    let weeks = std::array::from_fn(|at| if at == 2 { 4 } else { 2 });
+    assert_snapshot!(screen.show(loans(2, "Loans", weeks)).read(), @r#"~"Atlas, part 3 | 4 weeks" [3 button "Renew"]"#);
+}
+
+#[test]
+fn the_same_row_under_another_heading_is_another_row() {
+    let mut screen = Screen::seen(loans(1, "Loans of the school", [2; 12]));
+    assert!(screen.show(loans(2, "Loans of the museum", [2; 12])).resolve(1).contains("is gone"));
+}
+
+#[test]
+fn a_page_that_a_script_has_left_and_come_back_to_is_the_same_page() {
+    let mut screen = Screen::seen(loans(1, "Loans", [2; 12]));
+    assert!(screen.show([button("Back").key(2)]).resolve(1).contains("is gone"));
+    assert_eq!(screen.show(loans(3, "Loans", [2; 12])).read(), "");
+    assert_eq!(screen.resolve(1), r#"1 button "Renew""#);
+}
+
+#[test]
+fn the_next_page_of_a_wizard_does_not_take_the_index_of_a_hidden_one() {
+    let wizard = |shown| {
+        let hidden = |page| if page == shown { States::empty() } else { States::HIDDEN };
+        [0, 1].map(|page| group([button("Next")]).is(hidden(page)))
+    };
+    assert!(Screen::seen(wizard(0)).show(wizard(1)).resolve(1).contains("is not shown now"));
 }
 
 #[test]
@@ -24,17 +70,20 @@ fn another_rows_button_is_no_successor() {
 }
 
 #[test]
-fn a_recycled_row_is_another_element() {
+fn an_index_goes_with_its_item_when_rows_are_recycled() {
     let table = |rows: [[&str; 2]; 2]| [el(Table, "").of(rows.map(row))];
     let mut screen = Screen::seen(table([["a.txt", "1 kB"], ["b.txt", "2 kB"]]));
     screen.show(table([["b.txt", "2 kB"], ["c.txt", "3 kB"]]));
-    assert_snapshot!(screen.resolve(3), @r#"3 row "b.txt" is gone: its row shows another item now. Its likely successor is 4 row "b.txt"."#);
+    assert_snapshot!([2, 3].map(|index| screen.resolve(index)).join("\n"), @r#"
+    2 row "a.txt" is gone: its row shows another item now. Call getAXState() to see what is there now.
+    3 row "b.txt"
+    "#);
 }
 
 #[test]
 fn an_edited_row_keeps_its_index() {
     let table = |size| [el(Table, "").of([row(["a.txt", size]), row(["b.txt", "2 kB"])])];
-    assert_snapshot!(Screen::seen(table("1 kB")).show(table("5 kB")).read(), @r#"~	2 row "a.txt" "5 kB""#);
+    assert_snapshot!(Screen::seen(table("1 kB")).show(table("5 kB")).read(), @r#"~2 row "a.txt" "5 kB""#);
 }
 
 #[test]
@@ -85,7 +134,7 @@ fn second_delete(screen: &mut Screen) -> u64 {
 #[test]
 fn a_control_is_stale_once_the_text_beside_it_names_another_item() {
     for layout in LAYOUTS {
-        for after in [&["Bob", "Carol", "Ada"][..], &["Ada", "Carol"], &["Dan", "Eve", "Fay"]] {
+        for after in [&["Ada", "Carol"][..], &["Dan", "Eve", "Fay"]] {
             let mut screen = Screen::seen(layout(&["Ada", "Bob", "Carol"]));
             let bobs = second_delete(&mut screen);
             let answer = screen.show(layout(after)).resolve(bobs);
@@ -111,7 +160,7 @@ fn a_count_beside_a_button_is_not_what_identifies_it() {
     let cart = |count| {
         [("Tea", count), ("Jam", "7")].map(|(name, n)| group([text(n), text(name), button("+")]))
     };
-    assert_eq!(Screen::seen(cart("1")).show(cart("2")).resolve(3), r#"3 button "+""#);
+    assert_eq!(Screen::seen(cart("1")).show(cart("2")).resolve(1), r#"1 button "+""#);
 }
 
 #[test]

@@ -3,9 +3,13 @@
 mod budget;
 mod diffs;
 mod folding;
+mod folds;
 mod hostile;
 mod indices;
+mod layout;
+mod passing;
 mod properties;
 mod queries;
 mod scale;
 mod sketch;
+mod snapshots;

@@ -48,19 +48,19 @@ fn the_closest_match_wins() {
     ];
     assert_snapshot!(answers(queries), @r#"
     {"name":"Save"}
-      3 button "Save"
+      2 button "Save"
     {"name":"save as"}
-      4 button "Save As…"
+      3 button "Save As…"
     {"name":"first name"}
-      7 text field "First name:"
+      6 text field "First name:"
     {"name":{"flags":"i","source":"^save\\sa"}}
-      4 button "Save As…"
+      3 button "Save As…"
     {"value":"Ada"}
-      7 text field "First name:"
+      6 text field "First name:"
     {"role":"text area","value":""}
-      8 text area "Notes"
+      7 text area "Notes"
     {"id":"bold"}
-      6 toggle button "Bold"
+      5 toggle button "Bold"
     "#);
 }
 
@@ -74,11 +74,11 @@ fn roles_go_by_the_words_of_other_tools_too() {
     ];
     assert_snapshot!(answers(queries), @r#"
     {"name":"Notes","role":"textbox"}
-      8 text area "Notes"
+      7 text area "Notes"
     {"role":"AXTextField"}
-      7 text field "First name:"
+      6 text field "First name:"
     {"name":"Bold","role":"button"}
-      6 toggle button "Bold"
+      5 toggle button "Bold"
     {"role":"buton"}
       There is no role "buton". The nearest is "button".
     "#);
@@ -89,30 +89,30 @@ fn within_and_nth_pick_among_equals() {
     let queries = [
         json!({"name": "Delete"}),
         json!({"name": "Delete", "within": {"role": "row", "name": "Alan"}}),
-        json!({"name": "Delete", "within": 11}),
+        json!({"name": "Delete", "within": 9}),
         json!({"name": "Delete", "nth": -1}),
         json!({"name": "Delete", "nth": 2}),
         json!({"name": "Delete", "within": {"role": "row", "name": "Allan"}}),
     ];
     assert_snapshot!(answers(queries), @r#"
     {"name":"Delete"}
-      2 elements match {name:"Delete"}. Use an index, or add role, within or nth:
-    	12 button "Delete" in 11 row "Grace"
-    	14 button "Delete" in 13 row "Alan"
+      2 elements match {name:"Delete"}. Use an index, or add role, nth, or within with a text of its row:
+    	10 button "Delete" in 9 row "Grace"
+    	12 button "Delete" in 11 row "Alan"
     {"name":"Delete","within":{"name":"Alan","role":"row"}}
-      14 button "Delete"
-    {"name":"Delete","within":11}
       12 button "Delete"
+    {"name":"Delete","within":9}
+      10 button "Delete"
     {"name":"Delete","nth":-1}
-      14 button "Delete"
+      12 button "Delete"
     {"name":"Delete","nth":2}
       Nothing matches {name:"Delete", nth:2}. nth counts from 0, among these 2:
-    	12 button "Delete" in 11 row "Grace"
-    	14 button "Delete" in 13 row "Alan"
+    	10 button "Delete" in 9 row "Grace"
+    	12 button "Delete" in 11 row "Alan"
     {"name":"Delete","within":{"name":"Allan","role":"row"}}
       Nothing matches {role:"row", name:"Allan"}. Nearest:
-    	13 row "Alan" [14 button "Delete"] in 10 table "People"
-    	15 cell "Alan" in 13 row "Alan"
+    	11 row "Alan" [12 button "Delete"] in 8 table "People"
+    	13 cell "Alan" in 11 row "Alan"
     "#);
 }
 
@@ -129,17 +129,17 @@ fn a_miss_says_what_to_do() {
     assert_snapshot!(answers(queries), @r#"
     {"name":"Svae"}
       Nothing matches {name:"Svae"}. Nearest:
-    	3 button "Save"
-    	4 button "Save As…"
+    	2 button "Save"
+    	3 button "Save As…"
     {"name":"Undo"}
       What matches {name:"Undo"} is disabled. Do first what enables it:
-    	5 button "Undo" disabled
+    	4 button "Undo" disabled
     {"name":"Print"}
       Nothing matches {name:"Print"}. A closed menu has "Print…": run it with menu() and its path.
     {"name":"Zip","role":"text field"}
       Nothing matches {role:"text field", name:"Zip"}. With that role:
-    	7 text field "First name:" value="Ada"
-    	8 text area "Notes"
+    	6 text field "First name:" value="Ada"
+    	7 text area "Notes"
     {"name":{"flags":"","source":"(?<=a)b"}}
       A query can't use /(?<=a)b/: look-around, including look-ahead and look-behind, is not supported. Use a simpler RegExp, and filter the result of findAll() in the script.
     {}
@@ -160,7 +160,7 @@ fn part_of_a_sentence_can_be_found_but_is_no_target() {
     assert!(screen.find_all(json!({"name": "4"})).is_empty());
     assert_snapshot!(screen.target(json!({"name": "Discard"})), @r#"
     Nothing matches {name:"Discard"}. Nearest:
-    	9 text "Discard your 42 changes?"
+    	13 text "Discard your 42 changes?"
     "#);
 }
 

@@ -10,12 +10,13 @@ pub struct Sketch {
     pub node: Node,
     /// Tells it from its siblings from one tree to the next. By default, its position does.
     key: Option<u64>,
+    frame: Option<Rect>,
     children: Vec<Sketch>,
 }
 
 pub fn el(role: Role, name: impl Into<String>) -> Sketch {
     let node = Node { role, name: name.into(), ..Node::default() };
-    Sketch { node, key: None, children: Vec::new() }
+    Sketch { node, key: None, frame: None, children: Vec::new() }
 }
 
 pub fn group(children: impl IntoIterator<Item = Sketch>) -> Sketch {
@@ -43,6 +44,11 @@ impl Sketch {
         Self { key: Some(key), ..self }
     }
 
+    /// Gives it a box of 100 by 20 pixels there.
+    pub fn at(self, x: i32, y: i32) -> Self {
+        Self { frame: Some(Rect { x, y, width: 100, height: 20 }), ..self }
+    }
+
     pub fn with(mut self, change: impl FnOnce(&mut Node)) -> Self {
         change(&mut self.node);
         self
@@ -60,25 +66,20 @@ impl Sketch {
         self.with(|node| node.identifier = identifier.into())
     }
 
-    fn flatten(mut self, id: NodeId, nodes: &mut Vec<Arc<Node>>) {
+    fn flatten(mut self, id: NodeId, nodes: &mut Vec<Arc<Node>>, frames: &mut Frames) {
         self.node.id = id;
+        frames.extend(self.frame.map(|frame| (id, frame)));
         for (at, child) in self.children.into_iter().enumerate() {
             let mut hasher = DefaultHasher::new();
             (id, child.key.ok_or(at)).hash(&mut hasher);
             self.node.children.push(NodeId(hasher.finish()));
-            child.flatten(NodeId(hasher.finish()), nodes);
+            child.flatten(NodeId(hasher.finish()), nodes, frames);
         }
         nodes.push(Arc::new(self.node));
     }
 }
 
 pub const WINDOW: u8 = 0;
-
-pub fn update(children: impl IntoIterator<Item = Sketch>) -> TreeUpdate {
-    let mut update = TreeUpdate { whole: true, ..TreeUpdate::default() };
-    el(Role::Window, "Window").of(children).flatten(update.root, &mut update.nodes);
-    update
-}
 
 #[derive(Default)]
 pub struct Screen(pub Trees<u8>);
@@ -98,7 +99,17 @@ impl Screen {
     }
 
     pub fn show(&mut self, children: impl IntoIterator<Item = Sketch>) -> &mut Self {
-        self.0.apply(WINDOW, update(children));
+        let (mut update, mut frames) =
+            (TreeUpdate { whole: true, ..TreeUpdate::default() }, Frames::new());
+        el(Role::Window, "Window").of(children).flatten(
+            update.root,
+            &mut update.nodes,
+            &mut frames,
+        );
+        self.0.apply(WINDOW, update);
+        let asked = self.0.nodes_to_place(WINDOW);
+        frames.retain(|id, _| asked.contains(id));
+        self.0.place(WINDOW, &frames);
         self
     }
 

@@ -1,17 +1,19 @@
 //! What must hold for every tree and every edit.
 
 mod app;
+mod lists;
 mod reader;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use app::{App, Edit, edit};
-use glovebox_tree::{Index, NodeId, ReadOptions, Role, TreeErrorKind, estimate_tokens};
+use glovebox_tree::{Index, ReadKind, ReadOptions, Role, States, estimate_tokens};
+use lists::{Drawing, Library, Shape};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index as Pick, select};
 use proptest::test_runner::RngSeed;
-use reader::{Reader, index_of, value_after};
+use reader::{Reader, indices, statements, value_after};
 
 use crate::sketch::*;
 
@@ -46,61 +48,75 @@ proptest! {
     })]
 
     #[test]
-    fn a_full_read_plus_the_diffs_is_the_next_full_read(steps in steps(), budget in budgets()) {
+    fn a_whole_read_says_nothing_that_the_diffs_have_not_told(steps in steps()) {
         let (mut app, mut screen, mut reader) = (App::new(), Screen::default(), Reader::default());
-        for edits in steps {
+        for mut edits in steps {
+            // A diff doesn't tell that an element has lost the focus.
+            edits.retain(|it| !matches!(it, Edit::Toggle(_, States::FOCUSED)));
             play(&mut app, &mut screen, edits);
-            let read = screen.read_with(within(budget));
+            let read = screen.read_with(ReadOptions::default());
             reader.take(&read);
-            let whole = screen.read_with(unprinted(budget)).text;
-            prop_assert_eq!(reader.lines.join("\n"), &*whole, "after:\n{}", read.text);
-            prop_assert!(read.text.len() <= whole.len());
+            for line in statements(&screen.read_with(unprinted(4000)).text) {
+                prop_assert!(reader.knows(&line), "{line} is not in:\n{}", read.text);
+            }
+            let again = screen.read_with(ReadOptions::default()).kind;
+            prop_assert!(matches!(again, ReadKind::Unchanged | ReadKind::Empty));
         }
     }
 
     #[test]
-    fn no_index_ever_names_two_elements(steps in steps(), budget in budgets()) {
+    fn an_index_is_printed_once_and_a_recycled_row_loses_its_own(steps in steps(), budget in budgets()) {
         let (mut app, mut screen) = (App::new(), Screen::default());
-        let (mut owners, mut dead) = (HashMap::<u64, NodeId>::new(), HashSet::new());
-        let mut shown = HashSet::new();
+        let mut rows = Vec::new();
         for edits in steps {
             play(&mut app, &mut screen, edits);
-            let text = screen.read_with(unprinted(budget)).text;
-            let printed: Vec<u64> = text.lines().map(index_of).collect();
+            let printed = indices(&screen.read_with(unprinted(budget)).text);
             prop_assert_eq!(HashSet::<&u64>::from_iter(&printed).len(), printed.len());
             let recycled = std::mem::take(&mut app.recycled);
-            let was_shown = std::mem::take(&mut shown);
-            for index in 1..=printed.iter().chain(owners.keys()).copied().max().unwrap_or(0) {
-                match screen.0.resolve(Index(index)) {
-                    Ok(element) => {
-                        let node = *owners.entry(index).or_insert(element.node);
-                        prop_assert_eq!(node, element.node);
-                        prop_assert!(app.has(node) && !dead.contains(&index));
-                        if element.role == Role::Row && !element.name.is_empty() {
-                            prop_assert!(!(was_shown.contains(&index) && recycled.contains(&node)));
-                            shown.insert(index);
-                        }
-                    }
-                    Err(fault) if fault.kind == TreeErrorKind::Stale => drop(dead.insert(index)),
-                    Err(_) => {}
-                }
+            for (index, _) in rows.into_iter().filter(|(_, node)| recycled.contains(node)) {
+                let now = screen.0.resolve(index).map(|it| it.node);
+                prop_assert!(!now.is_ok_and(|node| recycled.contains(&node)));
             }
-            prop_assert!(printed.iter().all(|index| !dead.contains(index)));
+            let elements: Vec<_> = printed.iter().map(|&it| screen.0.resolve(Index(it)).unwrap()).collect();
+            prop_assert!(elements.iter().all(|it| app.has(it.node)));
+            let named_rows = elements.into_iter().filter(|it| it.role == Role::Row && !it.name.is_empty());
+            rows = named_rows.map(|it| (it.index, it.node)).collect();
         }
     }
 
     #[test]
-    fn a_read_keeps_its_budget_and_counts_all_the_rest(steps in steps(), budget in budgets()) {
+    fn an_old_index_hits_its_own_item_or_is_stale(
+        shape in select(vec![Shape::Rows, Shape::Boxes, Shape::Cards, Shape::Flat]),
+        drawing in select(vec![Drawing::Anew, Drawing::Keyed, Drawing::Refilled]),
+        count in 1..6usize,
+        steps in vec(vec(lists::edit(), 0..4), 1..10),
+    ) {
+        let mut library = Library::new(shape, drawing, count);
+        steps.into_iter().try_for_each(|edits| library.step(edits))?;
+    }
+
+    #[test]
+    fn a_read_keeps_its_budget_and_names_the_calls_for_all_the_rest(steps in steps(), budget in budgets()) {
         let (mut app, mut screen) = (App::new(), Screen::default());
         play(&mut app, &mut screen, steps.concat());
         let text = screen.read_with(within(budget)).text;
         prop_assert!(estimate_tokens(&text) <= budget, "{}", text);
-        let count = |line: &str| match line.trim_start().split(' ').collect::<Vec<_>>()[..] {
-            [_, "…", count, ..] => count.parse().unwrap(),
-            _ => 1,
-        };
-        let all = screen.read_with(unprinted(usize::MAX)).text;
-        prop_assert_eq!(text.lines().map(count).sum::<usize>(), all.lines().count());
+        let mut shown = HashSet::<u64>::from_iter(indices(&text));
+        for root in roots_named_in(&text) {
+            let rest = screen.read_with(ReadOptions { root: Some(root), ..unprinted(usize::MAX) });
+            shown.extend(indices(&rest.text));
+        }
+        let all = indices(&screen.read_with(unprinted(usize::MAX)).text);
+        prop_assert!(all.iter().all(|index| shown.contains(index)), "{}", text);
+    }
+
+    #[test]
+    fn a_whole_read_matches_as_a_snapshot(steps in steps()) {
+        let (mut app, mut screen) = (App::new(), Screen::default());
+        play(&mut app, &mut screen, steps.concat());
+        let text = screen.read();
+        prop_assume!(statements(&text).next().is_some());
+        prop_assert_eq!(screen.0.first_missing(WINDOW, &text), Ok(None), "{}", text);
     }
 
     #[test]

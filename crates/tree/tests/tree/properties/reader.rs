@@ -1,92 +1,48 @@
 //! A reader that knows only the printed text, as a model does.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use glovebox_tree::{Read, ReadKind};
 use regex::Regex;
 
-static NOTES: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?: \(\d+ changed\))?(?: \((first|after (\d+))\))?$").unwrap());
+static QUOTED: &str = r#""(?:[^"\\]|\\.)*""#;
+static NOTE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(r#" \((first|(after|was|in) ([^"()]|{QUOTED})*)\)$"#)).unwrap()
+});
 static SPLICE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#" value\[(\d+):(\d+)\]=("(?:[^"\\]|\\.)*")"#).unwrap());
+    LazyLock::new(|| Regex::new(&format!(r" value\[(\d+):(\d+)\]=({QUOTED})")).unwrap());
+static QUOTE_OR_INDEX: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&format!(r"{QUOTED}|(?m)(?:^\t*|\[)(\d+)")).unwrap());
 
+/// The lines that it has been given since the last whole read.
 #[derive(Default)]
-pub struct Reader {
-    pub lines: Vec<String>,
+pub struct Reader(HashSet<String>);
+
+/// The lines that tell of elements.
+pub fn statements(text: &str) -> impl Iterator<Item = String> {
+    let lines = text.lines().map(str::trim_start).filter(|it| !it.starts_with(['…', '(']));
+    lines.map(|line| line.to_owned())
 }
 
-pub fn index_of(line: &str) -> u64 {
-    line.trim_start().split(' ').next().unwrap().parse().unwrap()
+pub fn indices(text: &str) -> Vec<u64> {
+    QUOTE_OR_INDEX.captures_iter(text).filter_map(|it| it.get(1)?.as_str().parse().ok()).collect()
 }
 
 impl Reader {
     pub fn take(&mut self, read: &Read) {
         match read.kind {
-            ReadKind::Whole | ReadKind::Empty => {
-                self.lines = read.text.lines().map(str::to_owned).collect();
-            }
+            ReadKind::Whole | ReadKind::Empty => self.0 = statements(&read.text).collect(),
             ReadKind::Unchanged => assert_eq!(read.text, ""),
-            ReadKind::Diff => self.patch(&read.text),
+            ReadKind::Diff => {
+                let told = read.text.lines().filter_map(|it| it.strip_prefix(['~', '+', '>', '=']));
+                told.for_each(|line| self.0.extend(statements(&NOTE.replace(line, ""))));
+            }
         }
     }
 
-    fn place(&self, index: u64) -> Option<usize> {
-        self.lines.iter().position(|line| index_of(line) == index)
-    }
-
-    fn patch(&mut self, diff: &str) {
-        let mut above = None;
-        for line in diff.lines().filter(|line| !line.starts_with("scrolled into view: ")) {
-            if let Some((levels, ranges)) =
-                line.strip_prefix("depth ").and_then(|it| it.split_once(": "))
-            {
-                self.shift(levels.parse().unwrap(), ranges);
-                continue;
-            }
-            let (mark, rest) = line.split_at(1);
-            if mark == "-" {
-                self.remove(rest.split(' ').nth(1).unwrap());
-                continue;
-            }
-            let notes = NOTES.captures(rest).unwrap();
-            let (text, index) = (rest[..notes.get(0).unwrap().start()].to_owned(), index_of(rest));
-            let old = self.place(index);
-            assert_eq!(old.is_none(), mark == "+", "{line}");
-            if mark == "~" {
-                self.lines[old.unwrap()] = text;
-            } else {
-                old.map(|at| self.lines.remove(at));
-                if notes.get(1).is_some() {
-                    above = notes.get(2).map(|after| after.as_str().parse().unwrap());
-                }
-                self.lines.insert(above.map_or(0, |above| self.place(above).unwrap() + 1), text);
-            }
-            above = Some(index);
-        }
-    }
-
-    fn remove(&mut self, ranges: &str) {
-        let is_listed = self.listed(ranges);
-        self.lines.retain(|line| !is_listed(line));
-    }
-
-    fn shift(&mut self, levels: isize, ranges: &str) {
-        let is_listed = self.listed(ranges);
-        for line in self.lines.iter_mut().filter(|line| is_listed(line)) {
-            let depth = line.len() - line.trim_start().len();
-            line.replace_range(..depth, &"\t".repeat(depth.checked_add_signed(levels).unwrap()));
-        }
-    }
-
-    fn listed(&self, ranges: &str) -> impl Fn(&str) -> bool + use<> {
-        let ranges = ranges.split(',').map(|range| {
-            let (first, last) = range.split_once('-').unwrap_or((range, range));
-            let (first, last) = (first.parse().unwrap(), last.parse().unwrap());
-            assert!(self.place(first).and(self.place(last)).is_some(), "{range}");
-            first..=last
-        });
-        let ranges: Vec<_> = ranges.collect();
-        move |line| ranges.iter().any(|range| range.contains(&index_of(line)))
+    pub fn knows(&self, statement: &str) -> bool {
+        self.0.contains(statement)
     }
 }
 

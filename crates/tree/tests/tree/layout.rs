@@ -1,0 +1,163 @@
+//! Cards, rows and labelled fields as lines, and naming a control by its item.
+
+use glovebox_tree::Role::*;
+use glovebox_tree::{Index, ReadOptions, States};
+use insta::assert_snapshot;
+use serde_json::json;
+
+use crate::sketch::*;
+
+fn request(drug: &str, buttons: &[&str]) -> Vec<Sketch> {
+    let texts = [text("Refill"), group([text(drug)]), text("Pending")];
+    texts.into_iter().chain(buttons.iter().map(|&it| button(it))).collect()
+}
+
+/// Three cards with no container each, of which the second has no buttons.
+fn requests() -> Screen {
+    let mut cards = vec![el(Heading, "Requests").at(0, 0)];
+    for (card, drug) in (0..).zip(["Lisinopril", "Metformin", "Sertraline"]) {
+        let buttons: &[&str] = if card == 1 { &[] } else { &["Approve", "Deny"] };
+        let places = [(0, 0), (0, 22), (0, 44), (0, 68), (110, 68)];
+        let parts = request(drug, buttons).into_iter().zip(places);
+        cards.extend(parts.map(|(part, (x, y))| part.at(x, 60 + card * 130 - card / 2 * 24 + y)));
+    }
+    Screen::new([group(cards)])
+}
+
+#[test]
+fn space_groups_the_parts_of_cards_that_have_no_container() {
+    assert_snapshot!(requests().read(), @r#"
+    heading "Requests"
+    "Refill | Lisinopril | Pending" [1 button "Approve"] [2 button "Deny"]
+    "Refill | Metformin | Pending"
+    "Refill | Sertraline | Pending" [3 button "Approve"] [4 button "Deny"]
+    "#);
+}
+
+#[test]
+fn a_control_is_named_by_a_text_of_its_card_and_never_taken_from_the_next() {
+    let mut screen = requests();
+    screen.read();
+    let mut deny = |drug| screen.target(json!({"name": "Deny", "within": {"name": drug}}));
+    assert_snapshot!(["Lisinopril", "sertraline", "Metformin", "Pending"].map(&mut deny).join("\n"), @r#"
+    2 button "Deny"
+    4 button "Deny"
+    Nothing matches {name:"Deny", within:{name:"Metformin"}}. Nearest:
+    	2 button "Deny" in "Refill | Lisinopril | Pending"
+    	4 button "Deny" in "Refill | Sertraline | Pending"
+    2 elements match {name:"Deny", within:{name:"Pending"}}. Use an index, or add role, nth, or within with a text of its row:
+    	2 button "Deny" in "Refill | Lisinopril | Pending"
+    	4 button "Deny" in "Refill | Sertraline | Pending"
+    "#);
+}
+
+#[test]
+fn a_repeated_control_cuts_siblings_that_have_no_places() {
+    let flat = ["Lisinopril", "Metformin"].map(|drug| request(drug, &["Approve", "Deny"])).concat();
+    let chores = ["Sweep", "Dust"].map(|it| [el(CheckBox, ""), text(it), button("Drop")]).concat();
+    assert_snapshot!(Screen::new([group(flat), group(chores)]).read(), @r#"
+    "Refill | Lisinopril | Pending" [1 button "Approve"] [2 button "Deny"]
+    "Refill | Metformin | Pending" [3 button "Approve"] [4 button "Deny"]
+    [5 check box] "Sweep" [6 button "Drop"]
+    [7 check box] "Dust" [8 button "Drop"]
+    "#);
+}
+
+#[test]
+fn places_tell_a_button_before_its_text_from_one_after_it() {
+    let rows = (1..)
+        .zip(["Ada", "Bob"])
+        .flat_map(|(row, name)| [button("Delete").at(0, row * 24), text(name).at(110, row * 24)]);
+    let mut screen = Screen::new([group([text("People").at(0, 0)].into_iter().chain(rows))]);
+    assert_snapshot!(screen.read(), @r#"
+    "People"
+    [1 button "Delete"] "Ada"
+    [2 button "Delete"] "Bob"
+    "#);
+}
+
+#[test]
+fn a_card_with_a_list_of_its_own_is_indented_under_its_first_line() {
+    let post = |title| {
+        let tags = ["new", "long"].map(|tag| group([text(tag), button("Remove")]));
+        group([text(title), group(tags), button("Archive")])
+    };
+    let mut screen = Screen::new([post("Tides"), post("Ferries")]);
+    assert_snapshot!(screen.read(), @r#"
+    "Tides"
+    	"new" [1 button "Remove"]
+    	"long" [2 button "Remove"]
+    	3 button "Archive"
+    "Ferries"
+    	"new" [4 button "Remove"]
+    	"long" [5 button "Remove"]
+    	6 button "Archive"
+    "#);
+    let tag = json!({"name": "Remove", "within": {"name": "long", "within": {"name": "Ferries"}}});
+    assert_eq!(screen.target(tag), r#"5 button "Remove""#);
+}
+
+#[test]
+fn the_pieces_of_a_sentence_read_and_match_as_one() {
+    let sentence = [text("You have "), text("3"), text(" loans | holds"), text(".")];
+    let linked = el(Paragraph, "").of([text("See "), el(Link, "the rules"), text(" first.")]);
+    let mut screen = Screen::new([el(Paragraph, "").of(sentence), linked]);
+    assert_snapshot!(screen.read(), @r#"
+    "You have 3 loans \| holds."
+    "See" [1 link "the rules"] "first."
+    "#);
+    assert_eq!(screen.find_all(json!({"name": "You have 3 loans"})).len(), 1);
+    assert_eq!(screen.find_all(json!({"name": "holds"})).len(), 1);
+}
+
+#[test]
+fn a_nameless_control_gets_a_name_that_is_marked_as_a_guess() {
+    let pencil = group([text("\u{f040}")]).with(|it| it.hint = "pencil".into());
+    let mut screen = Screen::new([
+        group([text("Email"), el(TextField, "").value("a@b.example")]),
+        group([el(CheckBox, ""), text("Remind me")]),
+        group([text("Penicillin"), button("")]),
+        button("").of([pencil]),
+        button("\u{f1f8} Delete"),
+    ]);
+    assert_snapshot!(screen.read(), @r#"
+    1 text field "Email"? value="a@b.example"
+    2 check box "Remind me"?
+    "Penicillin" [3 button]
+    4 button "pencil"?
+    5 button "Delete"
+    "#);
+    assert_eq!(screen.target(json!({"name": "pencil"})), r#"4 button "pencil"?"#);
+}
+
+#[test]
+fn a_label_stands_for_its_field_only_where_a_field_is_wanted() {
+    let mut screen = Screen::seen([group([el(CheckBox, ""), text("Remind me")])]);
+    let query = serde_json::from_value(json!({"name": "Remind me"})).unwrap();
+    assert_eq!(screen.0.field(WINDOW, &query).unwrap().role, CheckBox);
+    assert_eq!(screen.0.target(WINDOW, &query).unwrap().role, Text);
+    assert_eq!(screen.find_all(json!({"role": "check box", "name": "Remind me"})).len(), 1);
+}
+
+#[test]
+fn a_text_that_takes_clicks_has_an_index_and_a_title_hides_no_text() {
+    let tab = group([text("Holds")]).is(States::CLICKABLE);
+    let mut screen = Screen::new([el(Document, "Loans").of([text("Loans"), tab])]);
+    assert_snapshot!(screen.read(), @r#"
+    1 document "Loans"
+    	"Loans"
+    	2 group "Holds" clickable
+    "#);
+}
+
+#[test]
+fn a_line_that_is_cut_names_the_call_that_spreads_it_out() {
+    let card = |name: &str| {
+        let notes = (0..12).map(|at| text(format!("{name} has note number {at}")));
+        group(notes.chain([button("Open")]))
+    };
+    let mut screen = Screen::new([card("Ada"), card("Bob")]);
+    let root: Index = roots_named_in(&screen.read_within(200))[0];
+    let spread = screen.read_with(ReadOptions { root: Some(root), ..Default::default() }).text;
+    assert_eq!(spread.lines().count(), 13);
+}

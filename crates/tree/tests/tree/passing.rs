@@ -1,0 +1,38 @@
+//! What came and went between two printed reads.
+
+use glovebox_tree::ReadOptions;
+use glovebox_tree::Role::*;
+
+use crate::sketch::*;
+
+fn page(count: u32, message: Option<Sketch>) -> [Sketch; 3] {
+    [text(format!("{count} saved")), button("Save"), group(message)]
+}
+
+fn passed(screen: &mut Screen) -> Vec<String> {
+    screen.read_with(ReadOptions::default()).passed
+}
+
+#[test]
+fn a_toast_an_alert_and_a_dialog_are_told_once_and_a_count_is_not() {
+    let mut screen = Screen::seen(page(0, None));
+    screen.show(page(1, Some(group([text("Saved a copy"), button("Undo")]))));
+    screen.show(page(2, Some(el(Alert, "").of([text("Loan 2 failed")]))));
+    screen.show(page(3, Some(el(Alert, "").of([text("Loan 3 failed")]))));
+    screen.show(page(3, Some(el(Dialog, "Sure?").key(9).of([text("It is due."), button("Yes")]))));
+    let told = [
+        r#""Saved a copy""#,
+        r#""Loan 2 failed""#,
+        r#""Loan 3 failed""#,
+        r#""Sure?" "It is due.""#,
+    ];
+    assert_eq!(passed(screen.show(page(4, None))), told);
+    assert!(passed(screen.show(page(5, None))).is_empty());
+}
+
+#[test]
+fn neither_a_message_that_is_still_there_nor_a_page_that_was_passed_through_is_told() {
+    let mut screen = Screen::seen(page(0, None));
+    screen.show(page(0, Some(group(["Ada", "Bob", "Cy", "Dan"].map(text)).key(1))));
+    assert!(passed(screen.show(page(0, Some(text("Saved"))))).is_empty());
+}
