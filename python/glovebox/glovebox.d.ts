@@ -8,7 +8,7 @@ interface App {
   window(which: number | string | RegExp): App;
   /** Brings the app to the front. No action needs this. The script then stops if the person switches apps. */
   activate(): Promise<void>;
-  /** Gives the window that size, in pixels of its image. Throws if the window takes another. */
+  /** Gives the window that size, in pixels of its image, up to 16,384 a side. Throws if the window takes another. */
   resize(width: number, height: number): Promise<void>;
   /** Asks the app to quit. It may answer with a dialog, which the closing diff shows. `force` ends it as `restart` does, and only works on an app that glovebox started. */
   quit(options?: { force?: boolean }): Promise<void>;
@@ -16,9 +16,9 @@ interface App {
   logs(options?: { errors?: boolean }): Promise<string>;
   /** Ends the app without asking, starts it as before, and prints its tree unless `emit` is false. The handle goes on with the new process. On the person's desktop, an app that `launch` didn't name is asked, since they may have a window in it; if it declines, this throws. */
   restart(options?: { emit?: boolean }): Promise<void>;
-  /** Waits until the app is quiet, then prints and returns its tree: whole the first time, a diff after that. `disableDiffing` gives it whole. `root` reads one subtree. `frames` adds each box as `@x,y WxH`. `urls` adds the address of each link and document, and gives the tree whole. `emit: false` prints nothing, and the next diff doesn't start from it. What doesn't fit `maxTokens` (4000 by default) is counted in place, with the call that shows it. So is a long run of nameless buttons and, in the first read of a window of over 3,000 elements, all that is out of view.  A window with no tree is read by OCR, and so is a large element with nothing in it, such as a canvas. Its words are `text` elements, or the name of a row that has none, marked `ocr` if the window has others. `ocr: true` reads all of the window's pixels, and `ocr: false` none. Either lasts for the app until `ocr: "auto"`. */
+  /** Waits until the app is quiet, then prints and returns its tree: whole the first time, a diff after that. `disableDiffing` gives it whole. `root` reads one subtree or fold. `frames` gives it whole, with a line, an index and a box `@x,y WxH` for each element. `urls` gives it whole, with the address of each link and document. `emit: false` prints nothing, and the next diff doesn't start from it, unless the script prints it in place of its closing diff. What doesn't fit `maxTokens` (4000 by default, 100 at least) is counted in place, with the call that shows it. So is all that is out of view, in the first read of a window of over 3,000 elements. More than the default also opens long runs and a sheet's rows.  A window with no tree is read by OCR, and so is a large element with nothing in it, such as a canvas. Its words are `text` elements, or the name of a row that has none, marked `ocr` if the window has others. `ocr: true` reads all of the window's pixels, and `ocr: false` none. Either lasts for the app until `ocr: "auto"`. */
   getAXState(options?: ReadOptions): Promise<string>;
-  /** Shows and returns a PNG of the window's own pixels, even if it is covered. `region` is x, y, width and height. `labels` draws the box and index of each control and row. */
+  /** Shows and returns a PNG of the window's own pixels, even if it is covered. `region` is x, y, width and height. `labels` draws the box and index of each control and row. A call shows at most 50 images. */
   getScreenshot(options?: { emit?: boolean; labels?: boolean; region?: Frame | [number, number, number, number] }): Promise<Uint8Array>;
   /** The whole text of an element; by default, of the window's one document or text area. Prints nothing. `format` marks it up as HTML, a paragraph to a line: `<b>`, `<i>`, `<u>`, `<s>`, `<h1>` and so on, and `<p align="center">` for what is not aligned left. It throws if the app tells no formatting. Firefox tells no alignment. */
   getText(target?: Target, options?: Timeout & { format?: boolean }): Promise<string>;
@@ -32,7 +32,7 @@ interface App {
   findAll(query: Query): Promise<Element[]>;
   /** Finds text in the window's pixels by local OCR, for a canvas or a remote desktop. Like `getAXState({ocr: true})`, it leaves OCR on. Throws if the text is nowhere, or in several places with no `nth`. */
   findText(text: string | RegExp, options?: Timeout & { nth?: number }): Promise<Element>;
-  /** Clicks with real pointer events. `modifiers` are held meanwhile, and `durationMs` keeps the button down. */
+  /** Clicks with real pointer events. `count` is 10 at most. `modifiers` are held meanwhile, and `durationMs` keeps the button down, for up to 60,000 ms. */
   click(target: Target, options?: ClickOptions): Promise<void>;
   /** Clicks twice. */
   doubleClick(target: Target, options?: ClickOptions): Promise<void>;
@@ -42,11 +42,11 @@ interface App {
   hover(target: Target, options?: ActionOptions): Promise<void>;
   /** Scrolls at the target, by one page unless told otherwise. */
   scroll(target: Target, direction: "up" | "down" | "left" | "right", pages?: number | { pixels: number }): Promise<void>;
-  /** Presses, moves through real points on the way, and releases, all in one window. */
+  /** Presses, moves through real points on the way, and releases, all in one window. A path has at most 1,000 points. */
   drag(from: Target, to: Target, options?: ActionOptions & { via?: Target[] }): Promise<void>;
-  /** Sets a text field, rich-text editor, slider, spin button, check box, checkable row, combo box or cell. Reads the value back, and throws if it didn't take. A field takes the app's focus, so keys that follow go to it. A date or time is ISO 8601 text, such as `"2027-03-09"` or `"14:30"`, and a number is a number, whatever the app's locale. A spreadsheet's cell takes its value, and `asText`, as in `setTable`. Of a password, only the length is read back. */
+  /** Sets a text field, rich-text editor, slider, spin button, check box, checkable row, combo box or cell. Reads the value back, and throws if it didn't take. A field takes the app's focus, so keys that follow go to it. A date or time is ISO 8601 text, such as `"2027-03-09"` or `"14:30"`, and a number is a number, whatever the app's locale. A spreadsheet's cell takes its value, and `asText`, as in `setTable`. Of a password, only the length is read back. A text has at most 10,000,000 bytes. */
   setValue(target: Target, value: string | number | boolean, options?: ActionOptions & { asText?: boolean }): Promise<void>;
-  /** Sets a block of cells, and reads it back. `at` is its first cell: a name such as `"B2"`, or a row and column from 0, as in `getTable`. Rows must be equally long; `""` and null empty a cell. If a cell refuses its value, the error names it. A spreadsheet is then left as it was; in another table, the cells before it stay set.  In a spreadsheet, a string goes in as if typed, so `"42"` is a number and `"=A1*2"` is a formula. One that would lose characters as a number, such as `"00501"`, `"+15550100"` or `"1.10"`, goes in as text. With `asText: true`, every value does. Hidden and filtered cells are set like any other. A merged cell takes its value at its top left; give `""` for the cells that it covers. A block of over 50 cells may be pasted, and then only a sample meets the sheet's validity rules. */
+  /** Sets a block of up to 10,000 cells and 100,000 characters, and reads it back. `at` is its first cell: a name such as `"B2"`, or a row and column from 0, as in `getTable`. Rows must be equally long; `""` and null empty a cell. If a cell refuses its value, the error names it. A spreadsheet is then left as it was; in another table, the cells before it stay set.  In a spreadsheet, a string goes in as if typed, so `"42"` is a number and `"=A1*2"` is a formula. One that would lose characters as a number, such as `"00501"`, `"+15550100"` or `"1.10"`, goes in as text. With `asText: true`, every value does. Hidden and filtered cells are set like any other. A merged cell takes its value at its top left; give `""` for the cells that it covers. A block of over 50 cells may be pasted, and then only a sample meets the sheet's validity rules. */
   setTable(target: Target, rows: (string | number | boolean | null)[][], options?: ActionOptions & { at?: string | [row: number, column: number]; asText?: boolean }): Promise<void>;
   /** Answers the app's Open or Save dialog with a full path, and waits for it to close. It waits `timeout` (10,000 ms) for the dialog. A question about replacing the file is left for the script to answer, and the output says so. It acts only on a dialog that is known to be the toolkit's file dialog. For any other it throws, and types nothing. */
   chooseFile(path: string, options?: Timeout): Promise<void>;
@@ -56,11 +56,11 @@ interface App {
   selectText(target: Target, text: string, options?: ActionOptions & { prefix?: string; suffix?: string }): Promise<void>;
   /** Runs one of the `actions=` that the tree lists for the element. */
   performSecondaryAction(target: Target, action: string, options?: ActionOptions): Promise<void>;
-  /** Presses a key or chord. It takes xdotool's names in any letter case, and `Enter`, `Esc`, `ArrowDown` and the like. `super` and `cmd` are Cmd on macOS. `mod` is Cmd on macOS and Ctrl elsewhere. */
+  /** Presses a key or chord. It takes xdotool's names in any letter case, and `Enter`, `Esc`, `ArrowDown` and the like. `super` and `cmd` are Cmd on macOS. `mod` is Cmd on macOS and Ctrl elsewhere. `count` is 10,000 at most, and `durationMs` 60,000. */
   pressKey(key: string, options?: { count?: number; durationMs?: number }): Promise<void>;
-  /** Types any Unicode where the app has its focus, whatever the keyboard layout. `\n` is Return and `\t` is Tab. */
+  /** Types up to 100,000 characters of any Unicode where the app has its focus, whatever the keyboard layout. `\n` is Return and `\t` is Tab. */
   typeText(text: string): Promise<void>;
-  /** Enters a long text at once. The person's clipboard is as it was afterwards. */
+  /** Enters a long text at once, of up to 10,000,000 bytes. The person's clipboard is as it was afterwards. */
   paste(text: string): Promise<void>;
   /** Runs a menu item by its path. Letter case and a trailing ellipsis don't matter. A path that ends at a menu lists it. */
   menu(...path: string[]): Promise<MenuEntry[] | undefined>;
@@ -80,7 +80,7 @@ interface Query {
   name?: string | RegExp;
   value?: string | RegExp;
   id?: string | RegExp;
-  within?: number | Element | Query;
+  within?: number | Element | Query | string | RegExp;
   /** From 0; -1 is the last. */
   nth?: number;
   /** A string must be the whole text, in the same letter case. */
@@ -157,6 +157,8 @@ declare const gb: {
 
 /** Waits. Reads and queries wait for the app by themselves, so this is rarely needed. */
 declare function sleep(ms: number): Promise<void>;
+/** Ends this call without its closing diff, unless it fails. The next read shows what it changed. */
+declare function quiet(): void;
 /** Prints the overview, a topic or one call. */
 declare function help(topic?: string): string;
 declare const console: { log(...values: unknown[]): void };

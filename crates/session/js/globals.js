@@ -4,7 +4,7 @@ import { appHandle } from "./app.js";
 import { api, flag, integer, isRecord, options, text, wrong } from "./checks.js";
 import { withCuaNames } from "./elements.js";
 import { formatAll } from "./format.js";
-import { GloveboxError, ask, emitted, print, printed, shown } from "./host.js";
+import { GloveboxError, ask, emitted, print, printed, shown, unrepeated } from "./host.js";
 import { ocr } from "./reads.js";
 import { clearTimeout, setInterval, setTimeout, sleep } from "./timers.js";
 
@@ -17,7 +17,7 @@ export function require() {
 
 function log(...values) {
   const fresh = values.filter((value) => typeof value !== "string" || !emitted.delete(value));
-  if (fresh.length || !values.length) print(formatAll(fresh));
+  if (fresh.length || !values.length) print(unrepeated(formatAll(fresh)));
   if (values.length === 1) printed.add(values[0]);
 }
 

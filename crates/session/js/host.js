@@ -22,6 +22,15 @@ export function shown(value, emit) {
   return value;
 }
 
+/** The text without the reads that it quotes whole, which are already in the output. */
+export function unrepeated(text) {
+  for (const read of emitted) {
+    if (typeof read !== "string" || !read.includes("\n")) continue;
+    for (const form of [read, JSON.stringify(read).slice(1, -1)]) text = text.replaceAll(form, "(as printed above)");
+  }
+  return text;
+}
+
 export const here = () => new Error().stack;
 
 /** Blocks until the session has answered. `stack` names the script's line if the call is stopped. */

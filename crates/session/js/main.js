@@ -2,7 +2,7 @@
 import { Error, JSON, Object, Promise, String } from "./builtins.js";
 import { format, toJson } from "./format.js";
 import { NO_OUTSIDE, USE_APPS, require } from "./globals.js";
-import { GloveboxError, ask, emitted, here, print, printed } from "./host.js";
+import { GloveboxError, ask, emitted, here, print, printed, unrepeated } from "./host.js";
 import { recording } from "./steps.js";
 import { dropTimers, fireNext, hasIntervals, hasTimers, holdsCallOpen } from "./timers.js";
 
@@ -56,7 +56,7 @@ function ending(unhandled) {
   if (!result) throw new GloveboxError("script", "The script awaits a promise that nothing is left to settle.", "Timers end with their call.");
   if (hasIntervals()) print("An interval was still set. Timers end with their call.");
   const { value } = result;
-  const text = value === undefined || printed.has(value) ? undefined : value === "" ? '""' : format(value).toWellFormed();
+  const text = value === undefined || printed.has(value) ? undefined : value === "" ? '""' : unrepeated(format(value)).toWellFormed();
   return { returned: { text, json: toJson(value) } };
 }
 

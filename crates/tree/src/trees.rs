@@ -290,8 +290,7 @@ impl<K: Copy + Eq + Hash> Trees<K> {
 
     fn locate(&mut self, index: Index) -> Result<(K, Scope), TreeError> {
         let record = self.index_table.record(index)?.clone();
-        let is_open = matches!(record.gone, None | Some(GoneReason::Removed));
-        if !is_open || !self.windows.contains_key(&record.window) {
+        if !self.windows.contains_key(&record.window) {
             return Err(record.stale(index, None));
         }
         let scene = self.scene(record.window);

@@ -67,7 +67,7 @@ class Query(TypedDict, total=False):
     name: str | re.Pattern[str]
     value: str | re.Pattern[str]
     id: str | re.Pattern[str]
-    within: float | Element | Query
+    within: float | Element | Query | str | re.Pattern[str]
     nth: float
     exact: bool
 
@@ -99,7 +99,7 @@ class App(Handle):
 
     @script_call("resize")
     def resize(self, width: float, height: float) -> None:
-        """Gives the window that size, in pixels of its image. Throws if the window takes another.
+        """Gives the window that size, in pixels of its image, up to 16,384 a side. Throws if the window takes another.
         """
 
     @script_call("quit")
@@ -124,11 +124,12 @@ class App(Handle):
     @script_call("getAXState")
     def get_ax_state(self, *, frames: bool | None = None, urls: bool | None = None, disable_diffing: bool | None = None, emit: bool | None = None, root: Target | None = None, max_tokens: float | None = None, ocr: Literal["auto"] | bool | None = None) -> str:
         """Waits until the app is quiet, then prints and returns its tree: whole the first time, a diff after that.
-        `disableDiffing` gives it whole. `root` reads one subtree. `frames` adds each box as `@x,y WxH`.
-        `urls` adds the address of each link and document, and gives the tree whole.
-        `emit: false` prints nothing, and the next diff doesn't start from it. What doesn't fit `maxTokens`
-        (4000 by default) is counted in place, with the call that shows it. So is a long run of nameless buttons and, in
-        the first read of a window of over 3,000 elements, all that is out of view.
+        `disableDiffing` gives it whole. `root` reads one subtree or fold. `frames` gives it whole, with a line, an index and
+        a box `@x,y WxH` for each element. `urls` gives it whole, with the address of each link and document.
+        `emit: false` prints nothing, and the next diff doesn't start from it, unless the script prints it in place of its closing diff.
+        What doesn't fit `maxTokens` (4000 by default, 100 at least) is counted in place, with the call that shows it. So
+        is all that is out of view, in the first read of a window of over 3,000 elements. More than the default also opens
+        long runs and a sheet's rows.
         
         A window with no tree is read by OCR, and so is a large element with nothing in it, such as a canvas. Its
         words are `text` elements, or the name of a row that has none, marked `ocr` if the window has others. `ocr: true` reads all of the window's
@@ -138,7 +139,7 @@ class App(Handle):
     @script_call("getScreenshot")
     def get_screenshot(self, *, emit: bool | None = None, labels: bool | None = None, region: Frame | Sequence[float] | None = None) -> bytes:
         """Shows and returns a PNG of the window's own pixels, even if it is covered. `region` is x, y, width and height.
-        `labels` draws the box and index of each control and row.
+        `labels` draws the box and index of each control and row. A call shows at most 50 images.
         """
 
     @script_call("getText")
@@ -181,7 +182,7 @@ class App(Handle):
 
     @script_call("click")
     def click(self, target: Target, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, button: Literal["left", "right", "middle"] | None = None, count: float | None = None, modifiers: str | Sequence[str] | None = None, duration_ms: float | None = None) -> None:
-        """Clicks with real pointer events. `modifiers` are held meanwhile, and `durationMs` keeps the button down.
+        """Clicks with real pointer events. `count` is 10 at most. `modifiers` are held meanwhile, and `durationMs` keeps the button down, for up to 60,000 ms.
         """
 
     @script_call("doubleClick")
@@ -206,7 +207,7 @@ class App(Handle):
 
     @script_call("drag")
     def drag(self, from_: Target, to: Target, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, via: Sequence[Target] | None = None) -> None:
-        """Presses, moves through real points on the way, and releases, all in one window.
+        """Presses, moves through real points on the way, and releases, all in one window. A path has at most 1,000 points.
         """
 
     @script_call("setValue")
@@ -215,11 +216,12 @@ class App(Handle):
         value back, and throws if it didn't take. A field takes the app's focus, so keys that follow go to it. A date or time
         is ISO 8601 text, such as `"2027-03-09"` or `"14:30"`, and a number is a number, whatever the app's locale.
         A spreadsheet's cell takes its value, and `asText`, as in `setTable`. Of a password, only the length is read back.
+        A text has at most 10,000,000 bytes.
         """
 
     @script_call("setTable")
     def set_table(self, target: Target, rows: Sequence[Sequence[str | float | bool | None]], *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, at: str | Sequence[float] | None = None, as_text: bool | None = None) -> None:
-        """Sets a block of cells, and reads it back. `at` is its first cell: a name such as `"B2"`, or a row and column from 0,
+        """Sets a block of up to 10,000 cells and 100,000 characters, and reads it back. `at` is its first cell: a name such as `"B2"`, or a row and column from 0,
         as in `getTable`. Rows must be equally long; `""` and null empty a cell. If a cell refuses its value, the error
         names it. A spreadsheet is then left as it was; in another table, the cells before it stay set.
         
@@ -255,16 +257,17 @@ class App(Handle):
     def press_key(self, key: str, *, count: float | None = None, duration_ms: float | None = None) -> None:
         """Presses a key or chord. It takes xdotool's names in any letter case, and `Enter`, `Esc`, `ArrowDown` and the
         like. `super` and `cmd` are Cmd on macOS. `mod` is Cmd on macOS and Ctrl elsewhere.
+        `count` is 10,000 at most, and `durationMs` 60,000.
         """
 
     @script_call("typeText")
     def type_text(self, text: str) -> None:
-        """Types any Unicode where the app has its focus, whatever the keyboard layout. `\\n` is Return and `\\t` is Tab.
+        """Types up to 100,000 characters of any Unicode where the app has its focus, whatever the keyboard layout. `\\n` is Return and `\\t` is Tab.
         """
 
     @script_call("paste")
     def paste(self, text: str) -> None:
-        """Enters a long text at once. The person's clipboard is as it was afterwards.
+        """Enters a long text at once, of up to 10,000,000 bytes. The person's clipboard is as it was afterwards.
         """
 
     @script_call("menu")

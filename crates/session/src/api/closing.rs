@@ -25,6 +25,7 @@ pub struct Unread {
 impl Host<'_> {
     /// `window` is the one that the action's element is in.
     pub(super) fn mark_unread(&mut self, address: AppAddress, window: Option<WindowId>) {
+        self.silent_read = None;
         let active = self.desktop.app(address.pid).active_window().map(|it| it.id);
         let aside = window.filter(|&window| Some(window) != address.window.or(active));
         let aside = aside.map(|it| Unread { address: (address.pid, it).into(), is_aside: true });

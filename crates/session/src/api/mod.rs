@@ -28,6 +28,7 @@ use serde_json::{Value, json};
 use self::closing::Unread;
 pub use self::desktop::DesktopState;
 use self::glances::Glances;
+use self::reads::SilentRead;
 use self::request::{AppAddress, AppRequest, ScriptRequest};
 use crate::cancellation::{Cancellation, TICK};
 use crate::nearest::nearest;
@@ -56,6 +57,7 @@ pub struct Host<'a> {
     /// The app on which the latest request found what it was waiting for.
     awaited: Option<Pid>,
     glances: Glances,
+    silent_read: Option<SilentRead>,
     /// The script has asked to leave what it changed for the next read.
     is_quiet: bool,
 }
@@ -67,7 +69,7 @@ impl<'a> Host<'a> {
         outcome: &'a mut Outcome,
     ) -> Self {
         let (unread, latest, notes, used, told_gone, stepped) = Default::default();
-        let (last_targets, awaited, glances, is_quiet) = Default::default();
+        let (last_targets, awaited, glances, silent_read, is_quiet) = Default::default();
         Self {
             desktop,
             cancellation,
@@ -81,6 +83,7 @@ impl<'a> Host<'a> {
             last_targets,
             awaited,
             glances,
+            silent_read,
             is_quiet,
         }
     }
@@ -111,7 +114,7 @@ impl<'a> Host<'a> {
                 let options = self.cancellation.options;
                 Ok(json!([options.args_json, options.record_steps]))
             }
-            ScriptRequest::Print(text) => self.outcome.print(&text).map(Value::from),
+            ScriptRequest::Print(text) => self.print(&text).map(Value::from),
             ScriptRequest::Image(png) => self.outcome.show(decode_png(&png)?).map(Value::from),
             ScriptRequest::Sleep(ms) => self.watch(Duration::from_millis(ms)).map(Value::from),
             ScriptRequest::Quiet => {
@@ -153,7 +156,7 @@ impl<'a> Host<'a> {
 
     /// Takes the script's value. Too long a text is cut, and the value itself stays whole.
     pub fn conclude(&mut self, text: Option<&str>, json: Option<String>) {
-        if let Some(Err(cut)) = text.map(|text| self.outcome.print(text)) {
+        if let Some(Err(cut)) = text.map(|text| self.print(text)) {
             self.outcome.note(&cut.to_string());
         }
         self.outcome.value_json = json;

@@ -10,6 +10,14 @@ use super::request::{AppAddress, ReadRequest, ScriptTarget};
 use super::targets::TargetUse;
 use super::{Host, tree_error};
 
+/// A read with `emit: false`, while nothing has been done or looked at since.
+pub struct SilentRead {
+    text: String,
+    handle: AppAddress,
+    snapshot: Snapshot,
+    options: ReadOptions,
+}
+
 impl Host<'_> {
     /// Waits for the app to settle, and brings the session's copy of the window up to date.
     pub(super) fn snapshot(&mut self, address: AppAddress) -> Result<Snapshot> {
@@ -24,7 +32,7 @@ impl Host<'_> {
         // Without their boxes, elements are still grouped by their order.
         let frames = self.frames(window, nodes).unwrap_or_default();
         self.desktop.trees.place(window, &frames);
-        self.glances.is_due = false;
+        (self.glances.is_due, self.silent_read) = (false, None);
         self.desktop.app(address.pid).has_unseen_change = false;
         Ok(snapshot)
     }
@@ -78,8 +86,25 @@ impl Host<'_> {
                 .print(&text)
                 .inspect_err(|_| self.desktop.trees.forget_baseline(window))?;
             self.mark_read(handle, snapshot.window);
+        } else if root.is_none() && !request.frames && !self.unread.is_empty() {
+            let (text, options) = (text.clone(), ReadOptions { silent: false, ..options });
+            self.silent_read = Some(SilentRead { text, handle, snapshot, options });
         }
         Ok(text)
+    }
+
+    /// Prints a script's text. If that holds a read that was to be silent, the call's closing diff
+    /// would only repeat it.
+    pub(super) fn print(&mut self, text: &str) -> Result<()> {
+        self.outcome.print(text)?;
+        if let Some(read) = self.silent_read.take_if(|it| text.contains(&it.text)) {
+            let window = (read.handle.pid, read.snapshot.window);
+            let (told, _) = self.render(window, &read.snapshot, &read.options, false)?;
+            let passed = told.strip_prefix(&read.text).and_then(|it| it.strip_prefix('\n'));
+            passed.into_iter().for_each(|line| self.outcome.note(line));
+            self.mark_read(read.handle, read.snapshot.window);
+        }
+        Ok(())
     }
 
     /// Also says whether there was anything new in it.

@@ -6,7 +6,7 @@ interface Query {
   name?: string | RegExp;
   value?: string | RegExp;
   id?: string | RegExp;
-  within?: number | Element | Query;
+  within?: number | Element | Query | string | RegExp;
   /** From 0; -1 is the last. */
   nth?: number;
   /** A string must be the whole text, in the same letter case. */

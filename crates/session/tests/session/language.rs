@@ -68,7 +68,7 @@ fn help_has_an_overview_and_a_page_for_each_call() {
     let own = ".filter(([key, {value}]) => key === value.name).map(([key]) => key)";
     let undocumented = ".filter((name) => { try { help(name) } catch { return true } })";
     let left = rig.value(&format!("{methods}{own}{undocumented}"));
-    assert_eq!(left, r#"["getAXStateAndScreenshot","_audit","_attributes"]"#);
+    assert_eq!(left, r#"["getAXStateAndScreenshot","_firstMissing","_audit","_attributes"]"#);
 }
 
 #[test]

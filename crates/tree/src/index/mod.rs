@@ -127,6 +127,13 @@ impl<K: Copy> IndexedView<'_, K> {
         self.assign(referent, Some(Description::of(self.scene, pos)), Some(met))
     }
 
+    /// Notes how an element is now, if it has an index.
+    pub fn meet(&mut self, pos: Pos) {
+        if self.indices.contains_key(&Referent::Element(self.scene.identities.of(pos))) {
+            self.index(pos);
+        }
+    }
+
     /// For what a read left out.
     pub fn index_of(&mut self, referent: Referent) -> Index {
         self.assign(referent, None, None)

@@ -46,13 +46,13 @@ impl Description {
     }
 
     /// The one new element that has its role, its name or id, and an item of the same title.
-    fn successor(&self, scene: &Scene) -> Option<Pos> {
+    fn successor(&self, scene: &Scene, latest: Identity) -> Option<Pos> {
         let view = &scene.view;
         let same = |was: &str, now: &str| !was.is_empty() && was == head(now, KEPT_CHARS);
         let mut alike = (1..view.items.len()).filter(|&pos| {
             view.node(pos).role == self.role
                 && view.items[pos].form != Form::Repeat
-                && scene.identities.of(pos) > self.latest
+                && scene.identities.of(pos) > latest
                 && (same(&self.title, view.title(pos))
                     || same(&self.identifier, &view.node(pos).identifier))
                 && self.item == item_title(scene, pos)
@@ -81,7 +81,12 @@ impl<K: Copy> IndexRecord<K> {
             let cause = format!("The elements that {index} stood for have changed.");
             return TreeError::new(TreeErrorKind::Stale, cause, READ_AGAIN);
         };
-        let is_reused = indexed.as_ref().is_some_and(|it| it.view.position(was.node).is_some());
+        // Another helper has given out all nodes anew.
+        let is_restarted = self.gone == Some(GoneReason::HelperLost);
+        let (node, latest) =
+            if is_restarted { Default::default() } else { (Some(was.node), was.latest) };
+        let is_reused =
+            indexed.as_ref().zip(node).is_some_and(|(it, node)| it.view.position(node).is_some());
         let why = match self.gone {
             Some(GoneReason::WindowClosed) => ": its window closed",
             Some(GoneReason::HelperLost) => ": the helper restarted",
@@ -90,8 +95,9 @@ impl<K: Copy> IndexRecord<K> {
         };
         let successor = indexed.and_then(|indexed| {
             // On a node that was filled anew, its successor would be that same control.
-            let pos =
-                was.successor(indexed.scene).filter(|&it| indexed.view.node(it).id != was.node)?;
+            let pos = was
+                .successor(indexed.scene, latest)
+                .filter(|&it| Some(indexed.view.node(it).id) != node)?;
             Some(format!("Its likely successor is {}.", indexed.label(pos)))
         });
         let cause = format!("{index} {was} is gone{why}.");

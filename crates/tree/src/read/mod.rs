@@ -170,6 +170,10 @@ impl Reading {
         if let Some((before, changes)) = since.filter(|_| text.is_empty()) {
             text = scrolled(before, sheet, changes, indexed).unwrap_or_default();
         }
+        // The reader has each of these as it is now, whether or not this read has printed it.
+        for line in sheet.lines.iter().zip(&known).filter(|it| *it.1).map(|it| it.0) {
+            line.shown(indexed.view).for_each(|pos| indexed.meet(pos));
+        }
         let kind = match since {
             _ if sheet.lines.is_empty() => ReadKind::Empty,
             Some(_) if text.is_empty() => ReadKind::Unchanged,
