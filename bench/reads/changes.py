@@ -38,10 +38,9 @@ def at_url(url: str, count: int) -> list[Click]:
 
 def _in_web_app(browser: web.Browser, count: int) -> Iterator[Click]:
     """Left to chance, the clicks would stay on the first screen."""
-    screens = [screen for screen in web.SCREENS if screen != "dialog"]
-    with web.serve_app() as urls, web.opened(browser, urls[screens[0]]) as desktop:
+    with web.serve_app() as urls, web.opened(browser, urls[web.SCREENS[0]]) as desktop:
         session = desktop.session
-        for screen, share in zip(screens, _shares(count, len(screens)), strict=True):
+        for screen, share in zip(web.SCREENS, _shares(count, len(web.SCREENS)), strict=True):
             query = f"name: /^{screen}/i, within: {document(session)['index']}, nth: 0"
             run(session, f"{apps.keys('Escape')} await app.click({{{query}}})")
             yield from wander(session, screen, share, in_page=True)

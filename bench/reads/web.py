@@ -9,7 +9,7 @@ from apps.web_probe import serve_page
 from bench.survey.desktop import Desktop, fresh_desktop
 
 Browser = Callable[[Path, str], list[str]]
-SCREENS = ["tools", "inbox", "loans", "settings", "dialog"]
+SCREENS = ["tools", "inbox", "loans", "settings"]
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 import {
   Array, ArrayBuffer, Date, Error, JSON, Map, Object, Promise, RegExp, Set, String, Uint8Array,
 } from "./builtins.js";
+import { elements } from "./elements.js";
 
 const LINE_WIDTH = 120;
 const DEPTH = 12;
@@ -15,6 +16,8 @@ export function brief(value) {
   return text.length > 60 ? `${text.slice(0, 57).toWellFormed()}...` : text;
 }
 
+const withoutBlanks = (element) => Object.fromEntries(Object.entries(element).filter(([, it]) => it !== null && it?.length !== 0));
+
 function literal(value, parents) {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "bigint") return `${value}n`;
@@ -26,6 +29,8 @@ function literal(value, parents) {
   if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
   if (value instanceof Promise) return "[Promise: await it]";
   if (ArrayBuffer.isView(value)) return `${value.constructor.name}(${value.byteLength} bytes)`;
+
+  if (elements.has(value)) value = withoutBlanks(value);
 
   const inner = (entry) => literal(entry, [...parents, value]);
   const list = (open, entries, close) => {

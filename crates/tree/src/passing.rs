@@ -12,12 +12,18 @@ const MESSAGE_PARTS: usize = 3;
 const MESSAGE_TEXTS: usize = 6;
 const KEPT: usize = 200;
 const TOLD: usize = 8;
+const TOLD_STATUSES: usize = 2;
 /// How far up an alert or a dialog is looked for.
 const LEVELS: usize = 12;
 
-/// Those since the last printed read, each as its texts.
+/// Those since the last printed read.
 #[derive(Default)]
-pub(crate) struct Passing(Vec<Vec<String>>);
+pub(crate) struct Passing(Vec<Message>);
+
+struct Message {
+    texts: Vec<String>,
+    is_status: bool,
+}
 
 impl Passing {
     pub fn note(&mut self, before: &Scene, now: &Scene) {
@@ -49,14 +55,17 @@ impl Passing {
             let is_announced = announcer(view, setting) == Some(setting);
             let is_in_item = || view.items[parts[0]].entry.is_some();
             if is_announced || (parts.len() <= MESSAGE_PARTS && !is_in_item()) {
-                self.add(texts(view, parts.into_iter()));
+                self.add(
+                    texts(view, parts.into_iter()),
+                    view.node(setting).role == Role::StatusBar && !view.items[setting].is_in_page,
+                );
             }
         }
     }
 
-    fn add(&mut self, message: Vec<String>) {
-        if !message.is_empty() && self.0.len() < KEPT && !self.0.contains(&message) {
-            self.0.push(message);
+    fn add(&mut self, texts: Vec<String>, is_status: bool) {
+        if !texts.is_empty() && self.0.len() < KEPT && self.0.iter().all(|it| it.texts != texts) {
+            self.0.push(Message { texts, is_status });
         }
     }
 
@@ -68,9 +77,12 @@ impl Passing {
         let all =
             scenes.into_iter().flat_map(|it| (0..it.view.items.len()).map(|pos| it.view.text(pos)));
         let shown: FxHashSet<&str> = all.collect();
-        let gone =
-            self.0.drain(..).filter(|message| message.iter().any(|it| !shown.contains(&**it)));
-        let mut told: Vec<String> = gone.map(|message| quoted(&message)).collect();
+        self.0.retain(|message| message.texts.iter().any(|it| !shown.contains(&**it)));
+        // An app's status bar mostly follows the selection, so only its last words are told.
+        let statuses = self.0.iter().filter(|it| it.is_status).count();
+        let mut older = 0..statuses.saturating_sub(TOLD_STATUSES);
+        self.0.retain(|it| !it.is_status || older.next().is_none());
+        let mut told: Vec<String> = self.0.drain(..).map(|it| quoted(&it.texts)).collect();
         if told.len() > TOLD {
             let left_out = told.drain(TOLD / 2..told.len() - TOLD / 2).count();
             told.insert(TOLD / 2, format!("{left_out} more"));

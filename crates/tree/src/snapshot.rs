@@ -162,9 +162,12 @@ impl<'a> Wanted<'a> {
             |text: &str| Wanted { text: Some(text.replace("\\|", "|")), ..Wanted::default() };
         match self.text.as_deref().filter(|_| self.role.is_none() && self.words.is_empty()) {
             Some("\"\"") => Vec::new(),
-            Some(text) if is_joined => {
-                text.replace(SEPARATOR, "\"\n\"").lines().map(part).collect()
-            }
+            Some(text) if is_joined => text
+                .replace(SEPARATOR, "\"\n\"")
+                .lines()
+                .filter(|&it| it != "\"\"")
+                .map(part)
+                .collect(),
             Some(text) => vec![part(text)],
             None => vec![self],
         }

@@ -75,7 +75,7 @@ impl WindowCopy {
     pub fn scene<K>(&mut self, index_table: &mut IndexTable<K>) -> Arc<Scene> {
         if std::mem::take(&mut self.is_outdated) {
             let (mut view, layout, _) = self.take_draft();
-            guess_names(&mut view, &layout);
+            guess_names(&mut view, &layout, &self.placements);
             let printed = self.baseline.as_ref().map(|it| &**it.scene());
             let identities = Identities::after(&self.scene, printed, (&view, &layout), &self.nodes);
             let scene = Scene { view, layout, identities };

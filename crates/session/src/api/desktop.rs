@@ -42,8 +42,6 @@ pub struct KnownApp {
     pub ocr: Ocr,
     /// What the last printed header said of the windows.
     pub printed_place: String,
-    /// A diff has been printed since the last whole tree.
-    pub printed_diff: bool,
     /// The dialogs that have opened and closed since the last printed read, with what they said.
     pub passed_dialogs: Vec<String>,
 }

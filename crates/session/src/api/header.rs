@@ -44,8 +44,6 @@ pub struct Header<'a> {
     pub place: &'a str,
     /// The last printed read had the same place.
     pub is_same_place: bool,
-    /// The last printed read with any lines was a diff, whose header said what a diff is.
-    pub follows_diff: bool,
     pub private_desktop: Option<&'a str>,
     pub ocr: Ocr,
 }
@@ -54,9 +52,8 @@ impl Header<'_> {
     /// The whole text of a read. A header doesn't repeat what the reader has just been told.
     pub fn above(&self, snapshot: &Snapshot, read: &Read) -> String {
         let mut parts = vec![self.app.to_owned()];
-        let is_brief = self.is_same_place
-            && (read.kind == ReadKind::Unchanged
-                || read.kind == ReadKind::Diff && self.follows_diff);
+        let is_brief =
+            self.is_same_place && matches!(read.kind, ReadKind::Unchanged | ReadKind::Diff);
         if !is_brief {
             parts.push(self.place.to_owned());
         }

@@ -128,7 +128,6 @@ impl Host<'_> {
             app: &app.name,
             place: &place,
             is_same_place: app.printed_place == place,
-            follows_diff: app.printed_diff,
             private_desktop: private_desktop.as_deref(),
             ocr: app.ocr,
         };
@@ -142,9 +141,6 @@ impl Host<'_> {
                 is_news = true;
             }
             app.printed_place = place;
-            if read.kind != ReadKind::Unchanged {
-                app.printed_diff = read.kind == ReadKind::Diff;
-            }
         }
         Ok((text, is_news))
     }

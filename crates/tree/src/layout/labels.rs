@@ -1,6 +1,6 @@
 //! Guesses at the names of controls that have none.
 
-use super::Layout;
+use super::{Layout, Placements};
 use crate::Role;
 use crate::view::{Guess, Pos, View};
 
@@ -10,11 +10,14 @@ const LABEL_BYTES: usize = 100;
 /// How many nodes in a control are searched for its icon.
 const ICON_PARTS: usize = 6;
 
-pub(crate) fn guess_names(view: &mut View, layout: &Layout) {
-    view.guesses.clear();
+pub(crate) fn guess_names(view: &mut View, layout: &Layout, placements: &Placements) {
     for pos in layout.blocks.iter().skip(1).filter_map(|it| it.element) {
         if view.name(pos).is_empty() && !view.node(pos).role.is_item() {
-            let label = label_beside(view, layout, pos).map(Guess::Label);
+            let in_grid =
+                || placements.left_of(view, pos).filter(|_| !view.node(pos).role.is_checkable());
+            let label =
+                is_field(view, pos).then(|| label_in_box(view, layout, pos).or_else(in_grid));
+            let label = label.flatten().filter(|&it| is_label(view, it)).map(Guess::Label);
             let mut parts = (pos..view.items[pos].end).take(ICON_PARTS);
             let hint = || parts.find(|&it| !view.node(it).hint.is_empty()).map(Guess::Hint);
             let guess = label.or_else(hint).filter(|_| view.is_control(pos) || view.is_plain(pos));
@@ -23,25 +26,31 @@ pub(crate) fn guess_names(view: &mut View, layout: &Layout) {
     }
 }
 
-/// Only if the two have a box to themselves, but for buttons. The text beside a button is what the
-/// button acts on, and not its name.
-fn label_beside(view: &View, layout: &Layout, pos: Pos) -> Option<Pos> {
-    let is_field = |pos: Pos| {
-        let role = view.node(pos).role;
-        role.takes_text() || role.is_checkable() || matches!(role, Role::ComboBox | Role::Slider)
-    };
-    let mut around = layout.around(pos).skip(1).take(2);
-    let block = around.find(|&it| layout.blocks[it].content.texts > 0).filter(|_| is_field(pos))?;
+/// The text beside a button is what the button acts on, and not its name.
+fn is_field(view: &View, pos: Pos) -> bool {
+    let role = view.node(pos).role;
+    role.takes_text() || role.is_checkable() || matches!(role, Role::ComboBox | Role::Slider)
+}
+
+fn is_label(view: &View, pos: Pos) -> bool {
+    let text = view.name(pos);
+    matches!(view.node(pos).role, Role::Text | Role::Paragraph)
+        && view.is_shown(pos)
+        && view.is_plain(pos)
+        && text.len() <= LABEL_BYTES
+        && text.contains(char::is_alphabetic)
+        && view.sentence(pos).is_none()
+        && !view.items[pos].continues
+}
+
+/// Only if the two have a box to themselves, but for buttons.
+fn label_in_box(view: &View, layout: &Layout, pos: Pos) -> Option<Pos> {
+    let block =
+        layout.around(pos).skip(1).take(2).find(|&it| layout.blocks[it].content.texts > 0)?;
     let content = layout.blocks[block].content;
     let is_own = content.texts <= LABEL_TEXTS
         && content.controls <= if view.node(pos).role.is_checkable() { 1 } else { 3 }
-        && layout.elements(block).filter(|&it| is_field(it)).count() == 1;
-    let is_label = |&label: &Pos| {
-        let text = view.name(label);
-        matches!(view.node(label).role, Role::Text | Role::Paragraph)
-            && text.len() <= LABEL_BYTES
-            && text.contains(char::is_alphabetic)
-            && view.sentence(label).is_none()
-    };
-    is_own.then(|| layout.lead(view, block).filter(is_label))?
+        && !content.has_items
+        && layout.elements(block).filter(|&it| is_field(view, it)).count() == 1;
+    layout.lead(view, block).filter(|_| is_own)
 }

@@ -79,6 +79,11 @@ fn is_line(view: &View, layout: &Layout, id: BlockId) -> bool {
     if content.size() > LINE_PARTS {
         return view.node(block.span.start).role == Paragraph && is_prose();
     }
+    // A column of a grid's labels, each of which belongs with something else.
+    let last = layout.elements(id).next_back().map(|it| view.text(it));
+    if content.controls == 0 && last.is_some_and(|it| it.ends_with(':')) {
+        return false;
+    }
     if block.kind != Kind::Single {
         return true;
     }

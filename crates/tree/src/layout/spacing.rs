@@ -10,6 +10,7 @@ use crate::{Frames, NodeId, Rect, Role, States};
 
 /// Each costs a call to the app.
 const MOST_PLACED: usize = 3000;
+const MOST_IN_A_GRID: usize = 200;
 /// Boxes may overlap by this many pixels, and still count as apart.
 const OVERLAP: i32 = 2;
 
@@ -28,6 +29,21 @@ impl Placements {
     pub(super) fn frames(&self, view: &View, pos: Pos) -> Option<&[Option<Rect>]> {
         let placed = self.0.get(&view.node(pos).id)?;
         placed.children.iter().copied().eq(children(view, pos)).then_some(&placed.frames)
+    }
+
+    /// The sibling that is next on its left, in the same row.
+    pub(super) fn left_of(&self, view: &View, pos: Pos) -> Option<Pos> {
+        let parent = view.items[pos].parent;
+        let siblings = view.children(parent).filter(|&it| view.first_shown(it).is_some());
+        let placed = siblings
+            .zip(self.frames(view, parent)?)
+            .filter_map(|(pos, frame)| Some((pos, (*frame)?)));
+        let placed: Vec<(Pos, Rect)> = placed.take(MOST_IN_A_GRID).collect();
+        let own = placed.iter().find(|it| it.0 == pos)?.1;
+        let is_left = |it: &Rect| {
+            it.right() <= own.x + OVERLAP && (own.y..own.bottom()).contains(&it.center().y)
+        };
+        placed.iter().filter(|it| is_left(&it.1)).max_by_key(|it| it.1.x).map(|it| it.0)
     }
 
     /// The containers whose children only their places can group, and that lack those.

@@ -8,6 +8,7 @@ use crate::{Role, States};
 
 /// With fewer controls, toolbars cost little.
 const TOOLBAR_CONTROLS: usize = 12;
+const STRIP_TOGGLES: usize = 5;
 /// From this many on, lines that differ only in their index are counted.
 const LONG_RUN: usize = 12;
 /// A sheet with more filled rows in view takes `getTable` anyway, so a few show what it is about.
@@ -158,7 +159,15 @@ impl Folds<'_> {
             return;
         }
         let on_top = self.subtrees(|it| self.is_on_top(it));
-        for toolbar in toolbars {
+        // The strip that opens a side bar's panels is a toolbar in all but its role.
+        let pages = self.with_role(Role::Document);
+        let is_toggle = |at: usize| {
+            let is_outside = !pages.iter().chain(&toolbars).any(|it| it.contains(&at));
+            (is_outside && self.has_role(at, |it| it == Role::ToggleButton)).then_some(())
+        };
+        let strips =
+            runs(self.lines.len(), is_toggle).into_iter().filter(|it| it.len() >= STRIP_TOGGLES);
+        for toolbar in strips.chain(toolbars.iter().cloned()).collect::<Vec<_>>() {
             let is_in_use = toolbar.clone().any(|at| {
                 let focus = self.lines[at].focus(view).map(|it| view.node(it).role);
                 focus.is_some_and(Role::takes_text)

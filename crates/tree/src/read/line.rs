@@ -6,18 +6,16 @@ use std::fmt::Write;
 use super::outline::Line;
 use super::splice;
 use crate::element::state_words;
-use crate::text::{
-    SEPARATOR, estimate_tokens, push_quoted, quote, quote_briefly, quote_unless_plain,
-};
+use crate::text::{estimate_tokens, push_quoted, quote, quote_briefly, quote_unless_plain};
 use crate::view::{Pos, View};
 use crate::{Index, NodeId, Role, States};
 
 /// A text gets this many tokens even when its line has used up its allowance.
-const MIN_TEXT_TOKENS: usize = 8;
+pub(super) const MIN_TEXT_TOKENS: usize = 8;
 /// The most for one text on the line of a row, and in a message.
-const PART_TOKENS: usize = 60;
+pub(super) const PART_TOKENS: usize = 60;
 /// A value that doesn't fit takes `getText` anyway, so its start only shows what it is about.
-const PREVIEW_TOKENS: usize = 100;
+const PREVIEW_TOKENS: usize = 50;
 /// A `data:` URL may hold a whole file.
 const URL_TOKENS: usize = 120;
 const MAX_ACTIONS: usize = 6;
@@ -32,13 +30,13 @@ pub(super) struct Allowance {
 }
 
 pub(super) struct LineWriter<'a> {
-    view: &'a View,
-    index: &'a mut dyn FnMut(Pos) -> Index,
+    pub(super) view: &'a View,
+    pub(super) index: &'a mut dyn FnMut(Pos) -> Index,
     /// The name and value that the reader has, if only changes to long ones are to be shown.
     before: Option<(&'a str, &'a str)>,
     urls: Option<&'a Urls>,
     previews_values: bool,
-    out: String,
+    pub(super) out: String,
 }
 
 /// An element's line for a message.
@@ -64,7 +62,7 @@ pub(crate) fn own_words(view: &View, pos: Pos) -> String {
 /// A few words that point to a line, such as `12 button "Save"`.
 pub(super) fn label(view: &View, line: &Line, index: Option<Index>) -> String {
     let name = |pos| view.guess(pos).or(view.sentence(pos)).unwrap_or(view.text(pos));
-    let role = line.head.filter(|&it| !view.is_plain(it)).map(|it| view.node(it).role);
+    let role = line.indexed.map(|it| view.node(it).role);
     let texts = line.shown(view).filter(|&it| view.is_plain(it)).chain(line.shown(view));
     let text = line.head.into_iter().chain(texts).map(name).find(|it| !it.is_empty());
     let words =
@@ -140,7 +138,7 @@ impl<'a> LineWriter<'a> {
         self.out
     }
 
-    fn texts(&mut self, pos: Pos, is_named: bool, allowance: usize) {
+    pub(super) fn texts(&mut self, pos: Pos, is_named: bool, allowance: usize) {
         let (view, start) = (self.view, self.out.len());
         let (name, value) = (view.name(pos), view.value(pos).unwrap_or_default());
         let mut left_out = view.node(pos).value_cut;
@@ -161,7 +159,7 @@ impl<'a> LineWriter<'a> {
         self.write_cut(pos, left_out);
     }
 
-    fn write_cut(&mut self, pos: Pos, characters: u64) {
+    pub(super) fn write_cut(&mut self, pos: Pos, characters: u64) {
         if characters > 0 {
             let _ = write!(self.out, "… {characters} more chars: getText({})", (self.index)(pos));
         }
@@ -178,7 +176,7 @@ impl<'a> LineWriter<'a> {
         push_quoted(&mut self.out, text, tokens).chars().count() as u64
     }
 
-    fn details(&mut self, pos: Pos, states: States) {
+    pub(super) fn details(&mut self, pos: Pos, states: States) {
         let node = self.view.node(pos);
         for word in state_words(states) {
             let _ = write!(self.out, " {word}");
@@ -221,91 +219,5 @@ impl<'a> LineWriter<'a> {
             }
             _ => write!(self.out, " … {count} more: scroll({index},\"down\")"),
         };
-    }
-
-    /// Cells and labels as bare texts, and controls in brackets with their indices.
-    fn parts(&mut self, line: &Line, head: Option<Pos>, allowance: usize) {
-        let (view, labels) = (self.view, line.labels(self.view));
-        let row = head.filter(|&it| view.node(it).role.is_item());
-        let implied = row.map(|it| view.node(it).states & (States::SELECTED | States::DISABLED));
-        let (mut spent, mut blanks) = (estimate_tokens(&self.out), 0);
-        let (focus, mut left_out) = (line.focus(view), 0);
-        let mut last: Option<Pos> = None;
-        for pos in line.span.clone().filter(|&it| Some(it) != head && !labels.contains(&it)) {
-            let (item, start) = (&view.items[pos], self.out.len());
-            if !view.is_shown(pos) && Some(pos) != line.head {
-                let is_blank_column = Some(item.parent) == row
-                    && item.node.role.is_cell()
-                    && !view.is_addressed(pos)
-                    && !view.below(pos).any(|inner| view.is_shown(inner));
-                blanks += usize::from(is_blank_column);
-            } else if spent + blanks > allowance && Some(pos) != focus {
-                left_out += 1;
-            } else {
-                let blanks = std::mem::take(&mut blanks);
-                self.out.push_str(&" \"\"".repeat(if left_out == 0 { blanks } else { 0 }));
-                let tokens = match row {
-                    Some(_) => PART_TOKENS.min(allowance / 2),
-                    None => allowance.saturating_sub(spent),
-                };
-                let is_text = |it: Pos| view.is_plain(it) && view.guess(it).is_none();
-                let seam = last.filter(|&it| is_text(it)).and_then(|last| match item.continues {
-                    true if view.node(last).name.ends_with(' ') => Some(" "),
-                    true => Some(if item.node.name.starts_with(' ') { " " } else { "" }),
-                    // In a row, quotes set the columns apart.
-                    false => row.is_none().then_some(SEPARATOR),
-                });
-                let states = informative_states(view, pos) - implied.unwrap_or_default();
-                match is_text(pos) {
-                    true => self.plain_part(pos, seam, tokens),
-                    false => self.part(pos, states, tokens),
-                }
-                last = Some(pos);
-                spent += estimate_tokens(self.out.get(start..).unwrap_or_default());
-            }
-        }
-        if let Some(first) = line.shown(view).next().filter(|_| left_out > 0) {
-            let root = (self.index)(first);
-            let _ = write!(self.out, " … {left_out} more: getAXState({{root:{root}}})");
-        }
-    }
-
-    /// `seam` is what stands between it and the text before it, if they share their quotes.
-    fn plain_part(&mut self, pos: Pos, seam: Option<&str>, tokens: usize) {
-        let mut quoted = String::new();
-        let rest = push_quoted(&mut quoted, self.view.text(pos), tokens.max(MIN_TEXT_TOKENS));
-        let quoted = quoted.replace('|', "\\|");
-        match seam.filter(|_| self.out.ends_with('"')) {
-            Some(seam) => {
-                self.out.replace_range(self.out.len() - 1.., &format!("{seam}{}", &quoted[1..]))
-            }
-            None => self.out.extend([" ", &quoted]),
-        }
-        self.write_cut(pos, rest.chars().count() as u64 + self.view.node(pos).value_cut);
-    }
-
-    fn part(&mut self, pos: Pos, states: States, tokens: usize) {
-        let (view, node) = (self.view, self.view.node(pos));
-        let is_cell = matches!(node.role, Role::Cell | Role::RowHeader) && states.is_empty();
-        let is_bare = is_cell || view.is_menu_title(pos) || view.is_plain(pos);
-        if !is_bare {
-            let _ = write!(self.out, " [{}", (self.index)(pos));
-        }
-        if !is_bare && !node.role.is_cell() {
-            let _ = write!(self.out, " {}", node.role);
-        }
-        if view.is_addressed(pos) || (is_cell && view.name(pos).is_empty()) {
-            self.out.push(' ');
-            self.out
-                .extend(view.is_addressed(pos).then_some([&node.name, "="]).into_iter().flatten());
-            let rest = push_quoted(&mut self.out, view.text(pos), tokens.max(MIN_TEXT_TOKENS));
-            self.write_cut(pos, rest.chars().count() as u64 + node.value_cut);
-        } else {
-            self.texts(pos, true, tokens);
-        }
-        if !is_bare {
-            self.details(pos, states);
-            self.out.push(']');
-        }
     }
 }

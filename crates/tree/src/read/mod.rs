@@ -4,6 +4,7 @@ mod budget;
 mod changes;
 mod folds;
 mod line;
+mod line_parts;
 mod outline;
 mod print;
 mod sheet;

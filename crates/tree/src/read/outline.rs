@@ -3,13 +3,13 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashSet, FxHasher};
 
 use super::line::informative_states;
-use crate::States;
 use crate::layout::{BlockId, Kind};
 use crate::scene::Scene;
-use crate::view::{Guess, Pos, View};
+use crate::view::{Pos, View};
+use crate::{Role, States};
 
 pub(super) struct Line {
     /// The elements that it speaks for.
@@ -38,11 +38,8 @@ impl Line {
 
     /// The labels that stand as the guessed names of its controls, and so aren't printed again.
     pub fn labels(&self, view: &View) -> Vec<Pos> {
-        let label = |pos| match view.guesses.get(&pos) {
-            Some(&Guess::Label(label)) if self.span.contains(&label) => Some(label),
-            _ => None,
-        };
-        self.shown(view).filter_map(label).collect()
+        let labels = self.shown(view).filter_map(|pos| view.guesses.get(&pos)?.label());
+        labels.filter(|label| self.span.contains(label)).collect()
     }
 
     /// A hash of all that it says, apart from where the focus is.
@@ -113,6 +110,7 @@ fn lines(
     // The blocks whose lines aren't all made yet, each with its first line.
     let mut open: Vec<(BlockId, usize)> = Vec::new();
     let mut id = blocks.start;
+    let labels: FxHashSet<Pos> = view.guesses.values().filter_map(|it| it.label()).collect();
     loop {
         let is_over = |it: &mut (BlockId, usize)| layout.blocks[it.0].end <= id || id >= blocks.end;
         while let Some((_, first)) = open.pop_if(is_over) {
@@ -126,17 +124,22 @@ fn lines(
         };
         let is_joined = is_joined && Some(id) != root;
         let (head, at) = (block.element, lines.len());
-        let indexed = head.filter(|&it| detail == Detail::EachElement || !view.is_plain(it));
+        let indexed = head.filter(|&it| {
+            detail == Detail::EachElement
+                || !(view.is_plain(it) || (is_joined && view.is_plain_row(it)))
+        });
         let line = |span| Line { span, block: id, head, indexed, end: at + 1 };
         match (head, lines.last_mut()) {
             _ if is_joined => {
                 let line = line(block.span.clone());
-                lines.push(if head.is_some() { line } else { labelled(view, line) });
+                lines.push(as_its_control(view, line));
             }
+            (Some(pos), _)
+                if detail == Detail::Joined && labels.contains(&pos) && layout.is_leaf(id) => {}
             (Some(pos), Some(last))
-                if view.items[pos].continues && indexed.is_none() && last.span.end == pos =>
+                if detail == Detail::Joined && layout.is_leaf(id) && goes_on(view, last, pos) =>
             {
-                last.span.end = pos + 1;
+                last.span.end = view.items[pos].end;
             }
             (Some(pos), _) => {
                 lines.push(line(pos..pos + 1));
@@ -149,11 +152,34 @@ fn lines(
     }
 }
 
-/// A control and its label read as that control.
-fn labelled(view: &View, line: Line) -> Line {
+/// Whether a text or a link is the next piece of the sentence that a line has begun.
+fn goes_on(view: &View, line: &Line, pos: Pos) -> bool {
+    let Some(last) = line.span.clone().rfind(|&it| view.is_shown(it)) else { return false };
+    let is_link = |it: Pos| view.node(it).role == Role::Link;
+    let is_text = |it: Pos| view.node(it).role == Role::Text && view.is_plain(it);
+    let is_joined = view.items[pos].continues
+        || (is_text(last) && is_link(pos) && view.node(last).name.ends_with(' '))
+        || (is_link(last) && is_text(pos) && view.node(pos).name.starts_with([' ', '.', ',']));
+    is_joined
+        && line.head.is_some_and(is_text)
+        && view.items[last].end == pos
+        && view.items[last].parent == view.items[pos].parent
+}
+
+/// A control reads as itself, if all else on its line is its label or a list item that says nothing.
+fn as_its_control(view: &View, line: Line) -> Line {
     let labels = line.labels(view);
-    match line.shown(view).filter(|it| !labels.contains(it)).collect::<Vec<_>>()[..] {
-        [only] => Line { head: Some(only), indexed: Some(only), ..line },
+    let is_wrapper = |pos: Pos| {
+        let node = view.node(pos);
+        node.role == Role::ListItem
+            && view.text(pos).is_empty()
+            && informative_states(view, pos).is_empty()
+            && node.actions.is_empty()
+    };
+    let parts: Vec<Pos> =
+        line.shown(view).filter(|&it| !labels.contains(&it) && !is_wrapper(it)).collect();
+    match parts[..] {
+        [only] if !view.is_plain(only) => Line { head: Some(only), indexed: Some(only), ..line },
         _ => line,
     }
 }

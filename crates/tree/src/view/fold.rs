@@ -54,6 +54,10 @@ pub(super) fn fold(view: &mut View) {
         }
     }
     fold_labels_of_fields(view);
+    for pos in (0..view.items.len()).rev() {
+        let first = view.children(pos).find_map(|child| view.first_shown(child));
+        view.items[pos].first_shown = first;
+    }
 }
 
 fn decide(view: &mut View, pos: Pos, content: &mut Content) {

@@ -14,6 +14,8 @@ use crate::{Node, NodeId, Role, States};
 
 pub(crate) type Nodes = FxHashMap<NodeId, Arc<Node>>;
 
+const OPERABLE: States = States::CLICKABLE.union(States::FOCUSABLE).union(States::EDITABLE);
+
 /// A position in a view. The window's own node is at 0.
 pub(crate) type Pos = usize;
 
@@ -35,12 +37,20 @@ pub(crate) enum Guess {
     Hint(Pos),
 }
 
+impl Guess {
+    pub fn label(self) -> Option<Pos> {
+        if let Guess::Label(label) = self { Some(label) } else { None }
+    }
+}
+
 pub(crate) struct ViewNode {
     pub node: Arc<Node>,
     pub parent: Pos,
     /// The position after its last descendant.
     pub end: Pos,
     pub offscreen: bool,
+    /// It is in a document that can't be edited.
+    pub is_in_page: bool,
     pub form: Form,
     /// All that is below it goes on its line.
     pub one_line: bool,
@@ -83,6 +93,10 @@ impl View {
                 end: pos + 1,
                 offscreen: node.states.contains(States::OFFSCREEN)
                     || above.is_some_and(|it| it.offscreen),
+                is_in_page: above.is_some_and(|it| match it.node.role {
+                    Role::Document => !it.node.states.contains(States::EDITABLE),
+                    _ => it.is_in_page,
+                }),
                 form: Form::Shown,
                 one_line: false,
                 continues: false,
@@ -160,6 +174,31 @@ impl View {
             && node.unread_children == 0
     }
 
+    /// A cell or header that only shows a text.
+    pub fn is_plain_cell(&self, pos: Pos) -> bool {
+        let node = self.node(pos);
+        let has_two_texts = !self.name(pos).is_empty()
+            && self.value(pos).is_some_and(|it| !it.is_empty() && it.trim() != self.name(pos));
+        node.role.is_cell()
+            && !node.states.intersects(OPERABLE)
+            && !has_two_texts
+            && !self.is_addressed(pos)
+    }
+
+    /// A page's row or list item that is no more than a box around its parts.
+    pub fn is_plain_row(&self, pos: Pos) -> bool {
+        let (item, node) = (&self.items[pos], self.node(pos));
+        item.is_in_page
+            && item.one_line
+            && matches!(node.role, Role::Row | Role::ListItem)
+            && !node
+                .states
+                .intersects(OPERABLE | fold::INFORMATIVE | States::CHECKABLE | States::DISABLED)
+            && (self.name(pos).is_empty() || self.name_repeats_cells(pos))
+            && node.value.is_none()
+            && node.actions.is_empty()
+    }
+
     /// Something to operate, and no container of such things.
     pub fn is_control(&self, pos: Pos) -> bool {
         use Role::*;
@@ -180,7 +219,7 @@ impl View {
         matches!(item.node.role, Role::Menu | Role::MenuItem)
             && self.node(item.parent).role == Role::MenuBar
             && item.first_shown.is_none()
-            && !item.node.states.intersects(States::EXPANDED | States::DISABLED)
+            && !item.node.states.contains(States::EXPANDED)
     }
 
     /// A hash of what it is and says, apart from its states and what can be entered in it.

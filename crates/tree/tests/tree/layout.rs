@@ -161,3 +161,32 @@ fn a_line_that_is_cut_names_the_call_that_spreads_it_out() {
     let spread = screen.read_with(ReadOptions { root: Some(root), ..Default::default() }).text;
     assert_eq!(spread.lines().count(), 13);
 }
+
+#[test]
+fn a_grid_that_is_listed_by_columns_gives_each_field_the_label_on_its_left() {
+    let named = [text("Name").at(0, 60), el(TextField, "Name").at(110, 60)];
+    let fields = [el(ComboBox, "").at(110, 30), el(SpinButton, "").at(110, 0)];
+    let labels = [text("Mode:").at(0, 30), text("Width:").at(0, 0)];
+    assert_snapshot!(Screen::new([group(fields.into_iter().chain(labels).chain(named))]).read(), @r#"
+    1 combo box "Mode:"?
+    2 spin button "Width:"?
+    3 text field "Name"
+    "#);
+}
+
+#[test]
+fn a_pages_rows_and_running_text_have_indices_only_for_their_controls() {
+    let name = el(Cell, "").of([text("Ada"), text("new")]);
+    let cells = [name, el(Cell, ""), el(Cell, "36"), el(Cell, "").of([button("Edit")])];
+    let header = el(Row, "").of(["Name", "Note", "Age"].map(|it| el(ColumnHeader, it)));
+    let rows = [header, el(Row, "").of(cells), row(["Bob", "", "41"]).is(States::SELECTED)];
+    let page = [el(Table, "").of(rows), text("See "), el(Link, "the rules"), text(" first.")];
+    assert_snapshot!(Screen::new([el(Document, "People").of(page)]).read(), @r#"
+    1 document "People"
+    	2 table
+    		"Name | Note | Age"
+    		"Ada | new |  | 36" [3 button "Edit"]
+    		4 row selected "Bob" "" "41"
+    	"See" [5 link "the rules"] "first."
+    "#);
+}

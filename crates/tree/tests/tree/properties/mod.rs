@@ -7,7 +7,7 @@ mod reader;
 use std::collections::HashSet;
 
 use app::{App, Edit, edit};
-use glovebox_tree::{Index, ReadKind, ReadOptions, Role, States, estimate_tokens};
+use glovebox_tree::{Index, NodeId, ReadKind, ReadOptions, Rect, Role, States, estimate_tokens};
 use lists::{Drawing, Library, Shape};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -30,6 +30,11 @@ fn budgets() -> impl Strategy<Value = usize> {
 fn play(app: &mut App, screen: &mut Screen, edits: Vec<Edit>) {
     edits.into_iter().for_each(|edit| app.apply(edit));
     screen.0.apply(WINDOW, app.update());
+    let frame = |(id, at): (NodeId, i32)| {
+        (id, Rect { x: 0, y: at * 30 + id.0 as i32 % 20, width: 9, height: 9 })
+    };
+    let frames = screen.0.nodes_to_place(WINDOW).into_iter().zip(0..).map(frame).collect();
+    screen.0.place(WINDOW, &frames);
 }
 
 fn within(max_tokens: usize) -> ReadOptions {
