@@ -55,7 +55,7 @@ def test_a_long_failure_keeps_its_closing_diff_and_its_error(home):
         client.run("const calc = await gb.getApp('Calculator')")
         text = client.run(f"await calc.typeText('6*7='); {PRINT_LINES} nope", failing=True)
     assert javascript_length(text) < 11_000
-    assert re.search(r'changes since last read.*value="42"', text, re.DOTALL)
+    assert re.search(r'\(~ changed.*value="42"', text, re.DOTALL)
     assert "(1 action done): nope is not defined" in text.splitlines()[-1]
 
 

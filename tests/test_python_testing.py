@@ -16,7 +16,6 @@ from apps import Probe, form
 from apps.buggy import CHROMIUM_FLAGS, GTK4, Project
 from glovebox import expect
 from glovebox._home import run_folder
-from glovebox._testing.tree_match import first_missing
 from support import Cli, wait_until
 from support.helper import install, is_running
 
@@ -26,34 +25,11 @@ linux = pytest.mark.linux
 BROWSER = ["chromium", *CHROMIUM_FLAGS, "--password-store=basic"]
 LOGIN_PAGE = """<title>Login</title><p><script>
 document.write(`Was ${document.cookie}.`); document.cookie = "user=ada; max-age=999"</script>"""
-TREE = """Shop — window 0 "Shop" — image 100x100
-1 group "Cart"
-\t2 text field "Name" value="Ada Lovelace" focused
-\t3 button "Buy" disabled
-4 text "Total: 3"
-"""
 
 
 @pytest.fixture
 def glovebox_desktop_options(home):
     return {}
-
-
-@pytest.mark.parametrize(
-    ("snapshot", "missing"),
-    [
-        (TREE, None),
-        ('\ufeff  group "Cart"\r\n    button "Buy"\r\n  text "Total: 3"', None),
-        ('text field "Name" value="Ada Lovelace"\nbutton disabled', None),
-        ('button "Buy"\ntext field "Name"', 'text field "Name"'),
-        ('group "Cart"\n  text "Total: 3"', 'text "Total: 3"'),
-        ('text "Name"', 'text "Name"'),
-        ('text field "Name" value="Ada"', 'text field "Name" value="Ada"'),
-        ('button "Buy" checked', 'button "Buy" checked'),
-    ],
-)
-def test_a_snapshot_matches_by_order_nesting_and_what_it_states(snapshot, missing):
-    assert first_missing(snapshot, TREE) == missing
 
 
 def test_args_arrive_as_data(session):

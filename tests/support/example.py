@@ -12,7 +12,7 @@ def check_tree(text):
 
 
 def check_diff(text):
-    assert "changes since last read" in text
+    assert "(~ changed" in text, text
     assert re.search(r'^[~+].*"42"', text, re.MULTILINE), text
     assert len(text.splitlines()) <= 12, text
 

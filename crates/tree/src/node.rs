@@ -1,5 +1,6 @@
 //! The schema that every platform fills in.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -130,6 +131,8 @@ pub struct Rect {
     pub width: i32,
     pub height: i32,
 }
+
+pub type Frames = HashMap<NodeId, Rect>;
 
 impl Rect {
     pub fn is_empty(self) -> bool {

@@ -18,6 +18,14 @@ const TITLE_TEXTS: usize = 6;
 const TITLE_PARTS: usize = 24;
 
 impl Scene {
+    /// Whether it is in an item that has no role. The app itself can't tell that such an item has
+    /// been filled with another, so it takes a read to know what the element stands for now.
+    pub fn is_in_inferred_item(&self, pos: Pos) -> bool {
+        self.view.items[pos].entry.is_none()
+            && !self.view.node(pos).role.is_item()
+            && self.identities.known[pos].was_in_item
+    }
+
     /// What the item that an element is in says: a row's title, or a card's first texts.
     pub fn item_title(&self, pos: Pos) -> Option<String> {
         let (view, layout) = (&self.view, &self.layout);

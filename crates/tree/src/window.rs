@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::identity::Identities;
 use crate::index::{GoneReason, IndexTable, Referent, WindowIndices};
-use crate::layout::{Layout, Placements, guess_names};
+use crate::layout::{Layout, Placements, guess_names, lay_out};
 use crate::passing::Passing;
 use crate::read::Baseline;
 use crate::scene::Scene;
@@ -48,7 +48,7 @@ impl WindowCopy {
     fn take_draft(&mut self) -> (View, Layout, Vec<Pos>) {
         self.draft.take().unwrap_or_else(|| {
             let view = View::new(&self.nodes, self.root);
-            let layout = Layout::new(&view, &self.placements);
+            let layout = lay_out(&view, &self.placements);
             let unplaced = self.placements.lacking(&view, &layout);
             (view, layout, unplaced)
         })
@@ -67,7 +67,7 @@ impl WindowCopy {
         if let Some((view, layout, unplaced)) = self.draft.as_mut().filter(|it| !it.2.is_empty()) {
             self.placements.retain(&self.nodes);
             self.placements.add(view, &std::mem::take(unplaced), frames);
-            *layout = Layout::new(view, &self.placements);
+            *layout = lay_out(view, &self.placements);
         }
     }
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from glovebox._errors import AppError
+from glovebox._errors import AppError, UsageError
 from glovebox._testing.app import App, Element, Query, Target
 
 _DEFAULT_TIMEOUT_SECONDS = 5.0
@@ -88,6 +88,9 @@ class Expectation:
         Indices, other elements, and the values and states that a line leaves out don't count.
         """
         __tracebackhide__ = True
+
+        if not snapshot.strip():
+            raise UsageError("The snapshot is empty. Give lines of the tree, as a read has them.")
 
         def problem() -> str | None:
             missing = self._app._first_missing(snapshot)

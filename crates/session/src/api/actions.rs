@@ -34,10 +34,11 @@ impl Host<'_> {
         // Until the helper says where a text went, it may be a password.
         let known_secrets = self.outcome.secrets.len();
         self.outcome.secrets.extend(entered_text(&act));
-        let (mut action, mut resolved) = self.aim(handle, &act, force)?;
-        if self.glances.is_due {
+        // Before it aims, since the helper checks a target against the last look at the app.
+        if self.glances.is_due && !looks_first(&act) {
             self.glance(ReadMode::ForTarget);
         }
+        let (mut action, mut resolved) = self.aim(handle, &act, force)?;
         let name: &str = (&action).into();
         let title = format!("{name} {}", resolved.labels.join(" to ")).trim_end().to_owned();
         self.progress(&title);
@@ -244,6 +245,15 @@ impl Host<'_> {
         let window = window.ok_or_else(unexpected)?;
         Ok(Point { x: window.width as i32 / 2, y: window.height as i32 / 2 })
     }
+}
+
+/// A target that is a query takes a look at the app anyway.
+fn looks_first(act: &ScriptAction) -> bool {
+    use ScriptAction::*;
+    let (Click { target, .. } | Hover(target) | SetValue(target, ..) | Focus(target)) = act else {
+        return false;
+    };
+    matches!(target, ScriptTarget::Query { .. })
 }
 
 /// Not what only moves about or fills a field, which a script may do by the thousand.

@@ -22,7 +22,29 @@ pub struct Unread {
     is_aside: bool,
 }
 
+/// A read with `emit: false`, while nothing has been done or looked at since.
+pub struct SilentRead {
+    pub text: String,
+    pub handle: AppAddress,
+    pub snapshot: Snapshot,
+    pub options: ReadOptions,
+}
+
 impl Host<'_> {
+    /// Prints a script's text. If that holds a read that was to be silent, the call's closing diff
+    /// would only repeat it.
+    pub(super) fn print(&mut self, text: &str) -> Result<()> {
+        self.outcome.print(text)?;
+        if let Some(read) = self.silent_read.take_if(|it| text.contains(&it.text)) {
+            let window = (read.handle.pid, read.snapshot.window);
+            let (told, _) = self.render(window, &read.snapshot, &read.options, false)?;
+            let passed = told.strip_prefix(&read.text).and_then(|it| it.strip_prefix('\n'));
+            passed.into_iter().for_each(|line| self.outcome.note(line));
+            self.mark_read(read.handle, read.snapshot.window);
+        }
+        Ok(())
+    }
+
     /// `window` is the one that the action's element is in.
     pub(super) fn mark_unread(&mut self, address: AppAddress, window: Option<WindowId>) {
         self.silent_read = None;

@@ -25,10 +25,9 @@ use glovebox_protocol::{AppCall, Error, ErrorKind, Pid, Reply, Request, Result};
 use glovebox_tree::{Index, TreeError, TreeErrorKind};
 use serde_json::{Value, json};
 
-use self::closing::Unread;
+use self::closing::{SilentRead, Unread};
 pub use self::desktop::DesktopState;
 use self::glances::Glances;
-use self::reads::SilentRead;
 use self::request::{AppAddress, AppRequest, ScriptRequest};
 use crate::cancellation::{Cancellation, TICK};
 use crate::nearest::nearest;

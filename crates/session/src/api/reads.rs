@@ -4,19 +4,12 @@ use glovebox_protocol::{AppCall, Label, Ocr, Pid, ReadMode, Result, Snapshot};
 use glovebox_tree::{Frames, NodeId, ReadKind, ReadOptions, Rect, Urls};
 use serde_json::{Value, json};
 
+use super::closing::SilentRead;
 use super::desktop::{WindowKey, content};
 use super::header::{self, Header};
 use super::request::{AppAddress, ReadRequest, ScriptTarget};
 use super::targets::TargetUse;
 use super::{Host, tree_error};
-
-/// A read with `emit: false`, while nothing has been done or looked at since.
-pub struct SilentRead {
-    text: String,
-    handle: AppAddress,
-    snapshot: Snapshot,
-    options: ReadOptions,
-}
 
 impl Host<'_> {
     /// Waits for the app to settle, and brings the session's copy of the window up to date.
@@ -91,20 +84,6 @@ impl Host<'_> {
             self.silent_read = Some(SilentRead { text, handle, snapshot, options });
         }
         Ok(text)
-    }
-
-    /// Prints a script's text. If that holds a read that was to be silent, the call's closing diff
-    /// would only repeat it.
-    pub(super) fn print(&mut self, text: &str) -> Result<()> {
-        self.outcome.print(text)?;
-        if let Some(read) = self.silent_read.take_if(|it| text.contains(&it.text)) {
-            let window = (read.handle.pid, read.snapshot.window);
-            let (told, _) = self.render(window, &read.snapshot, &read.options, false)?;
-            let passed = told.strip_prefix(&read.text).and_then(|it| it.strip_prefix('\n'));
-            passed.into_iter().for_each(|line| self.outcome.note(line));
-            self.mark_read(read.handle, read.snapshot.window);
-        }
-        Ok(())
     }
 
     /// Also says whether there was anything new in it.

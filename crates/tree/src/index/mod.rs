@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 pub(crate) use stale::Description;
 
 use crate::identity::Identity;
-use crate::read::Region;
 use crate::scene::Scene;
 use crate::view::{Pos, View};
 use crate::{Node, TreeError, TreeErrorKind};
@@ -27,6 +26,14 @@ impl fmt::Display for Index {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(out)
     }
+}
+
+/// A part of a window that a read folds, wherever its lines are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Region {
+    Browser,
+    Toolbars,
+    BehindDialog,
 }
 
 /// What an index stands for.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::outline::Line;
+use crate::index::Region;
 use crate::view::{Pos, View, is_open_menu};
 use crate::{Role, States};
 
@@ -14,14 +15,6 @@ const LONG_RUN: usize = 12;
 /// A sheet with more filled rows in view takes `getTable` anyway, so a few show what it is about.
 const WHOLE_SHEET_ROWS: usize = 16;
 const SAMPLE_ROWS: usize = 5;
-
-/// A part of a window, wherever its lines are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Region {
-    Browser,
-    Toolbars,
-    BehindDialog,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Fold {

@@ -1,5 +1,6 @@
 //! A read: the lines that fit the budget, whole or as a diff from the last printed ones.
 
+mod baseline;
 mod budget;
 mod changes;
 mod folds;
@@ -10,30 +11,27 @@ mod print;
 mod sheet;
 mod splice;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+pub(crate) use baseline::Baseline;
 use budget::Order;
 use changes::{Change, Changes};
-pub(crate) use folds::Region;
 pub use line::Urls;
 pub(crate) use line::{own_words, summary};
+pub(crate) use print::Extras;
 use print::Plan;
-use rustc_hash::FxHashSet;
+pub use sheet::DEFAULT_MAX_TOKENS;
 pub(crate) use sheet::Scope;
 use sheet::Sheet;
 
 use crate::index::IndexedView;
 use crate::scene::Scene;
-use crate::{Index, NodeId, Rect, Role, TreeError, TreeErrorKind};
+use crate::{Index, NodeId, Role, TreeError, TreeErrorKind};
 
-pub const DEFAULT_MAX_TOKENS: usize = 4000;
 /// Room for one element and the line that counts the others.
 const MIN_MAX_TOKENS: usize = 100;
 /// With this many times as much that is new as is known, a window is printed whole.
 const MOSTLY_NEW: usize = 4;
-
-pub type Frames = HashMap<NodeId, Rect>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReadOptions {
@@ -86,40 +84,6 @@ pub struct Read {
     pub is_all_ocr: bool,
     /// The messages that came and went since the last printed read, each in quotes.
     pub passed: Vec<String>,
-}
-
-/// What a read adds to its lines on request.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Extras<'a> {
-    pub frames: Option<&'a Frames>,
-    pub urls: Option<&'a Urls>,
-}
-
-/// A window as its reader knows it.
-pub(crate) struct Baseline {
-    sheet: Sheet,
-    /// For each line, whether it has been printed as it is.
-    known: Vec<bool>,
-}
-
-impl Baseline {
-    pub fn scene(&self) -> &Arc<Scene> {
-        &self.sheet.scene
-    }
-
-    /// Takes in what a read of a part has printed.
-    pub fn learn(&mut self, part: &Baseline) {
-        let printed = part.sheet.fingerprints.iter().zip(&part.known).filter(|it| *it.1);
-        let printed: FxHashSet<u64> = printed.map(|it| *it.0).collect();
-        for (known, fingerprint) in self.known.iter_mut().zip(&self.sheet.fingerprints) {
-            *known |= printed.contains(fingerprint);
-        }
-    }
-
-    /// Whether a diff from here would be empty, without a look at the lines.
-    pub fn is_current(&self, scene: &Arc<Scene>, max_tokens: usize) -> bool {
-        Arc::ptr_eq(&self.sheet.scene, scene) && self.sheet.max_tokens >= max_tokens
-    }
 }
 
 pub(crate) struct Reading(Sheet);

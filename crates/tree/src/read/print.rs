@@ -8,11 +8,11 @@ use super::changes::{Change, Changes};
 use super::folds::Fold;
 use super::line::{self, LineWriter};
 use super::outline::Line;
-use super::{Baseline, Extras, Sheet};
+use super::{Baseline, Sheet, Urls};
 use crate::index::{IndexedView, Referent};
 use crate::scene::Scene;
 use crate::text::quote_briefly;
-use crate::{Index, Rect, estimate_tokens};
+use crate::{Frames, Index, Rect, estimate_tokens};
 
 /// Lines are priced before they have indices.
 const STAND_IN: Index = Index(1000);
@@ -25,6 +25,13 @@ const LISTED_REMOVALS: usize = 6;
 
 const MARKS: [(char, &str); 5] =
     [('~', "changed"), ('+', "added"), ('>', "moved"), ('=', "still there"), ('-', "removed")];
+
+/// What a read adds to its lines on request.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras<'a> {
+    pub frames: Option<&'a Frames>,
+    pub urls: Option<&'a Urls>,
+}
 
 /// The lines that a read wants to show.
 pub(super) struct Plan<'a> {

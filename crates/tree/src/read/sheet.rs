@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::folds::{self, Folding, Region};
+use super::folds::{self, Folding};
+use super::line;
 use super::outline::{self, Detail, Line};
-use super::{DEFAULT_MAX_TOKENS, line};
 use crate::Index;
 use crate::identity::Identity;
-use crate::index::{IndexedView, Referent};
+use crate::index::{IndexedView, Referent, Region};
 use crate::scene::Scene;
 use crate::view::Pos;
 
+pub const DEFAULT_MAX_TOKENS: usize = 4000;
 /// The texts of one line may take this share of the budget.
 const LINE_SHARE: usize = 6;
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Form, Pos, View, is_open_menu};
-use crate::text::bare;
+use crate::text::{bare, is_list_marker};
 use crate::{Node, Role, States};
 
 /// States that earn a line for an element that would otherwise have none.
@@ -154,7 +154,11 @@ fn says_nothing(view: &View, pos: Pos, content: &Content) -> bool {
             node.role == Menu && view.node(view.items[pos].parent).role == MenuItem;
         let repeats_title =
             node.role == Group && content.shown > 1 && view.name(pos) == view.name(0);
-        return closed_submenu || repeats_title;
+        let is_bullet = node.role == Text
+            && view.node(view.items[pos].parent).role == ListItem
+            && is_list_marker(view.text(pos))
+            && !view.text(pos).contains(char::is_alphanumeric);
+        return closed_submenu || repeats_title || is_bullet;
     }
     let operable = node.states.intersects(States::CLICKABLE | States::EDITABLE);
     match node.role {

@@ -1,4 +1,4 @@
-//! Who each element is, from one moment to the next. Indices and diffs both go by this.
+//! Tells which elements of one scene are those of the next.
 //!
 //! An element is what a person would take it for: its role, its text and the item that it is in. The
 //! app's own node is only a hint, since some apps make all nodes anew and others fill old ones with
@@ -8,39 +8,15 @@ mod items;
 mod loose;
 mod matcher;
 
-use rustc_hash::FxHashMap;
-
 use self::matcher::{Matcher, Side};
 use crate::NodeId;
+use crate::identity::{Identities, Known};
 use crate::layout::Layout;
 use crate::scene::Scene;
-use crate::view::{Nodes, Pos, View};
+use crate::view::{Nodes, View};
 
 /// Fewer elements that go at once were deleted, and were no page.
 const PAGE_PARTS: usize = 20;
-
-/// Later ones are greater.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Identity(u64);
-
-#[derive(Clone, Copy)]
-struct Known {
-    identity: Identity,
-    /// It has been in an item, so only the text beside it says what it acts on.
-    was_in_item: bool,
-    /// The look of the item that it is in.
-    item: Option<u64>,
-}
-
-/// Those of one scene.
-#[derive(Default)]
-pub(crate) struct Identities {
-    known: Vec<Known>,
-    positions: FxHashMap<Identity, Pos>,
-    /// The elements that are still there but hidden, such as a page behind a tab.
-    hidden: FxHashMap<NodeId, Known>,
-    pub latest: Identity,
-}
 
 impl Identities {
     /// `printed` is the scene that the reader knows. A page that a script has left and come back to
@@ -88,36 +64,8 @@ impl Identities {
         all
     }
 
-    fn admit(&mut self, pos: Pos) -> Identity {
-        self.latest.0 += 1;
-        self.positions.insert(self.latest, pos);
-        self.latest
-    }
-
     fn are_mostly_gone_from(&self, later: &Identities) -> bool {
         let gone = self.known.iter().filter(|it| later.position(it.identity).is_none()).count();
         gone > PAGE_PARTS && gone * 2 > self.known.len()
-    }
-
-    pub fn of(&self, pos: Pos) -> Identity {
-        self.known[pos].identity
-    }
-
-    pub fn position(&self, identity: Identity) -> Option<Pos> {
-        self.positions.get(&identity).copied()
-    }
-
-    pub fn hidden(&self) -> impl Iterator<Item = Identity> {
-        self.hidden.values().map(|it| it.identity)
-    }
-}
-
-impl Scene {
-    /// Whether it is in an item that has no role. The app itself can't tell that such an item has
-    /// been filled with another, so it takes a read to know what the element stands for now.
-    pub fn is_in_inferred_item(&self, pos: Pos) -> bool {
-        self.view.items[pos].entry.is_none()
-            && !self.view.node(pos).role.is_item()
-            && self.identities.known[pos].was_in_item
     }
 }
