@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Role;
+use crate::identity::Identity;
 use crate::scene::Scene;
 use crate::text::{is_recount, quote};
 use crate::view::{Pos, View};
@@ -23,6 +24,8 @@ pub(crate) struct Passing(Vec<Message>);
 struct Message {
     texts: Vec<String>,
     is_status: bool,
+    /// The text that it is, if only a number in that has changed. If that lasts, it is a count.
+    recount: Option<Identity>,
 }
 
 impl Passing {
@@ -40,14 +43,7 @@ impl Passing {
             if !view.is_shown(pos) || was == Some(view.text(pos)) {
                 continue;
             }
-            let is_count = was.is_some_and(|it| is_recount(it, view.text(pos)));
-            match announcer(view, pos) {
-                Some(top) if !is_count || view.node(top).role == Role::Alert => {
-                    arrivals.entry(top).or_default().push(pos);
-                }
-                None if !is_count => arrivals.entry(settings[pos]).or_default().push(pos),
-                _ => {}
-            }
+            arrivals.entry(announcer(view, pos).unwrap_or(settings[pos])).or_default().push(pos);
         }
         let mut arrivals: Vec<(Pos, Vec<Pos>)> = arrivals.into_iter().collect();
         arrivals.sort_unstable();
@@ -55,21 +51,30 @@ impl Passing {
             let is_announced = announcer(view, setting) == Some(setting);
             let is_in_item = || view.items[parts[0]].entry.is_some();
             if is_announced || (parts.len() <= MESSAGE_PARTS && !is_in_item()) {
-                self.add(
-                    texts(view, parts.into_iter()),
-                    view.node(setting).role == Role::StatusBar && !view.items[setting].is_in_page,
-                );
+                let role = view.node(setting).role;
+                let is_count = |&pos: &Pos| {
+                    origin(pos).is_some_and(|it| is_recount(before.view.text(it), view.text(pos)))
+                };
+                let is_count = role != Role::Alert && parts.iter().all(is_count);
+                self.add(Message {
+                    recount: is_count.then(|| now.identities.of(parts[0])),
+                    is_status: role == Role::StatusBar && !view.items[setting].is_in_page,
+                    texts: texts(view, parts.into_iter()),
+                });
             }
         }
     }
 
-    fn add(&mut self, texts: Vec<String>, is_status: bool) {
-        if !texts.is_empty() && self.0.len() < KEPT && self.0.iter().all(|it| it.texts != texts) {
-            self.0.push(Message { texts, is_status });
+    fn add(&mut self, message: Message) {
+        if !message.texts.is_empty() && self.0.iter().all(|it| it.texts != message.texts) {
+            // Counts must not use up the room.
+            let count = self.0.iter().position(|it| it.recount.is_some());
+            count.filter(|_| self.0.len() == KEPT).map(|at| self.0.remove(at));
+            self.0.extend((self.0.len() < KEPT).then_some(message));
         }
     }
 
-    /// Those that neither the last read nor this one shows.
+    /// Those that neither of the scenes shows: that of the last read, and that of this one.
     pub fn take(&mut self, scenes: [&Scene; 2]) -> Vec<String> {
         if self.0.is_empty() {
             return Vec::new();
@@ -78,6 +83,7 @@ impl Passing {
             scenes.into_iter().flat_map(|it| (0..it.view.items.len()).map(|pos| it.view.text(pos)));
         let shown: FxHashSet<&str> = all.collect();
         self.0.retain(|message| message.texts.iter().any(|it| !shown.contains(&**it)));
+        self.0.retain(|it| it.recount.is_none_or(|it| scenes[1].identities.position(it).is_none()));
         // An app's status bar mostly follows the selection, so only its last words are told.
         let statuses = self.0.iter().filter(|it| it.is_status).count();
         let mut older = 0..statuses.saturating_sub(TOLD_STATUSES);

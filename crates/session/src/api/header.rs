@@ -69,6 +69,7 @@ impl Header<'_> {
                 format!("{line}\n{} These words are from OCR:\n{}", empty_tree(snapshot), read.text)
             }
             ReadKind::Whole => format!("{line}\n{}", read.text),
+            ReadKind::Diff if read.legend.is_empty() => format!("{line} — {}", read.text),
             ReadKind::Diff if is_brief => format!("{line} ({}):\n{}", read.legend, read.text),
             ReadKind::Diff => {
                 format!("{line} — changes since last read ({}):\n{}", read.legend, read.text)

@@ -41,6 +41,14 @@ impl Drafts<'_> {
     /// Decides which of a new box's children are items, and gives the box what those don't claim.
     pub(super) fn claim_for_items(&mut self, draft: &mut Draft) {
         let (view, span) = (self.view, draft.block.span.clone());
+        // One large box with a button that recurs elsewhere is a part of the page.
+        if let [only] =
+            *draft.children.iter().filter(|&&it| self.all[it].is_candidate).collect::<Vec<_>>()
+            && self.all[*only].block.content.size() > FLAT_ITEM_PARTS
+            && !self.all[*only].block.content.has_items
+        {
+            self.all[*only].is_candidate = false;
+        }
         for &child in &draft.children {
             if self.all[child].is_candidate && self.repeats_within(&self.all[child], &span) {
                 self.all[child].block.kind = Kind::Item;

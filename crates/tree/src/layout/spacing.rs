@@ -107,13 +107,44 @@ pub(super) fn runs(
     }
     let (least, mut row_start) = (least_wide_gap(&gaps), 0);
     // A row of buttons ends a card, however close the next one follows.
-    gaps.retain(|&(at, width)| {
+    let (wide, narrow): (Vec<_>, Vec<_>) = gaps.into_iter().partition(|&(at, width)| {
         let mut row = std::mem::replace(&mut row_start, at)..at;
         width >= least || (are_rows && row.all(&is_button) && !is_button(at))
     });
-    let cuts: Vec<usize> = gaps.into_iter().map(|(at, _)| at).collect();
-    let starts = [0].into_iter().chain(cuts.iter().copied());
-    starts.zip(cuts.iter().copied().chain([frames.len()])).map(|(start, end)| start..end).collect()
+    let cuts = || wide.iter().map(|it| it.0);
+    let runs = [0].into_iter().chain(cuts()).zip(cuts().chain([frames.len()]));
+    without_titles(runs.map(|(start, end)| start..end).collect(), &narrow)
+}
+
+/// A list's title is often nearer to its first card than the cards are to each other. It is cut off
+/// at a gap that the other cards don't have.
+fn without_titles(runs: Vec<Range<usize>>, gaps: &[(usize, i32)]) -> Vec<Range<usize>> {
+    let widest = |run: &Range<usize>| {
+        let before = |end: usize| gaps.partition_point(|it| it.0 < end);
+        gaps[before(run.start)..before(run.end)].iter().copied().max_by_key(|it| it.1)
+    };
+    let usual_gap = median(runs.iter().map(|it| widest(it).map_or(0, |it| it.1)));
+    let usual_length = median(runs.iter().map(Range::len));
+    let cut = |run: Range<usize>| match widest(&run) {
+        Some((at, width))
+            if is_clearly_wider(width, usual_gap)
+                && (at - run.start).max(run.end - at) >= usual_length =>
+        {
+            vec![run.start..at, at..run.end]
+        }
+        _ => vec![run],
+    };
+    runs.iter().cloned().flat_map(cut).collect()
+}
+
+fn median<T: Ord + Copy + Default>(values: impl Iterator<Item = T>) -> T {
+    let mut values: Vec<T> = values.collect();
+    values.sort_unstable();
+    values.get(values.len().saturating_sub(1) / 2).copied().unwrap_or_default()
+}
+
+fn is_clearly_wider(wide: i32, narrow: i32) -> bool {
+    i64::from(narrow) * 3 < i64::from(wide) * 2 && wide - narrow > 3
 }
 
 /// Each place where a line could be drawn between all before it and all after, and the gap there.
@@ -136,8 +167,7 @@ fn gaps_along(frames: &[Option<Rect>], extent: fn(Rect) -> Range<i32>) -> Vec<(u
 
 /// From the widest gap down, the last one before they become clearly narrower.
 fn least_wide_gap(gaps: &[(usize, i32)]) -> i32 {
-    let mut widths: Vec<i64> = gaps.iter().map(|it| it.1.into()).collect();
+    let mut widths: Vec<i32> = gaps.iter().map(|it| it.1).collect();
     widths.sort_unstable_by(|a, b| b.cmp(a));
-    let step = widths.windows(2).find(|it| it[1] * 3 < it[0] * 2 && it[0] - it[1] > 3);
-    step.map_or(0, |it| it[0] as i32)
+    widths.windows(2).find(|it| is_clearly_wider(it[0], it[1])).map_or(0, |it| it[0])
 }

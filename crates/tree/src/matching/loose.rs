@@ -20,6 +20,8 @@ const CARD_LEVELS: usize = 6;
 enum Fate {
     Kept,
     Recounted,
+    /// It has gone, and no other text has come in its place.
+    Dropped,
     Lost,
 }
 
@@ -63,6 +65,11 @@ impl Matcher<'_> {
         let is_kept = |at: usize| partners[at].is_some() || stays(old[at]).is_some();
         let mut fates: Vec<Fate> =
             (0..old.len()).map(|at| if is_kept(at) { Fate::Kept } else { Fate::Lost }).collect();
+        for hunk in &alignment.hunks {
+            if !new[hunk.new.clone()].iter().any(|&it| now.is_plain(it)) {
+                fates[hunk.old.clone()].iter_mut().for_each(|it| *it = Fate::Dropped.min(*it));
+            }
+        }
         for (was, is) in alignment.hunks.into_iter().flat_map(|it| it.old.zip(it.new)) {
             let (from, to) = (old[was], new[is]);
             let is_count = is_recount(before.text(from), now.text(to));
@@ -82,7 +89,7 @@ impl Matcher<'_> {
         let headings: Vec<Pos> =
             old.iter().copied().filter(|&it| view.node(it).role == Role::Heading).collect();
         let mut stretches: Vec<(Pos, Pos)> = Vec::new();
-        for (&pos, _) in old.iter().zip(fates).filter(|it| *it.1 == Fate::Lost) {
+        for (&pos, _) in old.iter().zip(fates).filter(|it| *it.1 >= Fate::Dropped) {
             let end = match view.node(pos).role {
                 Role::Document | Role::Dialog if self.same_node(pos).is_none() => {
                     view.items[pos].end
@@ -163,7 +170,7 @@ impl Matcher<'_> {
         let old = loose.old[at];
         let is_fresh = self.old.view.position(self.new.view.node(new).id).is_none();
         let was_listed = self.earlier.identities.known[old].was_in_item;
-        let allowed = if was_listed { Fate::Kept } else { Fate::Recounted };
+        let allowed = if was_listed { Fate::Kept } else { Fate::Dropped };
         (is_fresh || !loose.trusts_nodes)
             && !self.is_hidden(old)
             && !self.was_hidden(new)

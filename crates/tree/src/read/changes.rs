@@ -3,10 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::folds::Fold;
+use super::outline::statement;
 use super::{Baseline, Sheet};
 use crate::align::align;
 use crate::identity::Identity;
 use crate::layout::{BlockId, Kind};
+use crate::view::Pos;
 use crate::{Role, States};
 
 /// If a list loses this many items, and no more than that are left, it is easier to read those.
@@ -81,9 +83,38 @@ impl Changes {
             |&was: &usize| is_gone[was] && before.known[was] && !lives_on(old, was, now);
         let removed = (0..old.lines.len()).filter(is_removed).collect();
         let mut changes = Changes { lines, removed, thinned: 0 };
+        changes.pass_over_regrouped(before, now, &owners);
         changes.mark_focus(old, now);
         changes.mark_what_is_left(old);
         changes
+    }
+
+    /// Elements that have only come to share a line, or to part, are no news. `owners` has the old
+    /// line of each.
+    fn pass_over_regrouped(
+        &mut self,
+        before: &Baseline,
+        now: &Sheet,
+        owners: &FxHashMap<Identity, usize>,
+    ) {
+        let (old, view) = (&before.sheet, &now.scene.view);
+        for (new, change) in self.lines.iter_mut().enumerate() {
+            let Change::Edited(was) = *change else { continue };
+            let is_told = |pos: Pos| {
+                let identity = now.scene.identities.of(pos);
+                let is_same = |it| statement(&old.scene.view, it) == statement(view, pos);
+                (view.is_plain(pos) || view.is_control(pos))
+                    && owners
+                        .get(&identity)
+                        .is_some_and(|&it| before.known[it] && lives_on(old, it, now))
+                    && old.scene.identities.position(identity).is_some_and(is_same)
+            };
+            let is_regrouped = old.identities(was).count() != now.identities(new).count();
+            let are_loose = !old.has_container(was) && !now.has_container(new);
+            if is_regrouped && are_loose && now.lines[new].shown(view).all(is_told) {
+                *change = Change::Same(was);
+            }
+        }
     }
 
     /// That one line has got the focus says that another has lost it.

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::outline::Line;
 use super::splice;
 use crate::element::state_words;
-use crate::text::{estimate_tokens, push_quoted, quote, quote_briefly, quote_unless_plain};
+use crate::text::{estimate_tokens, push_quoted, quote, quote_unless_plain};
 use crate::view::{Pos, View};
 use crate::{Index, NodeId, Role, States};
 
@@ -36,6 +36,8 @@ pub(super) struct LineWriter<'a> {
     before: Option<(&'a str, &'a str)>,
     urls: Option<&'a Urls>,
     previews_values: bool,
+    /// It gives an id beside a guessed name too.
+    is_exhaustive: bool,
     pub(super) out: String,
 }
 
@@ -50,24 +52,13 @@ pub(crate) fn summary(view: &View, pos: Pos, index: &mut dyn FnMut(Pos) -> Index
 /// All that a line may say of an element after its role and name, uncut.
 pub(crate) fn own_words(view: &View, pos: Pos) -> String {
     let mut index = |_| Index(0);
-    let mut writer = LineWriter::new(view, &mut index);
+    let mut writer = LineWriter { is_exhaustive: true, ..LineWriter::new(view, &mut index) };
     if let Some(value) = view.value(pos) {
         writer.out.push_str(" value=");
         push_quoted(&mut writer.out, value, usize::MAX);
     }
     writer.details(pos, informative_states(view, pos) | (view.states(pos) & States::FOCUSED));
     writer.out
-}
-
-/// A few words that point to a line, such as `12 button "Save"`.
-pub(super) fn label(view: &View, line: &Line, index: Option<Index>) -> String {
-    let name = |pos| view.guess(pos).or(view.sentence(pos)).unwrap_or(view.text(pos));
-    let role = line.indexed.map(|it| view.node(it).role);
-    let texts = line.shown(view).filter(|&it| view.is_plain(it)).chain(line.shown(view));
-    let text = line.head.into_iter().chain(texts).map(name).find(|it| !it.is_empty());
-    let words =
-        [index.map(|it| it.to_string()), role.map(|it| it.to_string()), text.map(quote_briefly)];
-    words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// The states that the role doesn't already suggest.
@@ -101,7 +92,15 @@ pub(super) fn first_unread_row(view: &View, pos: Pos) -> Option<(u64, u64)> {
 
 impl<'a> LineWriter<'a> {
     pub fn new(view: &'a View, index: &'a mut dyn FnMut(Pos) -> Index) -> Self {
-        Self { view, index, before: None, urls: None, previews_values: false, out: String::new() }
+        Self {
+            view,
+            index,
+            before: None,
+            urls: None,
+            previews_values: false,
+            is_exhaustive: false,
+            out: String::new(),
+        }
     }
 
     /// The reader has this element's line.
@@ -182,7 +181,8 @@ impl<'a> LineWriter<'a> {
             let _ = write!(self.out, " {word}");
         }
         // A name already tells the element apart, and `find` gives every id.
-        if !node.identifier.is_empty() && self.view.title(pos).is_empty() {
+        let has_guess = self.view.guess(pos).is_some() && !self.is_exhaustive;
+        if !node.identifier.is_empty() && self.view.title(pos).is_empty() && !has_guess {
             let _ = write!(self.out, " id={}", quote_unless_plain(&node.identifier));
         }
         if !node.placeholder.is_empty() {

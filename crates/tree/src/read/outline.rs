@@ -1,11 +1,11 @@
 //! Every line that a read could show.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 
-use rustc_hash::{FxHashSet, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashSet, FxHasher};
 
-use super::line::informative_states;
+use super::line::{first_unread_row, informative_states};
 use crate::layout::{BlockId, Kind};
 use crate::scene::Scene;
 use crate::view::{Pos, View};
@@ -48,23 +48,31 @@ impl Line {
         self.indexed.map(|pos| identities.of(pos)).hash(&mut hash);
         for pos in self.span.clone() {
             let node = view.node(pos);
-            let states = informative_states(view, pos) - States::FOCUSED;
-            let is_blank = !view.is_shown(pos) || (view.text(pos).is_empty() && states.is_empty());
+            let is_blank =
+                !view.is_shown(pos) || (view.text(pos).is_empty() && states(view, pos).is_empty());
             if node.role.is_cell() && is_blank {
                 let is_column =
                     !view.is_addressed(pos) && !view.below(pos).any(|it| view.is_shown(it));
                 is_column.then(|| (view.items[pos].parent == self.span.start).hash(&mut hash));
             } else if view.is_shown(pos) {
-                let has_index = !view.is_plain(pos) && !node.role.is_cell();
-                has_index.then(|| identities.of(pos)).hash(&mut hash);
-                (node.role, view.name(pos), view.guess(pos), view.value(pos), states)
-                    .hash(&mut hash);
-                (&node.placeholder, &node.shortcut, &node.actions, node.value_cut).hash(&mut hash);
-                super::line::first_unread_row(view, pos).hash(&mut hash);
+                let has_index = !view.is_plain(pos) && !node.role.is_cell() && !node.role.is_item();
+                (has_index.then(|| identities.of(pos)), statement(view, pos)).hash(&mut hash);
             }
         }
         hash.finish()
     }
+}
+
+fn states(view: &View, pos: Pos) -> States {
+    informative_states(view, pos) - States::FOCUSED
+}
+
+/// A hash of what a line says of one element, apart from whether it has the focus.
+pub(super) fn statement(view: &View, pos: Pos) -> u64 {
+    let node = view.node(pos);
+    let texts = (view.name(pos), view.guess(pos), view.value(pos), node.value_cut);
+    let details = (&node.placeholder, &node.shortcut, &node.actions, first_unread_row(view, pos));
+    FxBuildHasher.hash_one((node.role, texts, states(view, pos), details))
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::budget::{self, Entry, Order};
 use super::changes::{Change, Changes};
 use super::folds::Fold;
-use super::line::{self, LineWriter};
+use super::line::LineWriter;
 use super::outline::Line;
 use super::{Baseline, Sheet, Urls};
 use crate::index::{IndexedView, Referent};
@@ -163,7 +163,10 @@ impl<'a> Plan<'a> {
                     note => write!(out, " ({note})"),
                 }
             }
-            Change::Replaced(was) => write!(out, " (was {})", before.sheet.reference(was, indexed)),
+            Change::Replaced(was) => match before.sheet.reference(was, indexed) {
+                old if old == self.sheet.reference(at, indexed) => Ok(()),
+                old => write!(out, " (was {old})"),
+            },
             Change::Edited(_) | Change::Left(_) => Ok(()),
             Change::Added | Change::Moved(_) | Change::Same(_) => match (0..at).rfind(is_told) {
                 above if above == last_printed && above.is_some() => Ok(()),
@@ -214,8 +217,7 @@ impl<'a> Plan<'a> {
             return;
         };
         let old = &before.sheet;
-        let label =
-            |at: usize| line::label(&old.scene.view, &old.lines[at], old.index(at, indexed));
+        let label = |at: usize| old.label(at, indexed);
         let are_adjacent = |&a: &usize, &b: &usize| !before.known[a + 1..b].contains(&true);
         let runs: Vec<&[usize]> = changes.removed.chunk_by(are_adjacent).collect();
         let describe = |run: &&[usize]| match **run {

@@ -1,6 +1,9 @@
 //! The lines of one scene, with what a read needs to know about each.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::folds::{self, Folding};
 use super::line;
@@ -9,11 +12,14 @@ use crate::Index;
 use crate::identity::Identity;
 use crate::index::{IndexedView, Referent, Region};
 use crate::scene::Scene;
+use crate::text::quote_briefly;
 use crate::view::Pos;
 
 pub const DEFAULT_MAX_TOKENS: usize = 4000;
 /// The texts of one line may take this share of the budget.
 const LINE_SHARE: usize = 6;
+/// A shorter text is an icon or an avatar.
+const TELLING_LETTERS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
@@ -32,6 +38,8 @@ pub(super) struct Sheet {
     pub lines: Vec<Line>,
     pub folding: Vec<Folding>,
     pub fingerprints: Vec<u64>,
+    /// How often each look occurs.
+    looks: OnceCell<FxHashMap<u64, usize>>,
 }
 
 impl Sheet {
@@ -47,7 +55,16 @@ impl Sheet {
             _ => folds::fold(&scene.view, &mut lines, max_tokens <= DEFAULT_MAX_TOKENS),
         };
         let fingerprints = lines.iter().map(|line| line.fingerprint(&scene)).collect();
-        Sheet { scene, scope, max_tokens, with_frames, lines, folding, fingerprints }
+        Sheet {
+            scene,
+            scope,
+            max_tokens,
+            with_frames,
+            lines,
+            folding,
+            fingerprints,
+            looks: OnceCell::new(),
+        }
     }
 
     /// The lines of a whole read, each with the fold that hides it.
@@ -78,6 +95,12 @@ impl Sheet {
         self.lines[at].is_offscreen(&self.scene.view)
     }
 
+    /// Whether a line begins with an element that holds others.
+    pub fn has_container(&self, at: usize) -> bool {
+        let (view, line) = (&self.scene.view, &self.lines[at]);
+        line.shown(view).next().is_some_and(|it| view.below(it).any(|inner| view.is_shown(inner)))
+    }
+
     pub fn focus(&self, at: usize) -> Option<Identity> {
         self.lines[at].focus(&self.scene.view).map(|pos| self.scene.identities.of(pos))
     }
@@ -94,7 +117,31 @@ impl Sheet {
 
     /// The shortest way to point to a line that has been printed.
     pub fn reference<K>(&self, at: usize, indexed: &IndexedView<K>) -> String {
-        let label = || line::label(&self.scene.view, &self.lines[at], None);
-        self.index(at, indexed).map_or_else(label, |index| index.to_string())
+        self.index(at, indexed).map_or_else(|| self.label(at, indexed), |index| index.to_string())
+    }
+
+    /// A few words that point to a line, such as `12 button "Save"`. Of several texts it takes the
+    /// first that is nowhere else.
+    pub fn label<K>(&self, at: usize, indexed: &IndexedView<K>) -> String {
+        let (view, line) = (&self.scene.view, &self.lines[at]);
+        let looks = self.looks.get_or_init(|| {
+            let mut looks = FxHashMap::default();
+            let shown = (1..view.items.len()).filter(|&pos| view.is_shown(pos));
+            shown.for_each(|pos| *looks.entry(view.look(pos)).or_default() += 1);
+            looks
+        });
+        let text = |pos| view.guess(pos).or(view.sentence(pos)).unwrap_or(view.text(pos));
+        let is_own = |&pos: &Pos| {
+            let letters = text(pos).chars().filter(|it| it.is_alphanumeric()).take(TELLING_LETTERS);
+            letters.count() == TELLING_LETTERS && looks.get(&view.look(pos)) == Some(&1)
+        };
+        let mut parts =
+            line.indexed.into_iter().chain(line.shown(view).find(is_own)).chain(line.shown(view));
+        let words = [
+            self.index(at, indexed).map(|it| it.to_string()),
+            line.indexed.map(|it| view.node(it).role.to_string()),
+            parts.find(|&it| !text(it).is_empty()).map(|it| quote_briefly(text(it))),
+        ];
+        words.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 }

@@ -170,3 +170,24 @@ fn urls_are_shown_on_request_and_are_no_change() {
     assert!(read.ends_with("\"… the rest: find(3)]") && read.len() < 600, "{read}");
     assert_eq!(screen.read_with(ReadOptions::default()).kind, ReadKind::Unchanged);
 }
+
+#[test]
+fn buttons_keep_their_indices_when_a_text_beside_them_only_goes() {
+    let mail = |drawn, labels: &[&str]| {
+        let labels = labels.iter().map(|&it| text(it));
+        [group([el(Heading, "Lease")].into_iter().chain(labels).chain(buttons(1..=3))).key(drawn)]
+    };
+    assert_eq!(
+        Screen::seen(mail(1, &["Work", "Urgent"])).show(mail(2, &["Work"])).read(),
+        r#"-"Urgent""#
+    );
+}
+
+#[test]
+fn elements_that_only_stop_sharing_a_line_are_not_printed() {
+    let search = |found: &[&str]| {
+        let found = found.iter().map(|&it| el(Link, it));
+        [group([text("Drug"), el(TextField, "Search")].into_iter().chain(found)), button("Send")]
+    };
+    assert_snapshot!(Screen::seen(search(&[])).show(search(&["Aspirin"])).read(), @r#"+3 link "Aspirin" (after 1)"#);
+}

@@ -190,3 +190,16 @@ fn a_pages_rows_and_running_text_have_indices_only_for_their_controls() {
     	"See" [5 link "the rules"] "first."
     "#);
 }
+
+#[test]
+fn a_title_that_is_nearer_to_the_first_card_than_that_is_to_the_next_is_no_part_of_it() {
+    let cards = (0..3).flat_map(|card| {
+        let parts = [
+            text(format!("Atlas {card}")).at(0, 35 + card * 80),
+            text("Shelf C").at(0, 55 + card * 80),
+        ];
+        parts.into_iter().chain([button("Renew").at(110, 55 + card * 80)])
+    });
+    let read = Screen::new([group([text("Loans").at(0, 0)].into_iter().chain(cards))]).read();
+    assert!(read.starts_with("\"Loans\"\n\"Atlas 0 | Shelf C\" [1 button"), "{read}");
+}

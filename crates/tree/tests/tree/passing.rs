@@ -31,6 +31,13 @@ fn a_toast_an_alert_and_a_dialog_are_told_once_and_a_count_is_not() {
 }
 
 #[test]
+fn toasts_that_differ_only_in_a_number_are_each_told() {
+    let mut screen = Screen::seen(page(0, None));
+    screen.show(page(0, Some(text("Loan 1 is due")))).show(page(0, Some(text("Loan 2 is due"))));
+    assert_eq!(passed(screen.show(page(0, None))), [r#""Loan 1 is due""#, r#""Loan 2 is due""#]);
+}
+
+#[test]
 fn neither_a_message_that_is_still_there_nor_a_page_that_was_passed_through_is_told() {
     let mut screen = Screen::seen(page(0, None));
     screen.show(page(0, Some(group(["Ada", "Bob", "Cy", "Dan"].map(text)).key(1))));

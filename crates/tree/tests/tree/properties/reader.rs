@@ -12,17 +12,24 @@ static NOTE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static SPLICE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!(r" value\[(\d+):(\d+)\]=({QUOTED})")).unwrap());
+static PART: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&format!(r#"({QUOTED}|[^"\[\]])+"#)).unwrap());
 static QUOTE_OR_INDEX: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!(r"{QUOTED}|(?m)(?:^\t*|\[)(\d+)")).unwrap());
 
-/// The lines that it has been given since the last whole read.
+/// What it has been told since the last whole read.
 #[derive(Default)]
 pub struct Reader(HashSet<String>);
 
-/// The lines that tell of elements.
+/// What a read says of each control and each text, however they are joined into lines.
 pub fn statements(text: &str) -> impl Iterator<Item = String> {
     let lines = text.lines().map(str::trim_start).filter(|it| !it.starts_with(['…', '(']));
-    lines.map(|line| line.to_owned())
+    lines.flat_map(|line| PART.find_iter(line)).flat_map(|part| {
+        let part = part.as_str().trim();
+        let texts = QUOTE_OR_INDEX.find_iter(part).filter_map(|it| it.as_str().strip_prefix('"'));
+        let texts = texts.flat_map(|it| it[..it.len() - 1].split(" | ")).map(str::to_owned);
+        texts.chain(part.starts_with(char::is_numeric).then(|| part.to_owned()))
+    })
 }
 
 pub fn indices(text: &str) -> Vec<u64> {

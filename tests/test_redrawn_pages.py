@@ -1,0 +1,47 @@
+"""A page that makes all of its nodes anew at each click. Its own log is the judge."""
+
+import re
+
+import pytest
+
+pytestmark = pytest.mark.linux
+
+
+@pytest.fixture(params=["chromium", pytest.param("firefox", marks=pytest.mark.wide)])
+def page(request, open_probe, js):
+    page = open_probe(request.param, page="redraw")
+    js("await app.waitFor('Atlas, part 12')")
+    page.read = js("await app.getAXState({disableDiffing: true})").text
+    return page
+
+
+def index_of(read, book, button):
+    return re.search(rf'"{book} \| .*\[(\d+) button "{button}"', read)[1]
+
+
+def test_a_card_is_a_line_and_a_click_changes_only_that(page, js):
+    assert re.search(r'^\s*"Atlas, part 4 \| Shelf C \| 2 weeks"$', page.read, re.M), page.read
+    assert re.search(r'^\s*"Holds"$', page.read, re.M)
+    renew = index_of(page.read, "Atlas, part 2", "Renew")
+    _, changed = js(f"await app.click({renew}); await app.click({renew})").text.splitlines()
+    assert changed.startswith(f'~"Atlas, part 2 | Shelf C | 6 weeks" [{renew} button "Renew"]')
+    page.wait("hold", "renew", value="Atlas, part 2")
+    assert {event["value"] for event in page.events("hold")} == {"Atlas, part 2"}
+
+
+def test_indices_stay_with_their_cards_and_a_toast_is_told(page, js, fails):
+    first, third = (index_of(page.read, f"Atlas, part {part}", "Cancel") for part in (1, 3))
+    told = js(f"await app.click({first}); await app.click({third}); await sleep(2500)").text
+    assert '"Cancelled Atlas, part 3 for you"' in told.partition("came and went: ")[2], told
+    assert "is gone" in fails(f"await app.click({first})")
+    assert [it["value"] for it in page.events("hold")] == ["Atlas, part 1", "Atlas, part 3"]
+
+
+def test_controls_are_named_by_their_card_their_label_and_their_icon(page, js, fails):
+    js("await app.setValue('Reader', 'Ada')")
+    page.wait("reader", "change", value="Ada")
+    js("await app.click({name: 'pencil', within: 'Atlas, part 9'})")
+    page.wait("hold", "edit", value="Atlas, part 9")
+    missed = fails("await app.click({name: 'Renew', within: 'Atlas, part 4'}, {timeout: 100})")
+    assert "Nothing matches" in missed
+    assert page.events("hold", "renew") == []
