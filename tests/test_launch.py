@@ -61,6 +61,18 @@ def test_a_bug_is_seen_and_its_fix_confirmed_in_three_calls(cli, launch, project
 
 
 @wide
+@pytest.mark.parametrize("browser", ["chromium", "firefox"])
+def test_a_launched_browser_opens_an_address(cli, launch, project, browser):
+    project.fix()
+    with project.served() as url:
+        launch(*project.command(browser, "about:blank"))
+        cli.run(f"await gb.getApp('Counter', {{open: '{url}'}}); await app.click('Add')")
+        wait_until(lambda: project.read("total.txt") == "1", "the page to save its total")
+    refused = cli("run", "await gb.getApp('Counter', {open: '/etc/hostname'})", status=1)
+    assert "Only a browser takes `open`, for a web address" in refused.stdout + refused.stderr
+
+
+@wide
 @pytest.mark.parametrize(
     ("wrapper", "ending"),
     [([], "was ended by SIGABRT"), (["sh", "-c", '"$@"; exit $?', "sh"], "status 134 (SIGABRT)")],

@@ -149,7 +149,7 @@ interface WindowInfo {
 }
 
 declare const gb: {
-  /** Finds or launches an app without taking focus, waits for its window and prints its tree, unless `emit` is false. `name` is a display name, bundle id, desktop id or executable name in any letter case, or a pid. `open` is a file's full path or a URL; a web page gets 20 s to load. */
+  /** Finds or launches an app without taking focus, waits for its window and prints its tree, unless `emit` is false. `name` is a display name, bundle id, desktop id or executable name in any letter case, or a pid. `open` is a file's full path or a URL; a web page gets 20 s to load. Of the commands of `glovebox launch`, only a browser takes it, and opens a web address in its current tab. */
   getApp(name: string | number, options?: { open?: string; emit?: boolean; ocr?: boolean | 'auto' }): Promise<App>;
   /** The running apps. With `installed`, also the others, whose `pid` is null. */
   listApps(options?: { installed?: boolean }): Promise<AppInfo[]>;

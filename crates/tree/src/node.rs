@@ -74,6 +74,9 @@ pub struct Node {
     /// What a nameless element may be called, going by its tooltip or by the name of its icon.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub hint: String,
+    /// The URL of a web page.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub address: String,
     /// The id that the app's developer gave it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub identifier: String,
@@ -93,6 +96,13 @@ pub struct Node {
     /// On a row: its position in the whole table, from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub row: Option<u64>,
+}
+
+impl Node {
+    /// Its address, less the place in the page.
+    pub(crate) fn page(&self) -> &str {
+        self.address.split('#').next().unwrap_or_default()
+    }
 }
 
 fn is_zero(count: &u64) -> bool {

@@ -12,8 +12,8 @@ use crate::scene::Scene;
 use crate::view::{Nodes, Pos};
 use crate::window::WindowCopy;
 use crate::{
-    Element, Frames, Index, NodeId, Pattern, Query, Read, ReadKind, ReadOptions, States, Summary,
-    TreeError, TreeErrorKind, TreeUpdate, passing, snapshot,
+    Element, Frames, Index, NodeId, Pattern, Query, Read, ReadKind, ReadOptions, Role, States,
+    Summary, TreeError, TreeErrorKind, TreeUpdate, passing, snapshot,
 };
 
 /// `K` is the caller's key for a window.
@@ -201,6 +201,23 @@ impl<K: Copy + Eq + Hash> Trees<K> {
     pub fn element_of(&mut self, window: K, node: NodeId) -> Option<Element<K>> {
         self.with_indexed_view(window, |indexed, _| {
             Some(indexed.element(indexed.view.position(node)?))
+        })
+    }
+
+    /// In a browser, the first field of a toolbar that is in no page.
+    pub fn address_field(&mut self, window: K) -> Option<Element<K>> {
+        self.with_indexed_view(window, |indexed, _| {
+            let view = indexed.view;
+            let is_in = |pos: Pos, role: Role| {
+                let parent = |&it: &Pos| Some(view.items[it].parent).filter(|&it| it > 0);
+                std::iter::successors(Some(pos), parent).any(|it| view.node(it).role == role)
+            };
+            let is_field = |&pos: &Pos| {
+                matches!(view.node(pos).role, Role::TextField | Role::ComboBox)
+                    && is_in(pos, Role::Toolbar)
+                    && !is_in(pos, Role::Document)
+            };
+            (1..view.items.len()).find(is_field).map(|pos| indexed.element(pos))
         })
     }
 

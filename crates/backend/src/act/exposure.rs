@@ -38,22 +38,22 @@ pub enum Obstacle {
 
 impl Obstacle {
     fn error(&self, live: &LiveElement) -> Error {
-        let force = "{force: true} skips this check.";
+        let force = if live.force { "" } else { " {force: true} skips this check." };
         let (clause, hint) = match self {
             Obstacle::OutOfView => (
                 "can't be brought into view".into(),
-                format!("Scroll to it, or enlarge what holds it. {force}"),
+                format!("Scroll to it, or enlarge what holds it.{force}"),
             ),
             Obstacle::OpenMenu => {
                 ("is behind an open menu".into(), r#"pressKey("Escape") closes it."#.into())
             }
             Obstacle::Cover(cover) => (
                 format!("is covered by {}", describe(cover)),
-                format!("Close or scroll away what covers it. {force}"),
+                format!("Close or scroll away what covers it.{force}"),
             ),
             Obstacle::Unreached => (
                 "is covered by something that the tree doesn't show, or ignores the pointer".into(),
-                format!("getScreenshot() shows what is there. {force}"),
+                format!("getScreenshot() shows what is there.{force}"),
             ),
         };
         live.error(ErrorKind::NotReady, &clause, &hint)

@@ -29,6 +29,12 @@ pub struct Identity {
     pub runtime: Option<PathBuf>,
 }
 
+impl Identity {
+    pub fn is_browser(&self) -> bool {
+        self.categories.iter().any(|it| it == "WebBrowser")
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RunningApp {
     pub pid: Pid,

@@ -9,7 +9,7 @@ use glovebox_protocol::{AppName, Error, ErrorKind, Pid, Result, WindowInfo};
 
 use super::call::Call;
 use super::handles::Handle;
-use super::launch::file_or_url;
+use super::launch::{file_or_url, is_web_address};
 use super::windows::{AppWithWindows, LIST_RUNNING};
 use crate::lookup;
 use crate::store::LogEntry;
@@ -24,10 +24,15 @@ impl Call<'_> {
             AppName::Pid(pid) => return self.get_process(*pid, open.as_deref()),
             AppName::Name(name) => name.trim(),
         };
-        if self.service.launches.command(name).is_some() {
-            if open.is_some() {
-                let cause = format!("{name:?} is a launched command, which takes no `open`.");
-                return Err(Error::new(ErrorKind::Invalid, cause, "Launch it with that argument."));
+        if let Some(named) = self.service.launches.command(name) {
+            // The session enters an address into a browser. No script adds to a command.
+            let is_browser = named.identity.is_some_and(|it| it.is_browser());
+            if open.is_some_and(|it| !(is_browser && is_web_address(&it))) {
+                let cause = format!(
+                    "{name:?} is a launched command. Only a browser takes `open`, for a web address."
+                );
+                let hint = "Open it from inside the app, or launch it with that argument.";
+                return Err(Error::new(ErrorKind::Invalid, cause, hint));
             }
             return self.get_named(name, false).map(|app| (Handle(app.pid), app));
         }

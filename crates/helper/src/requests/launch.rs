@@ -117,3 +117,8 @@ pub fn file_or_url(open: &str) -> Result<String> {
         Ok(path.to_string_lossy().into_owned())
     }
 }
+
+pub fn is_web_address(url: &str) -> bool {
+    let scheme = url.split_once("://").map_or("", |it| it.0).to_lowercase();
+    matches!(&*scheme, "http" | "https") && !url.contains(char::is_control)
+}

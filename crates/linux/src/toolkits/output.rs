@@ -30,6 +30,8 @@ const NOISE: &[&str] = &[
     "libva error",
     "MESA",
     "DRI3",
+    "vkCreateInstance",
+    "third_party/dawn/",
     "Fontconfig warning",
     // Qt
     "QStandardPaths:",

@@ -58,6 +58,9 @@ pub fn describe<E: Element>(
     if role == Role::MenuItem {
         node.shortcut = shortcut_text(key.text(), key_modifiers.number().unwrap_or(0.0) as u8);
     }
+    if ax_role.text() == "AXWebArea" {
+        node.address = or_empty(element.one("AXURL"))?.text().to_owned();
+    }
     if role == Role::Row {
         node.row = index.number().map(|index| index as u64);
     }

@@ -29,7 +29,9 @@ impl Host<'_> {
         if let Some(open) = &open {
             // Words in a page that is half drawn are of no use.
             let was = std::mem::replace(&mut self.desktop.app(pid).ocr, Ocr::Off);
-            let waited = self.await_page(AppAddress { pid, window: None }, open);
+            let at = AppAddress { pid, window: None };
+            let entered = if app.command.is_some() { self.enter_address(at, open) } else { Ok(()) };
+            let waited = entered.and_then(|()| self.await_page(at, open));
             self.desktop.app(pid).ocr = was;
             waited?;
         }

@@ -1,13 +1,13 @@
-//! Waiting for the page that `getApp` was asked to open. A browser shows its window first.
+//! The page that `getApp` was asked to open. A browser shows its window first.
 
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{AppCall, Result};
+use glovebox_protocol::{AppCall, Error, ErrorKind, Result};
 use glovebox_tree::Query;
 use serde_json::json;
 
 use super::desktop::content;
-use super::request::AppAddress;
+use super::request::{AppAddress, ScriptAction, ScriptTarget};
 use super::{Host, is_no_window};
 
 const LOAD_TIME: Duration = Duration::from_secs(20);
@@ -25,6 +25,23 @@ enum Page {
 }
 
 impl Host<'_> {
+    /// For a browser that `glovebox launch` started, whose command no script may add to.
+    pub(super) fn enter_address(&mut self, at: AppAddress, url: &str) -> Result<()> {
+        let window = (at.pid, self.snapshot(at)?.window);
+        let field = self.desktop.trees.address_field(window).ok_or_else(|| {
+            let hint = "Close its dialog if it has one, or launch it with that address.";
+            Error::new(ErrorKind::NotFound, "The browser's window has no address bar.", hint)
+        })?;
+        // The browser would complete a typed address from its history.
+        let steps = [
+            ScriptAction::Focus(ScriptTarget::Index(field.index)),
+            ScriptAction::PressKey("mod+a".into(), 0),
+            ScriptAction::Paste(url.into()),
+            ScriptAction::PressKey("Return".into(), 0),
+        ];
+        steps.into_iter().try_for_each(|step| self.act(at, step, false))
+    }
+
     pub(super) fn await_page(&mut self, at: AppAddress, open: &str) -> Result<()> {
         let lower = open.to_lowercase();
         if !lower.starts_with("http") && !lower.contains(".htm") {

@@ -60,6 +60,14 @@ fn mark_peers(view: &View, layout: &mut Layout, parent: BlockId) {
     }
 }
 
+/// Whether text comes before a box in which the control already follows a label.
+fn has_title(view: &View, layout: &Layout, id: BlockId) -> bool {
+    layout.children(id).skip(1).any(|inner| {
+        layout.blocks[inner].content.controls > 0
+            && layout.elements(inner).next().is_some_and(|first| view.is_plain(first))
+    })
+}
+
 fn is_line(view: &View, layout: &Layout, id: BlockId) -> bool {
     use Role::*;
     let (block, content) = (&layout.blocks[id], layout.blocks[id].content);
@@ -95,7 +103,7 @@ fn is_line(view: &View, layout: &Layout, id: BlockId) -> bool {
         (Some(Dialog | Document | Table | List | Tree | Tab | Menu | Window | Canvas), _) => false,
         (Some(StatusBar), 0) => true,
         (_, 0) => content.texts <= LONE_PARTS || view.node(block.span.start).role == Paragraph,
-        (None, 1) => (1..=LABEL_TEXTS).contains(&content.texts),
+        (None, 1) => (1..=LABEL_TEXTS).contains(&content.texts) && !has_title(view, layout, id),
         (None, _) => view.node(block.span.start).role == Paragraph && is_prose(),
         _ => false,
     }

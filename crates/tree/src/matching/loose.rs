@@ -1,5 +1,7 @@
 //! Pairs the elements that are in no item, or that are in two items known to be the same.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matcher::{Matcher, tally};
@@ -37,6 +39,8 @@ pub(super) struct Loose {
     fates: Vec<Fate>,
     /// The stretches of the old view that were under a heading or a title that is gone.
     retitled: Vec<(Pos, Pos)>,
+    /// The old pages that have given way to one with another address.
+    left_pages: Vec<Range<Pos>>,
 }
 
 impl Loose {
@@ -75,13 +79,20 @@ impl Matcher<'_> {
             let is_count = is_recount(before.text(from), now.text(to));
             // In an item that is known to be the same, any text may change.
             let is_edit = is_count || (old_scope > 0 && !before.is_control(from));
-            if before.node(from).role == now.node(to).role && is_edit {
+            let (was_node, node) = (before.node(from), now.node(to));
+            if is_edit && (was_node.role, was_node.page()) == (node.role, node.page()) {
                 (partners[was], fates[was]) = (Some(is), fates[was].min(Fate::Recounted));
             }
         }
         let is_in_item = old_scope > 0;
         let retitled = if is_in_item { Vec::new() } else { self.retitled(&old, &fates) };
-        Loose { old, new, is_in_item, trusts_nodes, partners, fates, retitled }
+        let addresses: FxHashSet<&str> = new.iter().map(|&it| now.node(it).page()).collect();
+        let is_left = |&&pos: &&Pos| {
+            let page = before.node(pos).page();
+            !page.is_empty() && !addresses.contains(page) && self.same_node(pos).is_none()
+        };
+        let left_pages = old.iter().filter(is_left).map(|&it| it..before.items[it].end).collect();
+        Loose { old, new, is_in_item, trusts_nodes, partners, fates, retitled, left_pages }
     }
 
     fn retitled(&self, old: &[Pos], fates: &[Fate]) -> Vec<(Pos, Pos)> {
@@ -175,6 +186,7 @@ impl Matcher<'_> {
             && !self.is_hidden(old)
             && !self.was_hidden(new)
             && (!loose.is_retitled(old) || self.is_fixture(old))
+            && !loose.left_pages.iter().any(|page| page.contains(&old))
             && self.context(loose, at) <= allowed
     }
 

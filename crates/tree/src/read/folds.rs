@@ -206,13 +206,16 @@ impl Folds<'_> {
                 let node = view.node(pos);
                 matches!(node.role, Button | ToggleButton | RadioButton | Group | ListItem | Canvas)
                     && view.text(pos).is_empty()
-                    && view.guess(pos).is_none()
                     && node.identifier.is_empty()
             };
             let node = view.node(line.head?);
             let is_open = line.end == at + 1 && self.folding[at].fold.is_none();
-            (is_open && line.shown(view).all(is_blank))
-                .then_some((node.role, node.states - States::OFFSCREEN))
+            let guesses = Vec::from_iter(line.shown(view).filter_map(|it| view.guess(it)));
+            (is_open && line.shown(view).all(is_blank)).then_some((
+                node.role,
+                node.states - States::OFFSCREEN,
+                guesses,
+            ))
         };
         for run in runs(self.lines.len(), look).into_iter().filter(|it| it.len() >= LONG_RUN) {
             self.cover(run.start + 1..run.end, Fold::Palette(run.start + 1, run.end));

@@ -217,7 +217,11 @@ impl<'a> Plan<'a> {
             return;
         };
         let old = &before.sheet;
-        let label = |at: usize| old.label(at, indexed);
+        let is_gone = |identity| self.sheet.scene.identities.position(identity).is_none();
+        let label = |at: usize| match old.label_by(at, indexed, is_gone) {
+            label if label.is_empty() => old.label(at, indexed),
+            label => label,
+        };
         let are_adjacent = |&a: &usize, &b: &usize| !before.known[a + 1..b].contains(&true);
         let runs: Vec<&[usize]> = changes.removed.chunk_by(are_adjacent).collect();
         let describe = |run: &&[usize]| match **run {

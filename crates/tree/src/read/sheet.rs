@@ -38,8 +38,8 @@ pub(super) struct Sheet {
     pub lines: Vec<Line>,
     pub folding: Vec<Folding>,
     pub fingerprints: Vec<u64>,
-    /// How often each look occurs.
-    looks: OnceCell<FxHashMap<u64, usize>>,
+    /// How often each look occurs, in items and outside them.
+    looks: OnceCell<FxHashMap<(u64, bool), usize>>,
 }
 
 impl Sheet {
@@ -120,26 +120,39 @@ impl Sheet {
         self.index(at, indexed).map_or_else(|| self.label(at, indexed), |index| index.to_string())
     }
 
-    /// A few words that point to a line, such as `12 button "Save"`. Of several texts it takes the
-    /// first that is nowhere else.
+    /// A few words that point to a line, such as `12 button "Save"`.
     pub fn label<K>(&self, at: usize, indexed: &IndexedView<K>) -> String {
-        let (view, line) = (&self.scene.view, &self.lines[at]);
+        self.label_by(at, indexed, |_| true)
+    }
+
+    /// The same, by those of its parts that are wanted. Of several texts it takes the first that
+    /// has no namesake.
+    pub fn label_by<K>(
+        &self,
+        at: usize,
+        indexed: &IndexedView<K>,
+        is_wanted: impl Fn(Identity) -> bool,
+    ) -> String {
+        let (Scene { view, identities, .. }, line) = (&*self.scene, &self.lines[at]);
+        // A dialog that repeats an item's name makes it no less the item's own.
+        let look = |pos: Pos| (view.look(pos), identities.known[pos].item.is_some());
         let looks = self.looks.get_or_init(|| {
             let mut looks = FxHashMap::default();
             let shown = (1..view.items.len()).filter(|&pos| view.is_shown(pos));
-            shown.for_each(|pos| *looks.entry(view.look(pos)).or_default() += 1);
+            shown.for_each(|pos| *looks.entry(look(pos)).or_default() += 1);
             looks
         });
         let text = |pos| view.guess(pos).or(view.sentence(pos)).unwrap_or(view.text(pos));
         let is_own = |&pos: &Pos| {
             let letters = text(pos).chars().filter(|it| it.is_alphanumeric()).take(TELLING_LETTERS);
-            letters.count() == TELLING_LETTERS && looks.get(&view.look(pos)) == Some(&1)
+            letters.count() == TELLING_LETTERS && looks.get(&look(pos)) == Some(&1)
         };
-        let mut parts =
-            line.indexed.into_iter().chain(line.shown(view).find(is_own)).chain(line.shown(view));
+        let is_wanted = |&pos: &Pos| is_wanted(identities.of(pos));
+        let (head, shown) = (line.indexed.filter(is_wanted), || line.shown(view).filter(is_wanted));
+        let mut parts = head.into_iter().chain(shown().find(is_own)).chain(shown());
         let words = [
-            self.index(at, indexed).map(|it| it.to_string()),
-            line.indexed.map(|it| view.node(it).role.to_string()),
+            head.and(self.index(at, indexed)).map(|it| it.to_string()),
+            head.map(|it| view.node(it).role.to_string()),
             parts.find(|&it| !text(it).is_empty()).map(|it| quote_briefly(text(it))),
         ];
         words.into_iter().flatten().collect::<Vec<_>>().join(" ")

@@ -226,7 +226,8 @@ impl View {
     pub fn look(&self, pos: Pos) -> u64 {
         let node = self.node(pos);
         let text = if self.is_plain(pos) { self.text(pos) } else { self.name(pos) };
-        FxBuildHasher.hash_one((node.role, text, if text.is_empty() { &node.hint } else { "" }))
+        let hint = if text.is_empty() { &node.hint } else { "" };
+        FxBuildHasher.hash_one((node.role, text, hint, node.page()))
     }
 
     /// Its own, and the mark of a name that only OCR has read.

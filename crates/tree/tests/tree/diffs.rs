@@ -83,6 +83,28 @@ fn another_page_is_printed_whole() {
 }
 
 #[test]
+fn a_page_that_looks_the_same_at_another_address_is_another_page() {
+    let page = |key, address: &str| {
+        let content = [text("Account"), button("Close account").id("close")];
+        [el(Document, "Bank").with(|it| it.address = address.into()).key(key).of(content)]
+    };
+    let mut screen = Screen::seen(page(1, "https://a.example/me"));
+    assert_eq!(screen.show(page(2, "https://a.example/me#top")).read(), "");
+    let read = screen.show(page(3, "https://b.example/me")).read_with(ReadOptions::default());
+    assert_eq!(read.kind, ReadKind::Whole);
+    assert!(screen.resolve(2).contains("is gone"), "{}", screen.resolve(2));
+}
+
+#[test]
+fn a_removed_item_goes_by_its_name_though_a_dialog_had_that_too() {
+    let session = |(name, place)| group([text(name), text(place), button("Revoke")]);
+    let sessions = [("Phone", "Oslo"), ("Tablet", "Bergen"), ("Laptop", "Narvik")].map(session);
+    let mut screen = Screen::seen([group(sessions.clone()), el(Dialog, "").of([text("Phone")])]);
+    let rest = sessions[1..].iter().cloned().zip(7..).map(|(it, key)| it.key(key));
+    assert!(screen.show([group(rest)]).read().starts_with(r#"-"Phone","#));
+}
+
+#[test]
 fn a_short_diff_leaves_the_rest_to_the_next_and_repeats_nothing() {
     let mut screen = Screen::seen(buttons(1..=3));
     let short = screen.show(buttons(1..=60)).read_within(150);
@@ -101,6 +123,8 @@ fn a_long_run_of_nameless_buttons_is_counted() {
     "#);
     let rest = screen.read_with(ReadOptions { root: Some(Index(2)), ..Default::default() });
     assert_eq!(rest.text.lines().count(), 189);
+    let swatch = button("").with(|it| it.hint = "swatch".into());
+    assert!(Screen::new(vec![swatch; 30]).read().contains("29 more like it"));
 }
 
 #[test]

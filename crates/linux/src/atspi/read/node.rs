@@ -57,6 +57,9 @@ impl Reader<'_> {
         {
             node.placeholder.clone_from(&facts.placeholder);
         }
+        if basics.role == AtspiRole::DocumentWeb {
+            node.address = self.url(object).await.unwrap_or_default();
+        }
         node.hint.clone_from(&facts.hint);
         node.identifier.clone_from(&facts.identifier);
         node.actions.clone_from(&facts.actions);
