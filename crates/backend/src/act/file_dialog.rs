@@ -12,6 +12,7 @@ use super::route::{acted, both, key, named};
 use crate::driver::CallContext;
 use crate::mirror::Tree;
 use crate::readiness::{LiveElement, behind, check_unblocked};
+use crate::settle::LONGEST_AWAITED_TIMER;
 use crate::{ElementOp, Gesture, Window};
 
 /// A dialog looks a path up on a timer, and ignores a Return that comes sooner.
@@ -184,6 +185,9 @@ impl CallContext<'_> {
     }
 
     fn awaited_tree(&self, window: &Window) -> Result<Arc<Tree>> {
+        // An app may move a new dialog's focus on a timer, and a slash would follow it there.
+        let age = self.changes.last_activity().windows_changed.elapsed();
+        self.stop.sleep(LONGEST_AWAITED_TIMER.saturating_sub(age))?;
         let deadline = Instant::now() + TREE_COMES;
         loop {
             let tree = self.engaged_tree(window)?;
