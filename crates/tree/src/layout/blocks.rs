@@ -31,6 +31,8 @@ pub(crate) struct Block {
     pub kind: Kind,
     /// All that is in it goes on one line.
     pub is_line: bool,
+    /// It stands beside its siblings, as a card in a grid does.
+    pub is_column: bool,
     pub content: Content,
 }
 

@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::repeats::Namesakes;
-use super::spacing::{self, Placements};
+use super::spacing::{self, Cut, Part, Placements};
 use super::{Block, Content, Kind};
 use crate::view::{Pos, View, is_open_menu};
 use crate::{Rect, Role, States};
 
 /// Space groups a container's children this many times over at most.
 const SPACING_LEVELS: usize = 5;
+/// A larger column is a part of the page.
+const CARD_SIZE: usize = 24;
 
 #[derive(Default)]
 pub(super) struct Draft {
@@ -53,23 +55,49 @@ pub(super) fn blocks(view: &View, placements: &Placements) -> Vec<Block> {
 impl Drafts<'_> {
     /// Puts the children that lie close together into boxes.
     fn spaced(&mut self, children: &[usize], frames: &[Option<Rect>], levels: usize) -> Vec<usize> {
-        let only_buttons = |at: usize| self.holds_only_buttons(children[at]);
-        let runs = spacing::runs(frames, only_buttons);
+        let parts: Vec<Part> = children.iter().map(|&it| self.part(it)).collect();
+        let Cut { runs, are_rows, are_columns } = spacing::cut(frames, &parts);
         if runs.len() < 2 || levels == 0 {
             return children.to_vec();
         }
-        let boxed = runs.into_iter().map(|run| {
-            let inner = self.spaced(&children[run.clone()], &frames[run], levels - 1);
-            self.boxed(inner)
+        let whole = 0..children.len();
+        let rows = if are_rows { &runs[..] } else { std::slice::from_ref(&whole) };
+        let grid = self.grid(children, (frames, &parts), rows);
+        let cards = grid.iter().flatten().flat_map(|row| row.iter().map(|it| (it, row.len() > 1)));
+        let runs: Vec<_> = match grid {
+            Some(_) => cards.collect(),
+            None => runs.iter().map(|run| (run, false)).collect(),
+        };
+        let boxed = runs.into_iter().map(|(run, is_card)| {
+            let inner = self.spaced(&children[run.clone()], &frames[run.clone()], levels - 1);
+            let draft = self.boxed(inner);
+            let block = &mut self.all[draft].block;
+            block.is_column = are_columns || is_card;
+            if is_card && block.content.size() <= CARD_SIZE {
+                block.kind = Kind::Item;
+            }
+            draft
         });
         boxed.collect()
     }
 
-    fn holds_only_buttons(&self, draft: usize) -> bool {
+    fn part(&self, draft: usize) -> Part {
         let Draft { block, controls, .. } = &self.all[draft];
-        block.content.texts == 0
-            && !controls.is_empty()
-            && controls.iter().all(|&it| self.view.node(it).role == Role::Button)
+        let is_button = |&it: &Pos| self.view.node(it).role == Role::Button;
+        match self.view.first_shown(block.span.start) {
+            Some(first)
+                if self.view.is_plain(first) || self.view.node(first).role == Role::Link =>
+            {
+                Part::Text
+            }
+            _ if block.content.texts == 0
+                && !controls.is_empty()
+                && controls.iter().all(is_button) =>
+            {
+                Part::Buttons
+            }
+            _ => Part::Other,
+        }
     }
 
     pub fn boxed(&mut self, children: Vec<usize>) -> usize {

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod drafts;
+mod grids;
 mod labels;
 mod lines;
 mod repeats;

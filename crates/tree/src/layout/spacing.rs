@@ -13,6 +13,8 @@ const MOST_PLACED: usize = 3000;
 const MOST_IN_A_GRID: usize = 200;
 /// Boxes may overlap by this many pixels, and still count as apart.
 const OVERLAP: i32 = 2;
+/// A card with a thicker border begins a little lower than its neighbours.
+const MISALIGNMENT: u32 = 4;
 
 /// Where the children of some containers lay when they were last the same. Only their places among
 /// each other count, which scrolling leaves as they are.
@@ -95,46 +97,100 @@ fn is_flat(view: &View, pos: Pos) -> bool {
         && view.children(pos).filter(is_text).nth(1).is_some()
 }
 
-/// Cuts siblings at their widest gaps: into rows if any lie above each other, or else into columns.
-pub(super) fn runs(
-    frames: &[Option<Rect>],
-    is_button: impl Fn(usize) -> bool,
-) -> Vec<Range<usize>> {
-    let mut gaps = gaps_along(frames, |it| it.y..it.bottom());
-    let are_rows = !gaps.is_empty();
-    if !are_rows {
-        gaps = gaps_along(frames, |it| it.x..it.right());
-    }
+/// Siblings, cut at their widest gaps.
+pub(super) struct Cut {
+    pub runs: Vec<Range<usize>>,
+    pub are_rows: bool,
+    /// They stand side by side, and not all are one line high.
+    pub are_columns: bool,
+}
+
+/// What kind of thing a sibling begins with or is made of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    Text,
+    Buttons,
+    Other,
+}
+
+/// Into rows if any lie above each other, or else into columns.
+pub(super) fn cut(frames: &[Option<Rect>], parts: &[Part]) -> Cut {
+    let rows = row_gaps(frames, parts);
+    let are_rows = !rows.is_empty();
+    let gaps = if are_rows { rows } else { gaps_along(frames, horizontally) };
     let (least, mut row_start) = (least_wide_gap(&gaps), 0);
     // A row of buttons ends a card, however close the next one follows.
-    let (wide, narrow): (Vec<_>, Vec<_>) = gaps.into_iter().partition(|&(at, width)| {
-        let mut row = std::mem::replace(&mut row_start, at)..at;
-        width >= least || (are_rows && row.all(&is_button) && !is_button(at))
+    let ends_card = |row: Range<usize>| {
+        parts[row.clone()].iter().all(|it| *it == Part::Buttons) && parts[row.end] != Part::Buttons
+    };
+    let cuts = gaps.iter().filter(|&&(at, width)| {
+        let row = std::mem::replace(&mut row_start, at)..at;
+        width >= least || (are_rows && ends_card(row))
     });
-    let cuts = || wide.iter().map(|it| it.0);
-    let runs = [0].into_iter().chain(cuts()).zip(cuts().chain([frames.len()]));
-    without_titles(runs.map(|(start, end)| start..end).collect(), &narrow)
+    let runs = cut_at(0..frames.len(), cuts.map(|it| it.0));
+    let gaps_in = |run: &Range<usize>| row_gaps(&frames[run.clone()], &parts[run.clone()]);
+    if are_rows {
+        return Cut { runs: without_titles(runs, parts, gaps_in), are_rows, are_columns: false };
+    }
+    Cut { are_columns: runs.iter().any(|run| !gaps_in(run).is_empty()), are_rows, runs }
+}
+
+/// The columns of a row that each begin with a text at its top.
+pub(super) fn columns(
+    frames: &[Option<Rect>],
+    parts: &[Part],
+    row: &Range<usize>,
+) -> Vec<Range<usize>> {
+    let is_level = |at: usize| {
+        frames[at].zip(frames[row.start]).is_some_and(|(a, b)| a.y.abs_diff(b.y) <= MISALIGNMENT)
+    };
+    let gaps =
+        gaps_along(&frames[row.clone()], horizontally).into_iter().map(|it| row.start + it.0);
+    cut_at(row.clone(), gaps.filter(|&at| parts[at] == Part::Text && is_level(at)))
+}
+
+pub(super) fn has_rows(frames: &[Option<Rect>]) -> bool {
+    !gaps_along(frames, vertically).is_empty()
+}
+
+fn cut_at(whole: Range<usize>, cuts: impl Iterator<Item = usize>) -> Vec<Range<usize>> {
+    let ends: Vec<usize> = [whole.start].into_iter().chain(cuts).chain([whole.end]).collect();
+    ends.windows(2).map(|it| it[0]..it[1]).collect()
+}
+
+/// The last line of a tall card lies below all of its neighbours, and is no row of its own.
+fn row_gaps(frames: &[Option<Rect>], parts: &[Part]) -> Vec<(usize, i32)> {
+    let mut rows = gaps_along(frames, vertically);
+    let columns =
+        gaps_along(frames, horizontally).into_iter().filter(|it| parts[it.0] == Part::Text);
+    if let Some(column) = columns.max_by_key(|it| it.1) {
+        rows.retain(|row| row.0 <= column.0 || !is_clearly_wider(column.1, row.1));
+    }
+    rows
 }
 
 /// A list's title is often nearer to its first card than the cards are to each other. It is cut off
 /// at a gap that the other cards don't have.
-fn without_titles(runs: Vec<Range<usize>>, gaps: &[(usize, i32)]) -> Vec<Range<usize>> {
-    let widest = |run: &Range<usize>| {
-        let before = |end: usize| gaps.partition_point(|it| it.0 < end);
-        gaps[before(run.start)..before(run.end)].iter().copied().max_by_key(|it| it.1)
-    };
-    let usual_gap = median(runs.iter().map(|it| widest(it).map_or(0, |it| it.1)));
+fn without_titles(
+    runs: Vec<Range<usize>>,
+    parts: &[Part],
+    gaps_in: impl Fn(&Range<usize>) -> Vec<(usize, i32)>,
+) -> Vec<Range<usize>> {
+    let widest: Vec<_> =
+        runs.iter().map(|it| gaps_in(it).into_iter().max_by_key(|it| it.1)).collect();
+    let usual_gap = median(widest.iter().map(|it| it.map_or(0, |it| it.1)));
     let usual_length = median(runs.iter().map(Range::len));
-    let cut = |run: Range<usize>| match widest(&run) {
+    let cut = |(run, widest): (Range<usize>, Option<(usize, i32)>)| match widest {
         Some((at, width))
             if is_clearly_wider(width, usual_gap)
-                && (at - run.start).max(run.end - at) >= usual_length =>
+                && parts[run.start + at] != Part::Buttons
+                && at.max(run.len() - at) >= usual_length =>
         {
-            vec![run.start..at, at..run.end]
+            vec![run.start..run.start + at, run.start + at..run.end]
         }
         _ => vec![run],
     };
-    runs.iter().cloned().flat_map(cut).collect()
+    runs.into_iter().zip(widest).flat_map(cut).collect()
 }
 
 fn median<T: Ord + Copy + Default>(values: impl Iterator<Item = T>) -> T {
@@ -145,6 +201,14 @@ fn median<T: Ord + Copy + Default>(values: impl Iterator<Item = T>) -> T {
 
 fn is_clearly_wider(wide: i32, narrow: i32) -> bool {
     i64::from(narrow) * 3 < i64::from(wide) * 2 && wide - narrow > 3
+}
+
+fn horizontally(frame: Rect) -> Range<i32> {
+    frame.x..frame.right()
+}
+
+fn vertically(frame: Rect) -> Range<i32> {
+    frame.y..frame.bottom()
 }
 
 /// Each place where a line could be drawn between all before it and all after, and the gap there.

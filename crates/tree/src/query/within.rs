@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::Role;
 use crate::layout::{BlockId, Kind};
 use crate::scene::Scene;
 use crate::view::Pos;
@@ -28,7 +29,10 @@ pub(super) fn around(scene: &Scene, label: Pos, candidates: &[Pos]) -> Vec<Pos> 
         let item = layout.around(pos).take(LEVELS).find(is_listed);
         outermost_item.is_none() || item.is_none_or(|it| boxes.contains(&it))
     };
-    for (level, &block) in boxes.iter().enumerate() {
+    // The boxes inside an item are too rough a guess to choose between two of its controls.
+    for (level, &block) in
+        boxes.iter().enumerate().skip(boxes.iter().position(is_listed).unwrap_or(0))
+    {
         let speaks_for_it = match outermost_item {
             Some(outermost) => level <= outermost,
             None => {
@@ -43,12 +47,30 @@ pub(super) fn around(scene: &Scene, label: Pos, candidates: &[Pos]) -> Vec<Pos> 
         let inside: Vec<Pos> = inside.filter(|&it| it != label).collect();
         // What is in a list of its own, as a card's tags are, counts only in the label's own item.
         let is_innermost = boxes[..level].iter().all(|it| !is_listed(it));
-        let found: Vec<Pos> = inside.into_iter().filter(|it| is_innermost || is_own(it)).collect();
+        let is_wanted = |pos: &Pos| match outermost_item {
+            Some(_) => is_innermost || is_own(pos),
+            None => !is_in_other_card(scene, block, label, *pos),
+        };
+        let found: Vec<Pos> = inside.into_iter().filter(is_wanted).collect();
         if !found.is_empty() {
             return found;
         }
     }
     Vec::new()
+}
+
+/// A card that lacks the buttons of the others isn't known to be one. But unless the label is their
+/// title, what stands by another text in a list or a grid is that text's.
+fn is_in_other_card(scene: &Scene, list: BlockId, label: Pos, candidate: Pos) -> bool {
+    let Scene { view, layout, .. } = scene;
+    let part_with = |pos| layout.around(pos).find(|&it| layout.blocks[it].parent == list);
+    let (Some(own), Some(other)) = (part_with(label), part_with(candidate)) else { return false };
+    let (is_other, own, other) = (own != other, &layout.blocks[own], &layout.blocks[other]);
+    let is_title = layout.lead(view, list) == Some(label)
+        && (own.content.texts == 1 || view.node(label).role == Role::Heading);
+    is_other
+        && other.content.texts > 0
+        && (other.is_column || (layout.blocks[list].content.has_items && !is_title))
 }
 
 fn among<'a>(candidates: &'a [Pos], span: &Range<Pos>) -> &'a [Pos] {

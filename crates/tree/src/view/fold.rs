@@ -1,6 +1,6 @@
 //! The rules for what a read leaves out because it says nothing new.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::{Form, Pos, View, is_open_menu};
 use crate::text::{bare, is_list_marker};
@@ -22,6 +22,9 @@ const ITEM_PARTS: usize = 8;
 const ITEM_TEXT_BYTES: usize = 200;
 /// A name longer than this isn't searched for the labels that it was made from.
 const COMPOSED_NAME_BYTES: usize = 1000;
+
+/// In a page, a field's label is at most this many named elements away.
+const LABEL_REACH: usize = 3;
 
 /// What is shown below an item.
 #[derive(Clone, Copy, Default)]
@@ -246,10 +249,34 @@ fn fold_labels_of_fields(view: &mut View) {
             || role.is_checkable()
             || matches!(role, ComboBox | Slider | ProgressBar | List | Table | Tree)
     };
-    let named = || (1..boxes.len()).filter(|&pos| view.is_shown(pos) && !view.name(pos).is_empty());
+    let named: Vec<Pos> =
+        (1..boxes.len()).filter(|&pos| view.is_shown(pos) && !view.name(pos).is_empty()).collect();
     let key = |pos: Pos| (boxes[pos], view.items[pos].entry, bare(view.name(pos)));
-    let fields: FxHashSet<_> = named().filter(is_field).map(key).collect();
-    let labels: Vec<Pos> =
-        named().filter(|&pos| is_label(view, pos) && fields.contains(&key(pos))).collect();
+    let fields = || named.iter().enumerate().filter(|it| is_field(it.1));
+    let mut places = FxHashMap::<_, Vec<usize>>::default();
+    fields().for_each(|(at, &pos)| places.entry(key(pos)).or_default().push(at));
+    // A toolkit may list a grid's labels apart from its fields. In a page, a namesake far away is data.
+    let is_of_a_field = |&(at, &pos): &(usize, &Pos)| {
+        let places = places.get(&key(pos)).map_or(&[][..], Vec::as_slice);
+        let next = places.partition_point(|&it| it + LABEL_REACH < at);
+        let is_near = places.get(next).is_some_and(|&it| it <= at + LABEL_REACH);
+        is_label(view, pos) && (is_near || !(places.is_empty() || view.items[pos].is_in_page))
+    };
+    let whole = named.iter().enumerate().filter(is_of_a_field).map(|it| it.1);
+    let pieces = fields().flat_map(|(at, &field)| label_in_pieces(view, field, &named[at + 1..]));
+    let labels: Vec<Pos> = whole.chain(pieces).copied().collect();
     labels.into_iter().for_each(|label| view.items[label].form = super::Form::Repeat);
+}
+
+/// The first of the texts after a field, if together they are its name.
+fn label_in_pieces<'a>(view: &View, field: Pos, after: &'a [Pos]) -> &'a [Pos] {
+    let mut rest = view.name(field);
+    for (at, &piece) in after.iter().enumerate().take_while(|it| is_label(view, *it.1)) {
+        match rest.strip_prefix(view.name(piece)).map(str::trim_start) {
+            Some("") if at > 0 => return &after[..=at],
+            Some(left) => rest = left,
+            None => break,
+        }
+    }
+    &[]
 }

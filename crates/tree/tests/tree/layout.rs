@@ -203,3 +203,29 @@ fn a_title_that_is_nearer_to_the_first_card_than_that_is_to_the_next_is_no_part_
     let read = Screen::new([group([text("Loans").at(0, 0)].into_iter().chain(cards))]).read();
     assert!(read.starts_with("\"Loans\"\n\"Atlas 0 | Shelf C\" [1 button"), "{read}");
 }
+
+#[test]
+fn a_text_of_a_page_stays_though_a_field_elsewhere_has_its_name() {
+    let issue = ["urgent", "Opened on Monday", "By Ada", "No milestone"].map(text);
+    let choices = [el(CheckBox, "urgent"), el(CheckBox, "type bug"), text("type"), text("bug")];
+    let page = el(Document, "").of([group(issue), group(choices)]);
+    assert_snapshot!(Screen::new([page]).read(), @r#"
+    1 document
+    	"urgent | Opened on Monday | By Ada | No milestone"
+    	2 check box "urgent"
+    	3 check box "type bug"
+    "#);
+}
+
+#[test]
+fn the_tall_columns_of_a_list_are_no_cards() {
+    let rows = (1..).zip(["Ada", "Bob"]).flat_map(|(row, name)| {
+        let parts = [(text(name), 0, 0), (text("Reader"), 0, 22), (text("Active"), 400, 0)];
+        let parts = parts.into_iter().chain([(button("Delete"), 400, 22)]);
+        parts.map(move |(part, x, y)| part.at(x, row * 70 + y))
+    });
+    assert_snapshot!(Screen::new([group(rows)]).read(), @r#"
+    "Ada | Reader | Active" [1 button "Delete"]
+    "Bob | Reader | Active" [2 button "Delete"]
+    "#);
+}

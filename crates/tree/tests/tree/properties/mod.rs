@@ -1,6 +1,7 @@
 //! What must hold for every tree and every edit.
 
 mod app;
+mod cards;
 mod lists;
 mod reader;
 
