@@ -10,7 +10,8 @@ pytestmark = pytest.mark.linux
 @pytest.fixture(params=["chromium", pytest.param("firefox", marks=pytest.mark.wide)])
 def page(request, open_probe, js):
     page = open_probe(request.param, page="redraw")
-    js("await app.waitFor('Atlas, part 12')")
+    # Firefox may name its document after it has shown it.
+    js("await app.waitFor('Atlas, part 12'); await app.waitFor({role: 'document', name: 'Holds'})")
     page.read = js("await app.getAXState({disableDiffing: true})").text
     return page
 
@@ -45,3 +46,14 @@ def test_controls_are_named_by_their_card_their_label_and_their_icon(page, js, f
     missed = fails("await app.click({name: 'Renew', within: 'Atlas, part 4'}, {timeout: 100})")
     assert "Nothing matches" in missed
     assert page.events("hold", "renew") == []
+
+
+def test_a_target_that_is_made_anew_during_its_action_is_aimed_at_again(page, js):
+    js("await app.click('Reader'); await app.pressKey('F2')")
+    js("await app.click({name: 'Renew', within: 'Atlas, part 12'})")
+    page.wait("hold", "renew", value="Atlas, part 12")
+
+
+def test_text_that_goes_to_no_field_is_told(page, js):
+    told = js("await app.click('Atlas, part 1'); await app.typeText('x')").text
+    assert "which is no field" in told

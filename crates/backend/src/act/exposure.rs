@@ -86,7 +86,17 @@ impl CallContext<'_> {
         place: Option<Placement>,
         avoid: fn(&Node) -> bool,
     ) -> Result<Point> {
-        self.expose(live, place, avoid)?.map_err(|obstacle| obstacle.error(live))
+        self.expose(live, place, avoid)?.or_else(|obstacle| Err(self.refusal(live, obstacle)?))
+    }
+
+    /// An element that the app has made anew meanwhile has no place any more.
+    fn refusal(&self, live: &LiveElement, obstacle: Obstacle) -> Result<Error> {
+        let is_gone = !live.node.states.contains(States::OCR)
+            && !self.settled_tree(&live.window)?.holds(live.node.id);
+        Ok(match is_gone {
+            true => live.error(ErrorKind::Stale, "is gone", "Read the app again."),
+            false => obstacle.error(live),
+        })
     }
 
     /// Scrolls nothing and waits for nothing.
@@ -105,7 +115,7 @@ impl CallContext<'_> {
         match self.expose(live, self.reveal_from(live, place)?, |_| false)? {
             // A list of completions may be open below the field that was set before.
             Ok(_) | Err(Obstacle::OpenMenu) => Ok(()),
-            Err(obstacle) => Err(obstacle.error(live)),
+            Err(obstacle) => Err(self.refusal(live, obstacle)?),
         }
     }
 

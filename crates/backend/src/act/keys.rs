@@ -12,6 +12,15 @@ use crate::mirror::Tree;
 use crate::readiness::{LiveElement, check_unblocked, describe};
 use crate::{ElementOp, Gesture, Window};
 
+/// Outside a page, a button may have the focus of a window that takes keys, as in a calculator.
+fn takes_no_text(live: &LiveElement) -> bool {
+    let is_page = !live.node.address.is_empty();
+    let is_pages_button =
+        matches!(live.node.role, Role::Button | Role::Link) && live.is_in_document();
+    matches!(live.node.role, Role::Tab | Role::TabList)
+        || ((is_page || is_pages_button) && !live.node.states.contains(States::EDITABLE))
+}
+
 impl CallContext<'_> {
     pub(super) fn press_key(&self, chord: &Chord, hold: Duration) -> Result<Acted> {
         let window = self.keyboard_window()?;
@@ -42,10 +51,8 @@ impl CallContext<'_> {
             ));
         }
         // Not an error, since an app may take text wherever its focus is.
-        let warning = focused
-            .as_ref()
-            .filter(|live| matches!(live.node.role, Role::Tab | Role::TabList) && !moves_on)
-            .map(|live| {
+        let warning =
+            focused.as_ref().filter(|live| takes_no_text(live) && !moves_on).map(|live| {
                 let holder = describe(&live.node);
                 format!("The text went to {holder}, which is no field. focus() a field first.")
             });

@@ -100,10 +100,19 @@ impl Matcher<'_> {
         let headings: Vec<Pos> =
             old.iter().copied().filter(|&it| view.node(it).role == Role::Heading).collect();
         let mut stretches: Vec<(Pos, Pos)> = Vec::new();
-        for (&pos, _) in old.iter().zip(fates).filter(|it| *it.1 >= Fate::Dropped) {
+        for (&pos, &fate) in old.iter().zip(fates).filter(|it| *it.1 >= Fate::Dropped) {
             let end = match view.node(pos).role {
                 Role::Document | Role::Dialog if self.same_node(pos).is_none() => {
                     view.items[pos].end
+                }
+                // No level tells whether the headings after it are its own, as under a page's title.
+                Role::Heading if fate == Fate::Lost => {
+                    let mut above =
+                        std::iter::successors(Some(pos), |&it| Some(view.items[it].parent));
+                    let is_whole = |&it: &Pos| {
+                        it == 0 || matches!(view.node(it).role, Role::Document | Role::Dialog)
+                    };
+                    above.find(is_whole).map_or(Pos::MAX, |it| view.items[it].end)
                 }
                 Role::Heading => {
                     let next = headings.get(headings.partition_point(|&it| it <= pos));

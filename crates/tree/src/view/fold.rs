@@ -122,7 +122,8 @@ fn is_wrapper_of(view: &View, pos: Pos, only: Pos) -> bool {
         _ => false,
     };
     can_wrap
-        && view.name(pos) == view.name(only)
+        && (view.name(pos) == view.name(only)
+            || (outer.role == Role::Cell && view.value(only) == Some(view.name(pos))))
         && view.value(pos).is_none_or(str::is_empty)
         && inner.states.contains(outer.states & (INFORMATIVE | States::DISABLED))
 }

@@ -171,3 +171,16 @@ fn buttons_that_pass_their_names_on_are_stale_and_one_that_toggles_is_not() {
     assert!(screen.resolve(2).contains("is gone"));
     assert_eq!(screen.resolve(3), r#"3 button "Pause""#);
 }
+
+#[test]
+fn a_row_under_a_subheading_does_not_pass_to_the_next_record() {
+    let invoice = |key, number, amount| {
+        let payment = el(Row, "").of([el(Cell, "Today"), el(Cell, amount), button("Remove")]);
+        let parts = [el(Heading, number), el(Heading, "Payments"), el(Table, "").of([payment])];
+        [group(parts).key(key)]
+    };
+    let mut screen = Screen::seen(invoice(1, "Invoice 48", "$40"));
+    let remove = screen.0.target(WINDOW, &serde_json::from_str(r#"{"name": "Remove"}"#).unwrap());
+    let told = screen.show(invoice(2, "Invoice 54", "$20")).resolve(remove.unwrap().index.0);
+    assert!(told.contains("is gone"), "{told}");
+}
