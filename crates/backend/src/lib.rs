@@ -3,29 +3,35 @@
 //! It knows no platform, no socket and no policy.
 
 mod act;
-mod content;
+mod aim;
+mod app;
+mod deliver;
 mod driver;
-mod format;
+mod editors;
+mod gather;
 mod icons;
-mod labels;
-mod mirror;
+mod input;
+mod live;
 mod ocr;
+mod open_windows;
 mod platform;
-mod progress;
-mod readiness;
-mod reads;
-mod screenshot;
+mod read;
+mod seen;
 mod settle;
+mod source;
 mod spawned;
+#[cfg(test)]
+mod tests;
 mod tree;
-mod typist;
-mod window_calls;
+mod trees;
 mod window_filter;
 
-pub use driver::{Caller, Driver, Seen};
+pub use app::{App, Backend, SharedBackend, SourcedCall, Word};
+pub use driver::{Caller, Driver};
 pub use icons::icon_hint;
 pub use platform::*;
-pub use settle::ANIMATION_FRAME;
+pub use seen::Seen;
+pub use source::*;
 pub use spawned::{Classifier, Spawned, by_stream};
-pub use tree::Tree;
+pub use tree::{Tree, is_offscreen};
 pub use window_filter::WindowFilter;

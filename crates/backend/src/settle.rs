@@ -1,141 +1,212 @@
-//! Waiting until an app has finished reacting.
+//! Waiting until an app has finished reacting, or shows an effect.
 
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{ReadMode, Result};
+use glovebox_protocol::{FRAME, MOMENT, Progress, ReadMode, Result, Wait, span};
 
-use crate::mirror::{ChangeLog, LastActivity};
-use crate::{App, Reporting, Stop};
+use crate::Windows;
+use crate::source::{ChangeLog, LastActivity, Sources};
 
 /// How long a read or an action waits for an app that keeps changing after an action.
-pub const AFTER_ACTION: Duration = Duration::from_millis(1500);
+const AFTER_ACTION: Duration = Duration::from_millis(1500);
 /// The same, when it changes by itself.
 pub const UNPROMPTED: Duration = Duration::from_millis(300);
 /// The same, for an app that may still be starting or loading.
 pub const AT_FIRST: Duration = Duration::from_secs(5);
+/// How long an app may take to show the effect of an action.
+pub const TAKES_EFFECT: Duration = Duration::from_secs(2);
 
 /// Apps finish an action's work on a timer: a search waits for more keys, or a result is polled
 /// for. A timer that is due this soon after the action is waited for.
 pub const LONGEST_AWAITED_TIMER: Duration = Duration::from_millis(160);
 /// An animation's timer hides any other, and some platforms show none. This much is then allowed.
 const UNKNOWN_TIMER_WAIT: Duration = Duration::from_millis(70);
-pub const ANIMATION_FRAME: Duration = Duration::from_millis(20);
 /// What the next action allows for instead: the layout that the last one has asked for.
 const NEXT_FRAME: Duration = Duration::from_millis(25);
 
-/// An app that last changed longer ago than this isn't working on that change.
-const AT_REST: Duration = Duration::from_secs(2);
-/// How often a busy app is looked at. It sends nothing when it stops being busy.
-const BUSY_POLL: Duration = Duration::from_millis(1);
-const STOP_CHECK: Duration = Duration::from_millis(50);
-
-/// Gives false if `limit` ended the wait. `meanwhile` runs once, if only the app's timers are left to
-/// wait for. Only a whole wait counts as having waited the action out.
-pub fn settle(
-    app: &dyn App,
-    changes: &ChangeLog,
-    mode: ReadMode,
-    limit: Duration,
-    stop: &Stop,
-    mut meanwhile: Option<&dyn Fn()>,
-) -> Result<bool> {
-    let (elements, begun) = (app.elements(), Instant::now());
-    let LastActivity { action, is_confirmed, .. } = changes.last_activity();
-    let is_whole = matches!(mode, ReadMode::Settled | ReadMode::InView);
-    let unknown_wait = match mode {
-        ReadMode::ForTarget => NEXT_FRAME,
-        _ => UNKNOWN_TIMER_WAIT,
-    };
-    if action.is_some() {
-        app.windows().drain(stop)?;
-    }
-    elements.round_trip()?;
-    // An app that took long to answer has only now had the action.
-    let taken = action.map(|(_, ended)| ended + begun.elapsed());
-    let traits = elements.traits();
-    // Its effect came with all else that it changed.
-    let has_reacted = mode == ReadMode::ForTarget
-        && action.is_some()
-        && is_confirmed
-        && traits.reporting == Reporting::Everything;
-    let last_sign = |activity: LastActivity| {
-        if traits.shows_by_painting {
-            activity.changed.max(activity.painted)
-        } else {
-            activity.changed
-        }
-    };
-    if mode == ReadMode::Now {
-        return Ok(true);
-    }
-    if mode == ReadMode::FirstChange && action.is_some() {
-        elements.flush()?;
-    }
-    let (mut answered, mut flushed) = (true, None);
-    let settled = loop {
-        stop.check()?;
-        let (activity, now) = (changes.last_activity(), Instant::now());
-        if mode == ReadMode::FirstChange && changes.has_news() {
-            // The rest of that batch of reports is on its way.
-            return elements.round_trip().map(|()| true);
-        }
-        let quiet_at = match action.zip(taken) {
-            _ if has_reacted => now,
-            Some(((started, _), taken)) if last_sign(activity) < started => taken + traits.reaction,
-            _ => last_sign(activity) + traits.quiet,
-        };
-        let quiet_at = quiet_at.max(flushed.map_or(now, |flushed| flushed + traits.quiet));
-        let wake = if now < quiet_at {
-            quiet_at
-        } else if (action.is_some() || now < activity.changed + AT_REST) && elements.is_busy() {
-            answered = false;
-            now + BUSY_POLL
-        } else if let Some(due) =
-            taken.and_then(|taken| awaited_timer(elements.next_timer(), unknown_wait, taken, now))
-        {
-            answered = false;
-            meanwhile.take().into_iter().for_each(|work| work());
-            due
-        } else if action.is_some() && flushed.is_none() && !has_reacted && elements.flush()? {
-            (answered, flushed) = (false, Some(Instant::now()));
-            now
-        } else if answered {
-            break true;
-        } else {
-            // What it reported while it worked may still be on its way.
-            elements.round_trip()?;
-            answered = true;
-            if has_reacted || last_sign(changes.last_activity()) == last_sign(activity) {
-                break true;
-            }
-            continue;
-        };
-        if now >= begun + limit {
-            break false;
-        }
-        changes.wait(activity, wake.min(begun + limit).min(now + STOP_CHECK));
-    };
-    // An app that never rests must not be waited for twice.
-    let is_over = is_whole || mode == ReadMode::FirstChange || !settled;
-    action.filter(|_| is_over).into_iter().for_each(|action| changes.mark_settled(action));
-    // A query's read comes before its action, which need not wait for the same thing again.
-    if mode == ReadMode::ForTarget && action == changes.last_activity().action {
-        changes.mark_confirmed();
-    }
-    Ok(settled)
+pub struct Waiter<'a> {
+    pub sources: Sources<'a>,
+    pub windows: &'a dyn Windows,
+    pub changes: &'a ChangeLog,
+    pub progress: &'a Progress,
 }
 
-/// When to look again, if the app may yet act on a timer that the action set.
-fn awaited_timer(
-    timer: Option<Duration>,
-    unknown_wait: Duration,
-    taken: Instant,
-    now: Instant,
-) -> Option<Instant> {
-    let age = now.saturating_duration_since(taken);
-    let awaited = match timer {
-        Some(timer) if timer > ANIMATION_FRAME => timer.max(age) <= LONGEST_AWAITED_TIMER,
-        _ => age < unknown_wait,
-    };
-    awaited.then(|| now + 2 * BUSY_POLL)
+impl Waiter<'_> {
+    pub fn settle(&self) -> Result<bool> {
+        self.settle_for(ReadMode::Settled, self.limit(), None)
+    }
+
+    pub fn limit(&self) -> Duration {
+        if self.changes.last_activity().action.is_some() { AFTER_ACTION } else { UNPROMPTED }
+    }
+
+    /// Returns once the app has handled all input sent so far.
+    pub fn drain(&self) -> Result<()> {
+        self.windows.drain(self.progress)
+    }
+
+    /// Gives false if `limit` ended the wait. `meanwhile` runs once, if only the app's timers are left
+    /// to wait for. Only a whole wait counts as having waited the action out.
+    pub fn settle_for(
+        &self,
+        mode: ReadMode,
+        limit: Duration,
+        meanwhile: Option<&dyn Fn()>,
+    ) -> Result<bool> {
+        let (_span, changes, begun) = (span("settling"), self.changes, self.progress.now());
+        let action = changes.last_activity().action;
+        if action.is_some() {
+            self.drain()?;
+        }
+        self.sources.round_trip()?;
+        if mode == ReadMode::Now {
+            return Ok(true);
+        }
+        // An app that took long to answer has only now had the action.
+        let taken = action.map(|(started, ended)| (started, ended + self.progress.since(begun)));
+        let Some(settled) = self.await_rest(mode, taken, begun + limit, meanwhile)? else {
+            return Ok(true);
+        };
+        // An app that never rests must not be waited for twice.
+        let is_over = mode != ReadMode::ForTarget || !settled;
+        action.filter(|_| is_over).into_iter().for_each(|action| changes.mark_settled(action));
+        // A query's read comes before its action, which need not wait for the same thing again.
+        if mode == ReadMode::ForTarget && action == changes.last_activity().action {
+            changes.mark_confirmed();
+        }
+        Ok(settled)
+    }
+
+    /// `action` is when it began, and when the app had it. `None` if the first change was all that
+    /// was waited for.
+    fn await_rest(
+        &self,
+        mode: ReadMode,
+        action: Option<(Instant, Instant)>,
+        deadline: Instant,
+        mut meanwhile: Option<&dyn Fn()>,
+    ) -> Result<Option<bool>> {
+        let Waiter { sources, changes, progress, .. } = *self;
+        let traits = sources.traits();
+        let has_reacted = mode == ReadMode::ForTarget
+            && action.is_some()
+            && changes.last_activity().is_confirmed
+            && traits.reports_all_changes;
+        let last_sign = |activity: LastActivity| match traits.shows_by_painting {
+            true => activity.changed.max(activity.painted),
+            false => activity.changed,
+        };
+        if mode == ReadMode::FirstChange && action.is_some() {
+            self.flush()?;
+        }
+        let (mut answered, mut flushed) = (true, None);
+        loop {
+            let (activity, now) = (changes.last_activity(), progress.now());
+            if mode == ReadMode::FirstChange && changes.has_news() {
+                // The rest of that batch of reports is on its way.
+                return sources.round_trip().map(|()| None);
+            }
+            let (reason, quiet_at) = match action {
+                _ if has_reacted => ("", now),
+                Some((started, taken)) if last_sign(activity) < started => {
+                    ("a first change", taken + traits.reaction)
+                }
+                _ => ("changes to end", last_sign(activity) + traits.quiet),
+            };
+            let may_be_at_work = action.is_some() || now < activity.changed + TAKES_EFFECT;
+            let (reason, wake) = match flushed.map(|it| it + traits.quiet) {
+                _ if now < quiet_at => (reason, quiet_at),
+                Some(due) if now < due => ("held-back changes", due),
+                _ if may_be_at_work && sources.is_busy() => {
+                    answered = false;
+                    ("the app to rest", now + MOMENT / 2)
+                }
+                _ if action
+                    .is_some_and(|(_, taken)| self.awaits_timer(mode, now - taken.min(now))) =>
+                {
+                    answered = false;
+                    meanwhile.take().into_iter().for_each(|work| work());
+                    ("the app's timers", now + MOMENT)
+                }
+                None if action.is_some() && !has_reacted && self.flush()? => {
+                    (answered, flushed) = (false, Some(progress.now()));
+                    continue;
+                }
+                _ if answered => return Ok(Some(true)),
+                _ => {
+                    // What it reported while it worked may still be on its way.
+                    sources.round_trip()?;
+                    answered = true;
+                    if has_reacted || last_sign(changes.last_activity()) == last_sign(activity) {
+                        return Ok(Some(true));
+                    }
+                    continue;
+                }
+            };
+            if now >= deadline {
+                return Ok(Some(false));
+            }
+            let time = wake.min(deadline).saturating_duration_since(progress.now());
+            self.await_change(&progress.wait(reason, time), activity)?;
+        }
+    }
+
+    fn flush(&self) -> Result<bool> {
+        self.sources.0.iter().try_fold(false, |may_follow, it| Ok(it.flush()? || may_follow))
+    }
+
+    /// Whether the app may yet act on a timer that it set at an action of that age.
+    fn awaits_timer(&self, mode: ReadMode, age: Duration) -> bool {
+        self.sources.0.iter().any(|source| match source.next_timer() {
+            Some(timer) if timer > FRAME => timer.max(age) <= LONGEST_AWAITED_TIMER,
+            _ if mode == ReadMode::ForTarget => age < NEXT_FRAME,
+            _ => age < UNKNOWN_TIMER_WAIT,
+        })
+    }
+
+    /// Returns once the app has done anything since `known`, or `wait` is over.
+    pub fn await_change(&self, wait: &Wait, known: LastActivity) -> Result<()> {
+        while wait.pause_on(|time| self.changes.block(known, time))?
+            && self.changes.last_activity() == known
+        {}
+        Ok(())
+    }
+
+    /// Asks until the answer is wanted or time is up, and gives the last answer.
+    pub fn read_back<T>(
+        &self,
+        mut ask: impl FnMut() -> Result<T>,
+        is_wanted: impl Fn(&T) -> bool,
+    ) -> Result<T> {
+        self.drain()?;
+        let wait = self.progress.wait("the effect to show", TAKES_EFFECT);
+        loop {
+            let (activity, answer) = (self.changes.last_activity(), ask()?);
+            if is_wanted(&answer) || !wait.pause_on(|time| self.changes.block(activity, time))? {
+                return Ok(answer);
+            }
+        }
+    }
+
+    /// For a write that the app may have ignored, and that another route can repeat with no harm.
+    pub fn read_back_once_settled<T>(
+        &self,
+        ask: impl Fn() -> Result<T>,
+        is_wanted: impl Fn(&T) -> bool,
+    ) -> Result<T> {
+        self.drain()?;
+        let answer = ask()?;
+        if is_wanted(&answer) {
+            return Ok(answer);
+        }
+        self.settle()?;
+        ask()
+    }
+
+    /// A click while the view glides lands on another element, or only stops it.
+    pub fn await_scrolling(&self) -> Result<()> {
+        self.progress.sleep("the view to stop", self.sources.traits().scroll_animation)?;
+        self.changes.note_layout_change();
+        Ok(())
+    }
 }

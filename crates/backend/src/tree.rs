@@ -6,6 +6,13 @@ use std::sync::Arc;
 
 use glovebox_tree::{Node, NodeId, Role, States, TreeUpdate};
 
+/// The most nodes at the edges of what is in view that are asked whether anything has scrolled.
+const MOST_EDGES: usize = 48;
+
+pub fn is_offscreen(node: &Node) -> bool {
+    node.states.contains(States::OFFSCREEN)
+}
+
 #[derive(Clone, Default)]
 pub struct Tree {
     pub root: NodeId,
@@ -16,26 +23,24 @@ pub struct Tree {
 impl Tree {
     /// Each child that a node lists must be among `nodes`, and be listed by no other.
     pub fn new(root: NodeId, nodes: impl IntoIterator<Item = Arc<Node>>) -> Tree {
-        let nodes: HashMap<_, _> = nodes.into_iter().map(|node| (node.id, node)).collect();
+        Tree::joined(root, nodes, [])
+    }
+
+    /// The same, but for the second of each pair in `hung`, which becomes the last child of the first.
+    pub(crate) fn joined(
+        root: NodeId,
+        nodes: impl IntoIterator<Item = Arc<Node>>,
+        hung: impl IntoIterator<Item = (NodeId, NodeId)>,
+    ) -> Tree {
+        let mut nodes: HashMap<_, _> = nodes.into_iter().map(|node| (node.id, node)).collect();
+        for (parent, child) in hung {
+            nodes.entry(parent).and_modify(|parent| Arc::make_mut(parent).children.push(child));
+        }
         let parents = nodes
             .values()
             .flat_map(|node| node.children.iter().map(|&child| (child, node.id)))
             .collect();
         Tree { root, nodes, parents }
-    }
-
-    /// With more nodes, of which `hung` gives the topmost, each after its parent (`None` for the root).
-    pub fn extended<'a>(
-        &self,
-        hung: impl Iterator<Item = (Option<NodeId>, NodeId)>,
-        more: impl Iterator<Item = &'a Arc<Node>>,
-    ) -> Tree {
-        let mut nodes = self.nodes.clone();
-        for (parent, child) in hung {
-            let parent = nodes.get_mut(&parent.unwrap_or(self.root));
-            parent.into_iter().for_each(|parent| Arc::make_mut(parent).children.push(child));
-        }
-        Tree::new(self.root, nodes.into_values().chain(more.cloned()))
     }
 
     pub fn get(&self, id: NodeId) -> Option<&Arc<Node>> {
@@ -102,6 +107,22 @@ impl Tree {
             |node: &&Arc<Node>| self.ancestors(node.id).any(|above| above.role == Role::Document);
         self.shown()
             .filter(move |node| is_open(node) && !node.children.is_empty() && !in_page(node))
+    }
+
+    /// Neighbours of which one is in view and the other isn't.
+    pub fn edges_of_view(&self) -> Vec<NodeId> {
+        let mut edges = Vec::new();
+        for parent in self.nodes().filter(|node| node.children.len() > 1 && !is_offscreen(node)) {
+            let shown: Vec<_> = self
+                .children(parent)
+                .filter(|node| !node.states.contains(States::HIDDEN))
+                .collect();
+            let pairs =
+                shown.windows(2).filter(|pair| is_offscreen(pair[0]) != is_offscreen(pair[1]));
+            edges.extend(pairs.flatten().map(|node| node.id));
+        }
+        edges.sort();
+        edges.iter().copied().step_by(edges.len().div_ceil(MOST_EDGES).max(1)).collect()
     }
 
     pub fn is_loading(&self) -> bool {

@@ -1,7 +1,7 @@
 //! What a session and the helper say to each other: requests, replies, errors, key chords, framing
-//! and the version handshake.
+//! and the version handshake. And what goes with a call on both sides: its `Progress` and its spans.
 //!
-//! It knows no platform and holds no state.
+//! It knows no platform.
 
 mod action;
 mod cell_address;
@@ -11,6 +11,8 @@ mod key;
 mod key_names;
 mod launch;
 mod message;
+mod profile;
+mod progress;
 mod reply;
 mod request;
 
@@ -21,6 +23,8 @@ pub use frame::{MAX_FRAME_BYTES, read_frame, write_frame};
 pub use key::{Chord, Key, Modifier, NamedKey};
 pub use launch::{CommandLine, News, ProcessCall, Registration};
 pub use message::{FromHelper, Greeting, PROTOCOL_VERSION, ToHelper, Welcome};
+pub use profile::{Span, enable_spans, span};
+pub use progress::{Clock, FRAME, MOMENT, Progress, Wait};
 pub use reply::{
     Acted, AppInfo, Check, MenuEntry, Png, Reply, Route, Screenshot, Snapshot, TableRows,
     WindowInfo,

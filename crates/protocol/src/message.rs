@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Reply, Request, Result};
+use crate::{Error, Reply, Request, Result, Span};
 
 /// Raised whenever a message changes shape.
 pub const PROTOCOL_VERSION: u32 = 4;
@@ -36,6 +36,8 @@ pub enum ToHelper {
     /// A script starts. This clears an earlier stop.
     Begin,
     End,
+    /// Until the next `Begin`, each reply comes after the `Spans` of its call.
+    Profile,
     /// Answered by exactly one `Reply`. Calls on one connection run in order.
     Call(Request),
     /// Stops the running call, and fails every later one until the next `Begin`.
@@ -50,4 +52,5 @@ pub enum FromHelper {
     Stop(Error),
     /// The running call waits for the person (an approval). Worth showing as progress.
     Waiting(String),
+    Spans(Span),
 }

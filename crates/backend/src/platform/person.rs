@@ -2,9 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{Pid, Result};
-
-use super::stop::Stop;
+use glovebox_protocol::{Pid, Progress, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
@@ -36,7 +34,8 @@ pub trait Person: Send + Sync {
     }
 
     /// Shows the approval dialog, which only the person can answer. `None` if nobody did in time.
-    fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>>;
+    fn ask(&self, question: &str, timeout: Duration, progress: &Progress)
+    -> Result<Option<Answer>>;
 
     /// Called once. `sink` is called from any thread.
     fn watch(&self, sink: Box<dyn Fn(PersonEvent) + Send + Sync>);

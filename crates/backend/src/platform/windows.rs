@@ -2,10 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
-use glovebox_protocol::{Button, Chord, Error, ErrorKind, Modifier, Result, WindowId};
+use glovebox_protocol::{Button, Chord, Error, ErrorKind, Modifier, Progress, Result, WindowId};
 use glovebox_tree::{Point, Rect};
-
-use super::stop::Stop;
 
 /// A top-level window or dialog. Menus and other popups belong to the window under them.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +17,13 @@ pub struct Window {
     /// The size of its image.
     pub width: u32,
     pub height: u32,
+}
+
+impl Window {
+    /// The box of its whole image.
+    pub fn bounds(&self) -> Rect {
+        Rect { x: 0, y: 0, width: self.width as i32, height: self.height as i32 }
+    }
 }
 
 /// Rows of red, green and blue bytes, from the top.
@@ -107,22 +112,26 @@ pub trait Windows: Send + Sync {
     fn list(&self) -> Result<Vec<Window>>;
 
     /// The window's own pixels with its open popups, covered or not, without the agent cursor.
-    fn capture(&self, window: WindowId) -> Result<Image>;
+    fn capture(&self, window: WindowId, progress: &Progress) -> Result<Image>;
 
     /// The same, but what lies outside `parts` may be blank.
-    fn capture_parts(&self, window: WindowId, _parts: &[Rect]) -> Result<Image> {
-        self.capture(window)
+    fn capture_parts(
+        &self,
+        window: WindowId,
+        _parts: &[Rect],
+        progress: &Progress,
+    ) -> Result<Image> {
+        self.capture(window, progress)
     }
 
     /// Returns once the app has the events in its queue, with no key or button left held. A point
-    /// outside the image is allowed only on one of the window's popups. Checks `stop` at least every
-    /// 50 ms.
+    /// outside the image is allowed only on one of the window's popups.
     fn send(
         &self,
         window: WindowId,
         gesture: &Gesture,
         reach: Reach,
-        stop: &Stop,
+        progress: &Progress,
     ) -> Result<Delivery>;
 
     /// Whether a point outside the image is on one of the window's popups.
@@ -130,7 +139,7 @@ pub trait Windows: Send + Sync {
 
     /// Called before an accessibility action. The app should come to treat this as its active
     /// window, and whatever the action opens must leave the person's focus and keys alone.
-    fn engage(&self, window: WindowId) -> Result<()>;
+    fn engage(&self, window: WindowId, progress: &Progress) -> Result<()>;
 
     /// If `engage` can't make a window seem active, its app reports no element as focused.
     fn can_engage(&self) -> bool {
@@ -141,19 +150,19 @@ pub trait Windows: Send + Sync {
     fn while_in_front(
         &self,
         _window: WindowId,
-        _stop: &Stop,
+        _progress: &Progress,
         work: &dyn Fn() -> Result<Delivery>,
     ) -> Result<Delivery> {
         work()
     }
 
     /// Returns once the app has handled all input sent so far.
-    fn drain(&self, stop: &Stop) -> Result<()>;
+    fn drain(&self, progress: &Progress) -> Result<()>;
 
     /// Moves the agent cursor, without waiting for it.
     fn show_cursor(&self, window: WindowId, at: Point);
 
-    fn activate(&self, window: WindowId) -> Result<()>;
+    fn activate(&self, window: WindowId, progress: &Progress) -> Result<()>;
 
     /// Asks the app to quit, as its own close buttons would.
     fn quit(&self) -> Result<()>;

@@ -1,0 +1,7 @@
+//! Whether an element can take an action, and where the pointer reaches it.
+
+mod exposure;
+mod hit_test;
+pub mod placement;
+pub mod readiness;
+mod wheel;

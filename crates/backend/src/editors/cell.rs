@@ -1,0 +1,146 @@
+//! Setting one cell of a table.
+
+use std::sync::Arc;
+
+use glovebox_protocol::{Acted, ErrorKind, Key, NamedKey, Result, Value};
+use glovebox_tree::{Node, Role, States};
+
+use super::cell_input::keystrokes;
+use super::numeral::shows;
+use super::sheet::Block;
+use super::sheet_editor::Sheets;
+use super::shown::{as_text, did_not_take};
+use super::text::TextEditor;
+use crate::deliver::route::{Sender, both, key, named};
+use crate::input::pointer::Pointer;
+use crate::live::{LiveElement, describe};
+use crate::settle::Waiter;
+use crate::source::Sources;
+use crate::trees::Trees;
+
+pub struct CellEditor<'a> {
+    pub sources: Sources<'a>,
+    pub waiter: &'a Waiter<'a>,
+    pub trees: &'a Trees<'a>,
+    pub sender: &'a Sender<'a>,
+    pub pointer: &'a Pointer<'a>,
+    pub text: &'a TextEditor<'a>,
+    pub sheets: &'a Sheets<'a>,
+}
+
+impl CellEditor<'_> {
+    fn open_cell_editor(&self, live: &LiveElement) -> Result<Acted> {
+        match self.sources.traits_at(live.node.id).cell_keys.edit {
+            Some(edit) => self.sender.send(&live.window, &key(&[], edit)),
+            None => Err(live.error(
+                ErrorKind::Failed,
+                "has no key that opens its editor",
+                "doubleClick it, and set the field that opens.",
+            )),
+        }
+    }
+
+    /// Types nothing unless an editor opens, since the keys would be commands to the table.
+    pub fn set_in_editor(
+        &self,
+        live: &LiveElement,
+        value: &Value,
+        set_value: impl Fn(&LiveElement) -> Result<Acted>,
+    ) -> Result<Acted> {
+        let clicked = self.pointer.click_on(live)?;
+        let tree = self.trees.settled(&live.window)?;
+        let is_other_cell = |it: &&Arc<Node>| it.role == Role::Cell && it.id != live.node.id;
+        if let Some(other) =
+            tree.focused().filter(is_other_cell).filter(|_| tree.holds(live.node.id))
+        {
+            return Err(live.error(
+                ErrorKind::Failed,
+                &format!("wasn't set: a click on it goes to {}", describe(other)),
+                "If they are one merged cell, set that one.",
+            ));
+        }
+        let editor = || {
+            let tree = self.trees.engaged(&live.window)?;
+            let table = tree.ancestors(live.node.id).find(|it| it.role != Role::Row);
+            let last = table.and_then(|table| tree.get(*table.children.last()?));
+            let editor = last.filter(|last| last.role != Role::Row);
+            Ok(editor.map(|editor| LiveElement::new(&live.window, &tree, editor)))
+        };
+        let opened = self.open_cell_editor(live)?;
+        let Some(editor) = self.waiter.read_back(editor, Option::is_some)? else {
+            return Err(live.error(
+                ErrorKind::NotReady,
+                "opened no editor at a click and F2",
+                "It may be read-only, or need a double click.",
+            ));
+        };
+        let set = set_value(&LiveElement { force: true, ..editor });
+        let end = if set.is_ok() { NamedKey::Return } else { NamedKey::Escape };
+        let ended = self.sender.send(&live.window, &named(end))?;
+        let done = [opened, set?, ended].into_iter().fold(clicked, both);
+        let took = |now: &Option<String>| now.as_deref().is_some_and(|now| shows(now, value));
+        // A sorted table moves the row.
+        let now = self.waiter.read_back(
+            || {
+                let tree = self.trees.refresh(&live.window)?;
+                let current =
+                    tree.focused().map(|cell| cell.name.clone()).filter(|it| shows(it, value));
+                Ok(current.or(self.sources.reread(live.node.id)?.map(|cell| cell.name)))
+            },
+            took,
+        )?;
+        if took(&now) { Ok(done) } else { Err(did_not_take(live, now.as_deref())) }
+    }
+
+    pub fn set_cell(&self, live: &LiveElement, value: &Value, is_text: bool) -> Result<Acted> {
+        let (text, keys) = (&as_text(value), self.sources.traits_at(live.node.id).cell_keys);
+        if text.contains(['\n', '\r', '\t']) {
+            return Err(live.error(
+                ErrorKind::Invalid,
+                "takes one line",
+                "To fill several cells, use setTable.",
+            ));
+        }
+        if let Some((sheet, first)) = self.sheets.place_in_sheet(live)? {
+            let rows = &[vec![value.clone()]];
+            return self.sheets.fill_block(&Block {
+                sheet: &sheet,
+                first,
+                rows,
+                as_text: is_text,
+                cell: Some(live),
+            });
+        }
+        let mut done = self.pointer.click_on(live)?;
+        let is_current = |node: &Option<Node>| {
+            node.as_ref()
+                .is_some_and(|node| node.states.intersects(States::FOCUSED | States::SELECTED))
+        };
+        if !is_current(&self.waiter.read_back(|| self.sources.reread(live.node.id), is_current)?) {
+            return Err(live.error(
+                ErrorKind::Failed,
+                "didn't become the current cell",
+                "Finish or cancel the edit that is under way.",
+            ));
+        }
+        // Typing replaces a spreadsheet's cell. Its shortcuts would take effect after the typing.
+        if live.node.value.is_none() {
+            done = both(done, self.open_cell_editor(live)?);
+            done = both(done, self.text.replace_all(live, text)?);
+        } else {
+            for gesture in keystrokes(value, keys) {
+                done = both(done, self.sender.send(&live.window, &gesture)?);
+            }
+        }
+        for commit in keys.drop_suggestion.into_iter().chain([Key::Named(NamedKey::Return)]) {
+            done = both(done, self.sender.send(&live.window, &key(&[], commit))?);
+            self.waiter.settle()?;
+        }
+        let took = |now: &Option<String>| now.as_deref().is_some_and(|now| shows(now, value));
+        let now = self.waiter.read_back(
+            || Ok(self.sources.reread(live.node.id)?.map(|node| node.value.unwrap_or(node.name))),
+            took,
+        )?;
+        if took(&now) { Ok(done) } else { Err(did_not_take(live, now.as_deref())) }
+    }
+}

@@ -1,0 +1,21 @@
+//! What takes several steps and is read back: values, menus and file dialogs.
+
+pub mod cell;
+mod cell_input;
+pub mod choice;
+pub mod dates;
+mod entries;
+pub mod file_dialog;
+pub mod flag;
+mod iso_date;
+pub mod menu;
+pub mod number;
+mod numeral;
+mod password;
+mod sheet;
+pub mod sheet_editor;
+mod sheet_plan;
+mod shown;
+mod table;
+pub mod text;
+pub mod value;

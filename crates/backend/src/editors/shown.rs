@@ -1,0 +1,49 @@
+//! Values as an app shows them.
+
+use glovebox_protocol::{Error, ErrorKind, Value};
+use glovebox_tree::quote;
+
+use crate::live::LiveElement;
+
+pub(super) fn as_text(value: &Value) -> String {
+    value.to_string().replace("\r\n", "\n")
+}
+
+/// Of a text such as "1,5" or "40 %".
+pub(super) fn number_in(text: &str) -> Option<f64> {
+    let digits =
+        text.trim_matches(|c: char| !c.is_ascii_digit() && !"-−.".contains(c)).replace('−', "-");
+    let digits =
+        if digits.contains('.') { digits.replace(',', "") } else { digits.replace(',', ".") };
+    digits.parse().ok()
+}
+
+/// Some apps keep a fraction in single precision.
+pub(super) fn is_close(a: f64, b: f64) -> bool {
+    let are_whole = a.fract() == 0.0 && b.fract() == 0.0;
+    a == b || (!are_whole && (a - b).abs() <= 1e-6 * a.abs().max(b.abs()).max(1.0))
+}
+
+pub(super) fn did_not_take(live: &LiveElement, now: Option<&str>) -> Error {
+    let shows = now.map(|now| format!(": it shows {}", quote(now))).unwrap_or_default();
+    live.error(
+        ErrorKind::Failed,
+        &format!("didn't take that value{shows}"),
+        "The app may limit or reformat it.",
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::number_in;
+
+    #[test]
+    fn numbers_are_read_as_apps_show_them() {
+        for (text, number) in
+            [("5", 5.0), ("1,5", 1.5), ("40 %", 40.0), ("$1,200.50", 1200.5), ("−3", -3.0)]
+        {
+            assert_eq!(number_in(text), Some(number), "{text}");
+        }
+        assert_eq!(number_in("none"), None);
+    }
+}

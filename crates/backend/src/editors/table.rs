@@ -1,0 +1,152 @@
+//! Setting a block of a table's cells.
+
+use std::sync::Arc;
+
+use glovebox_protocol::{Acted, CellAddress, Error, ErrorKind, Result, Route, Value};
+use glovebox_tree::{Node, Role, quote};
+
+use super::numeral::shows;
+use super::sheet::Block;
+use super::shown::as_text;
+use super::value::Values;
+use crate::aim::readiness::check;
+use crate::deliver::route::{acted, both};
+use crate::live::LiveElement;
+
+impl Values<'_> {
+    pub fn set_table(
+        &self,
+        live: &LiveElement,
+        rows: &[Vec<Value>],
+        first: CellAddress,
+        is_text: bool,
+    ) -> Result<Acted> {
+        let tables: Vec<_> = live
+            .tree
+            .shown_from(live.node.id)
+            .filter(|it| it.role == Role::Table)
+            .take(2)
+            .collect();
+        let table = match tables[..] {
+            [table, ..] if tables.len() == 1 || table.id == live.node.id => live.sibling(table),
+            _ => {
+                return Err(live.error(
+                    ErrorKind::Invalid,
+                    "is not one table",
+                    "Give setTable a table.",
+                ));
+            }
+        };
+        let width = rows.first().map_or(0, Vec::len);
+        if width == 0 || rows.iter().any(|row| row.len() != width) {
+            let hint = r#"Give each row as many values, with "" for an empty cell."#;
+            return Err(Error::new(
+                ErrorKind::Invalid,
+                "The rows are empty, or differ in length.",
+                hint,
+            ));
+        }
+        if rows.iter().flatten().any(|value| as_text(value).contains(['\n', '\r', '\t'])) {
+            return Err(Error::new(
+                ErrorKind::Invalid,
+                "A value has a tab or a line break.",
+                "A cell takes one line.",
+            ));
+        }
+        if self.sheets.is_sheet(table.node.id)? {
+            return self.sheets.fill_block(&Block {
+                sheet: &table,
+                first,
+                rows,
+                as_text: is_text,
+                cell: None,
+            });
+        }
+        let (height, width) = (rows.len() as u32, width as u32);
+        self.cell_at(&table, first.row + height - 1, first.column + width - 1)?;
+        let mut done = acted(Route::Accessibility);
+        for (row, values) in (first.row..).zip(rows) {
+            for (column, value) in (first.column..).zip(values) {
+                let cell = self.cell_at(&table, row, column)?;
+                let set = check("setValue", &cell, &self.open.list()?)
+                    .and_then(|()| self.set_value(&cell, value, is_text));
+                let failed = |error: Error| {
+                    let cause = format!(
+                        "At row {row}, column {column}, with the cells before it set: {}",
+                        error.cause
+                    );
+                    Error::new(ErrorKind::Failed, cause, error.hint)
+                };
+                let is_own = |error: &Error| {
+                    matches!(
+                        error.kind,
+                        ErrorKind::NotReady | ErrorKind::Invalid | ErrorKind::Failed
+                    )
+                };
+                done = both(
+                    done,
+                    set.map_err(|error| if is_own(&error) { failed(error) } else { error })?,
+                );
+            }
+        }
+        self.check_rows_stayed(&table, rows, first).map(|()| done)
+    }
+
+    /// Rows and columns count as `getTable` counts them.
+    fn cell_at(&self, table: &LiveElement, row: u32, column: u32) -> Result<LiveElement> {
+        let (id, wanted) = (table.node.id, u64::from(row));
+        // That puts the row in the tree, if it is out of view.
+        let is_numbered = self.sources.of(id).table(id, wanted..wanted + 1)?.is_some();
+        self.changes.invalidate(&[id]);
+        let tree = self.trees.settled(&table.window)?;
+        let is_own = |it: &&Arc<Node>| {
+            it.role == Role::Row
+                && tree
+                    .ancestors(it.id)
+                    .find(|it| it.role == Role::Table)
+                    .is_some_and(|it| it.id == id)
+        };
+        let mut rows = tree.shown_from(id).filter(is_own);
+        let found = if is_numbered {
+            rows.find(|it| it.row == Some(wanted))
+        } else {
+            rows.nth(row as usize)
+        };
+        let cell = found
+            .and_then(|row| tree.children(row).filter(|it| it.role.is_cell()).nth(column as usize));
+        let cell = cell.ok_or_else(|| {
+            let clause = format!("has no cell at row {row}, column {column}");
+            table.error(ErrorKind::NotFound, &clause, "Both count from 0, as in getTable.")
+        })?;
+        Ok(LiveElement { force: table.force, ..LiveElement::new(&table.window, &tree, cell) })
+    }
+
+    /// A sorted table moves a row as it is edited.
+    fn check_rows_stayed(
+        &self,
+        table: &LiveElement,
+        rows: &[Vec<Value>],
+        first: CellAddress,
+    ) -> Result<()> {
+        let from = u64::from(first.row);
+        let Some(now) =
+            self.sources.of(table.node.id).table(table.node.id, from..from + rows.len() as u64)?
+        else {
+            return Ok(());
+        };
+        for (row, (values, texts)) in (first.row..).zip(rows.iter().zip(&now.rows)) {
+            let mut cells = values.iter().zip(texts.iter().skip(first.column as usize));
+            if let Some((_, text)) =
+                cells.find(|(it, text)| !matches!(it, Value::Flag(_)) && !shows(text, it))
+            {
+                let clause = format!("shows {} in row {row} after all was set", quote(text));
+                return Err(table.error(
+                    ErrorKind::Failed,
+                    &clause,
+                    "It may sort its rows: check them with getTable.",
+                ));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! Setting a value with the editor that its element needs.
+
+use glovebox_protocol::{Acted, ErrorKind, Result, Value};
+use glovebox_tree::{Node, Role, States};
+
+use super::cell::CellEditor;
+use super::choice::ChoiceEditor;
+use super::dates::{DateEditor, has_segments};
+use super::flag::FlagEditor;
+use super::number::NumberEditor;
+use super::sheet_editor::Sheets;
+use super::shown::as_text;
+use super::text::TextEditor;
+use crate::aim::readiness::check;
+use crate::live::LiveElement;
+use crate::open_windows::OpenWindows;
+use crate::source::{ChangeLog, Sources};
+use crate::trees::Trees;
+
+fn has_value(node: &Node) -> bool {
+    let role = node.role;
+    role.takes_text()
+        || role.is_checkable()
+        || matches!(role, Role::Slider | Role::ComboBox)
+        || node.states.contains(States::EDITABLE)
+}
+
+pub struct Values<'a> {
+    pub sources: Sources<'a>,
+    pub changes: &'a ChangeLog,
+    pub open: &'a OpenWindows<'a>,
+    pub trees: &'a Trees<'a>,
+    pub text: &'a TextEditor<'a>,
+    pub numbers: &'a NumberEditor<'a>,
+    pub dates: &'a DateEditor<'a>,
+    pub choices: &'a ChoiceEditor<'a>,
+    pub flags: &'a FlagEditor<'a>,
+    pub sheets: &'a Sheets<'a>,
+    pub cells: &'a CellEditor<'a>,
+}
+
+impl Values<'_> {
+    /// `is_text` matters only to a spreadsheet, since nothing else is known to interpret a string.
+    pub fn set_value(&self, live: &LiveElement, value: &Value, is_text: bool) -> Result<Acted> {
+        let text = as_text(value);
+        let parts: Vec<_> = live
+            .tree
+            .shown_from(live.node.id)
+            .skip(1)
+            .filter(|part| has_value(part))
+            .take(2)
+            .collect();
+        match live.node.role {
+            role if role.is_checkable() => self.flags.set_flag(live, &text),
+            Role::MenuItem if matches!(value, Value::Flag(_)) => self.flags.set_flag(live, &text),
+            _ if has_segments(live) => self.dates.set_segments(live, &text),
+            Role::SpinButton => self
+                .dates
+                .set_date_text(live, &text)?
+                .map_or_else(|| self.numbers.set_number(live, &text), Ok),
+            Role::Slider => self.numbers.set_number(live, &text),
+            Role::ComboBox => self.choices.choose(live, &text),
+            _ if !has_value(&live.node) && parts.len() == 1 => {
+                let part = live.sibling(parts[0]);
+                check("setValue", &part, &self.open.list()?)?;
+                self.set_value(&part, value, is_text)
+            }
+            role if (role.is_item() || role == Role::Cell)
+                && live.node.value.is_none()
+                && matches!(value, Value::Flag(_)) =>
+            {
+                self.flags.check_item(live, *value == Value::Flag(true))
+            }
+            Role::Cell if has_value(&live.node) || self.sheets.place_in_sheet(live)?.is_some() => {
+                self.cells.set_cell(live, value, is_text)
+            }
+            _ if has_value(&live.node) => self.text.set_text(live, &text),
+            Role::Cell if !self.sources.traits_at(live.node.id).marks_editable_cells => {
+                self.cells.set_in_editor(live, value, |editor| self.set_value(editor, value, false))
+            }
+            _ => Err(live.error(
+                ErrorKind::NotReady,
+                "has no value that can be set",
+                "Give a field, or click it and use typeText.",
+            )),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! What a person does with pointer and keys.
+
+pub mod focus;
+pub mod keys;
+pub mod pointer;
+pub mod secrecy;
+pub mod select;

@@ -1,0 +1,8 @@
+//! Calls that look at an app and change nothing.
+
+mod content;
+mod diagnostics;
+mod format;
+mod labels;
+mod screenshot;
+pub mod snapshot;

@@ -1,0 +1,100 @@
+//! What a source can tell of an element beyond its node.
+
+use std::ops::{Range, RangeInclusive};
+
+use glovebox_protocol::{CellAddress, Result, TableRows};
+use glovebox_tree::NodeId;
+
+/// Of a slider or a spin button.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NumberValue {
+    pub value: f64,
+    pub maximum: f64,
+}
+
+/// What a spreadsheet's cell holds, and its state.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CellContent {
+    /// It may lack the number's format.
+    pub text: String,
+    /// 0 for a text.
+    pub number: f64,
+    /// From its `=` on. The app may give only its start.
+    pub formula: Option<String>,
+    /// Keys go to it.
+    pub is_current: bool,
+    pub is_editable: bool,
+    /// It is the top left one of a merged cell.
+    pub is_merged: bool,
+    /// It offers a list of values to choose from.
+    pub has_choices: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TextStyle {
+    pub bold: bool,
+    pub italic: bool,
+    pub underline: bool,
+    pub strikethrough: bool,
+    /// Its level, from 1.
+    pub heading: Option<u8>,
+    /// As HTML names it. `None` if the app doesn't tell.
+    pub alignment: Option<&'static str>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextRun {
+    pub text: String,
+    pub style: TextStyle,
+}
+
+pub trait Content {
+    /// The node's own whole text. `None` if it has none, and then its children's is used.
+    fn text(&self, _node: NodeId) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// The length of a field's text, which isn't read for that. `None` if the app doesn't tell.
+    fn text_length(&self, _node: NodeId) -> Result<Option<usize>> {
+        Ok(None)
+    }
+
+    /// The text before and after what the tree holds of a document that lists only what is in view.
+    fn text_beyond_view(&self, _document: NodeId) -> Result<Option<[String; 2]>> {
+        Ok(None)
+    }
+
+    /// Each node's own text, cut where its style changes. Empty if the app tells no style for it.
+    fn text_runs(&self, _nodes: &[NodeId]) -> Result<Vec<Vec<TextRun>>> {
+        Ok(Vec::new())
+    }
+
+    /// Its role, states and the like in the platform's own words, for a bug report. Never its texts.
+    fn native_attributes(&self, _node: NodeId) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    /// The address of each link or document. The list may end early where there are no more.
+    fn urls(&self, _nodes: &[NodeId]) -> Result<Vec<Option<String>>> {
+        Ok(Vec::new())
+    }
+
+    /// Rows of a table, in view or not. `None` if the app has no such call, and then the rows in the
+    /// tree are used.
+    fn table(&self, _node: NodeId, _rows: Range<u64>) -> Result<Option<TableRows>> {
+        Ok(None)
+    }
+
+    fn number(&self, _node: NodeId) -> Result<Option<NumberValue>> {
+        Ok(None)
+    }
+
+    /// A block of a spreadsheet, row by row. `None` if the node is no spreadsheet, or lacks a cell.
+    fn cells(
+        &self,
+        _table: NodeId,
+        _block: RangeInclusive<CellAddress>,
+    ) -> Result<Option<Vec<CellContent>>> {
+        Ok(None)
+    }
+}

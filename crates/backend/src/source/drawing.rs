@@ -1,0 +1,109 @@
+//! The policy for a toolkit that reports a new name or value exactly, drops other events, and whose
+//! platform reports where it has drawn.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use glovebox_protocol::{Result, WindowId};
+use glovebox_tree::{Node, Rect, Role, States};
+
+use super::branch::Refresh;
+use super::changes::Dirty;
+use super::interface::Positions;
+use super::nodes::RefreshPolicy;
+use crate::tree::{Tree, is_offscreen};
+
+/// A smaller tree is walked about as quickly as its boxes are asked for.
+const LEAST_NODES: usize = 400;
+
+/// How long the app may draw, as a caret or a spinner does, and not be walked again.
+const REPAINT_WALK_INTERVAL: Duration = Duration::from_secs(5);
+
+/// For a border that is drawn around a box.
+const MARGIN: i32 = 2;
+
+pub struct FollowDrawing<'a, D> {
+    pub positions: &'a dyn Positions,
+    /// Gives where the window was drawn on since the last call. `None` if that isn't known, or if
+    /// the app may have drawing left to do.
+    pub take_damage: D,
+}
+
+impl<D: Fn(WindowId) -> Result<Option<Vec<Rect>>>> RefreshPolicy for FollowDrawing<'_, D> {
+    fn name(&self) -> &'static str {
+        "reading what was drawn on"
+    }
+
+    fn catch_up(&self, refresh: &mut Refresh) -> Result<()> {
+        let mut dirty = refresh.branch.dirty.clone();
+        let Dirty { has_unreported_changes, painted, .. } = dirty;
+        let has_same_roots = !dirty.everything && !dirty.windows;
+        if refresh.is_for_reports_only() && has_same_roots && dirty.names_nodes() {
+            refresh.read(&dirty)?;
+            refresh.branch.dirty = Dirty { has_unreported_changes, painted, ..Dirty::default() };
+            return Ok(());
+        }
+        let is_outdated =
+            has_unreported_changes || (painted && refresh.age() > REPAINT_WALK_INTERVAL);
+        if is_outdated && refresh.branch.raw.len() >= LEAST_NODES {
+            let (started, window) = (refresh.now(), refresh.window.id);
+            // Taken in any case, so that the next time it is only what is drawn from now on.
+            if let Some(drawn) = (self.take_damage)(window)?.filter(|_| has_same_roots) {
+                mark_drawn(&drawn, &refresh.branch.tree, window, self.positions, &mut dirty)?;
+                refresh.read(&dirty)?;
+                (refresh.branch.dirty, refresh.branch.walked) = (Dirty::default(), started);
+                return Ok(());
+            }
+        }
+        refresh.branch.dirty.everything |= is_outdated;
+        refresh.read_dirty()?;
+        // Drawing that caused no walk still counts once the copy is older.
+        refresh.branch.dirty.painted = painted && !is_outdated && !dirty.everything;
+        Ok(())
+    }
+}
+
+/// What is out of view changes without drawing, so it is always among them.
+fn mark_drawn(
+    drawn: &[Rect],
+    tree: &Tree,
+    window: WindowId,
+    positions: &dyn Positions,
+    dirty: &mut Dirty,
+) -> Result<()> {
+    let mut unseen = HashSet::new();
+    for node in tree.nodes().filter(|node| is_offscreen(node)) {
+        let path = [node].into_iter().chain(tree.ancestors(node.id));
+        unseen.extend(path.map(|it| it.id));
+    }
+    let is_drawn_on = |Rect { x, y, width, height }| {
+        let around = Rect {
+            x: x - MARGIN,
+            y: y - MARGIN,
+            width: width + 2 * MARGIN,
+            height: height + 2 * MARGIN,
+        };
+        drawn.iter().any(|area| area.intersection(around).is_some())
+    };
+    let is_drawn_over = |frame| drawn.iter().any(|area| area.intersection(frame) == Some(frame));
+    let mut level = vec![tree.root];
+    while !level.is_empty() {
+        dirty.nodes.extend(&level);
+        let children = level.iter().filter_map(|&id| tree.get(id)).flat_map(|it| tree.children(it));
+        let (sure, boxed): (Vec<_>, Vec<_>) =
+            children.partition(|node| unseen.contains(&node.id) || !is_within_its_box(node));
+        let frames = positions.frames(window, &boxed.iter().map(|it| it.id).collect::<Vec<_>>())?;
+        let hit = boxed.into_iter().zip(frames).filter(|(_, frame)| frame.is_none_or(is_drawn_on));
+        // Asking for a box costs about as much as reading its node.
+        let (whole, partly): (Vec<_>, Vec<_>) =
+            hit.partition(|(_, frame)| frame.is_some_and(is_drawn_over));
+        dirty.subtrees.extend(whole.iter().map(|(node, _)| node.id));
+        level = sure.into_iter().chain(partly.into_iter().map(|it| it.0)).map(|it| it.id).collect();
+    }
+    Ok(())
+}
+
+/// A tab's page and a menu's items lie outside it, and a hidden node's box says nothing.
+fn is_within_its_box(node: &Node) -> bool {
+    !matches!(node.role, Role::Tab | Role::Menu) && !node.states.contains(States::HIDDEN)
+}

@@ -1,0 +1,29 @@
+//! Sources of nodes, and the mirror that grafts them into a window's tree.
+
+mod all;
+mod branch;
+mod changes;
+mod content;
+mod drawing;
+mod interface;
+mod mirror;
+mod nodes;
+mod policies;
+#[cfg(test)]
+mod tests;
+mod traits;
+mod walk;
+
+pub(crate) use all::Sources;
+pub use branch::{Branch, Refresh};
+pub use changes::{Change, ChangeSink, Dirty};
+pub(crate) use changes::{ChangeLog, LastActivity};
+pub use content::{CellContent, Content, NumberValue, TextRun, TextStyle};
+pub use drawing::FollowDrawing;
+pub use interface::{Aimed, ElementOp, Positions, Reaction, Source};
+pub(crate) use mirror::Mirror;
+pub use nodes::{NodeIds, Nodes, RefreshPolicy, Root};
+pub use policies::{SILENT_COPY_LIFETIME, TrustReports, WalkAgain};
+pub use traits::{CellKeys, HitTest, Routes, ToolkitTraits};
+pub use walk::Raw;
+pub(crate) use walk::{Walk, shows_children};
