@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, OnceLock, Weak};
 
-use glovebox_backend::{App, ChangeSink, Elements, Tree, Window, Windows};
-use glovebox_protocol::{Pid, Result};
+use glovebox_backend::{App, ChangeSink, SourcedCall, Tree, Window, Windows};
+use glovebox_protocol::{Pid, Progress, Reply, Result};
 use glovebox_tree::NodeId;
 
-use crate::atspi::{AccessibilityBus, AppTree};
+use crate::atspi::{Accessibility, AccessibilityBus, AppTree};
 use crate::toolkits;
 use crate::windows::{AppContext, WindowSystem};
 
@@ -41,8 +41,8 @@ impl LinuxApp {
 }
 
 impl App for LinuxApp {
-    fn elements(&self) -> &dyn Elements {
-        &*self.tree
+    fn with_sources(&self, progress: &Progress, call: SourcedCall) -> Result<Reply> {
+        call(&[&Accessibility { tree: &self.tree, progress }])
     }
 
     fn windows(&self) -> &dyn Windows {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glovebox_backend::{App, Apps, Backend, ChangeSink, Image, Person, SharedBackend, Word};
-use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result};
+use glovebox_protocol::{Check, Error, ErrorKind, Pid, Progress, Result};
 
 use crate::app::LinuxApp;
 use crate::apps::{self, LinuxApps};
@@ -80,8 +80,8 @@ impl Backend for Linux {
         Ok(Box::new(LinuxApp::attach(pid, Arc::clone(display), Arc::clone(bus), changes)?))
     }
 
-    fn recognize(&self, image: &Image) -> Result<Vec<Word>> {
-        ocr::recognize(image)
+    fn recognize(&self, image: &Image, progress: &Progress) -> Result<Vec<Word>> {
+        ocr::recognize(image, progress)
     }
 
     fn checks(&self) -> Vec<Check> {

@@ -13,7 +13,7 @@ use glovebox_protocol::Pid;
 use parking_lot::Mutex;
 use zbus::{Message, ObjectPath, OwnedVariant};
 
-use crate::process::{Stat, ancestors};
+use crate::process::{ancestors, stat};
 use crate::sandbox;
 use crate::session_bus::Bus;
 use crate::windows::AFTER_ACTION;
@@ -75,7 +75,7 @@ impl FileChoosers {
 
     pub fn of(&self, app: Pid) -> Vec<FileChooser> {
         let mut open = self.open.lock();
-        open.retain(|_, chooser| Stat::read(chooser.caller).is_some());
+        open.retain(|_, chooser| stat(chooser.caller).is_some());
         open.values().filter(|chooser| chooser.is_for(app)).cloned().collect()
     }
 

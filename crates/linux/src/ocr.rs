@@ -13,7 +13,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{Image, Word};
-use glovebox_protocol::Result;
+use glovebox_protocol::{Progress, Result, Wait};
 use glovebox_tree::Rect;
 use parking_lot::Mutex;
 use sheet::Sheet;
@@ -27,8 +27,8 @@ const MOST_REMEMBERED: usize = 20_000;
 static REMEMBERED: Mutex<BTreeMap<u64, Vec<Word>>> = Mutex::new(BTreeMap::new());
 
 /// Single words in reading order.
-pub fn recognize(image: &Image) -> Result<Vec<Word>> {
-    let deadline = Instant::now() + TIME_LIMIT;
+pub fn recognize(image: &Image, progress: &Progress) -> Result<Vec<Word>> {
+    let wait = &progress.wait("Tesseract", TIME_LIMIT);
     let mut phrases = layout::phrases(image);
     phrases.retain(|&phrase| sheet::is_on_plain_ground(image, phrase));
     let keys: Vec<u64> = phrases.iter().map(|&phrase| hash_of(image, phrase)).collect();
@@ -43,7 +43,7 @@ pub fn recognize(image: &Image) -> Result<Vec<Word>> {
     }
     for batch in new.chunks(sheet::MAX_LINES) {
         let (keys, phrases): (Vec<_>, Vec<_>) = batch.iter().copied().unzip();
-        known.extend(keys.into_iter().zip(read(image, &phrases, deadline)?));
+        known.extend(keys.into_iter().zip(read(image, &phrases, wait)?));
     }
     let words = keys.iter().zip(&phrases).flat_map(|(key, phrase)| {
         known[key].iter().map(|word| moved(word.clone(), phrase.x, phrase.y))
@@ -58,9 +58,9 @@ pub fn recognize(image: &Image) -> Result<Vec<Word>> {
 }
 
 /// The words of each phrase, with boxes from its corner.
-fn read(image: &Image, phrases: &[Rect], deadline: Instant) -> Result<Vec<Vec<Word>>> {
+fn read(image: &Image, phrases: &[Rect], wait: &Wait) -> Result<Vec<Vec<Word>>> {
     let (sheet, mut lines) = (Sheet::new(image, phrases), vec![Vec::new(); phrases.len()]);
-    for (word, confidence) in tesseract::read(sheet.to_pgm(), deadline)? {
+    for (word, confidence) in tesseract::read(sheet.to_pgm(), wait)? {
         if let Some((at, word)) = sheet.put_back(word) {
             lines[at].push((moved(word, -phrases[at].x, -phrases[at].y), confidence));
         }

@@ -1,155 +1,132 @@
 //! What `/proc` tells about how an app is doing.
 
-use std::fs::{self, File};
+use std::fs;
 use std::os::unix::fs::FileExt;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use glovebox_backend::Stop;
-use glovebox_protocol::{Pid, Result};
-use rustix::param::clock_ticks_per_second;
-use rustix::time::{ClockId, clock_gettime};
+use glovebox_protocol::{Error, MOMENT, Pid, Progress, Result, Wait};
+use procfs::process::{Process, Stat, Syscall, Task};
+use procfs::{Current, FromRead, LoadAverage, Uptime};
 
-/// The state of a process's main thread.
-pub struct Stat {
-    pub name: String,
-    pub state: char,
-    /// `None` for init.
-    pub parent: Option<Pid>,
-    pub started: u64,
+/// A screen's, at 60 Hz.
+pub const REFRESH: Duration = Duration::from_millis(17);
+
+pub fn open(Pid(pid): Pid) -> Option<Process> {
+    Process::new(pid.try_into().ok()?).ok()
 }
 
-impl Stat {
-    pub fn read(Pid(pid): Pid) -> Option<Stat> {
-        let line = fs::read(format!("/proc/{pid}/task/{pid}/stat")).ok()?;
-        let line = String::from_utf8_lossy(&line);
-        let (name, fields) = line.split_once('(')?.1.rsplit_once(") ")?;
-        let mut fields = fields.split(' ');
-        Some(Stat {
-            name: name.into(),
-            state: fields.next()?.parse().ok()?,
-            parent: fields.next()?.parse().ok().filter(|&parent| parent > 1).map(Pid),
-            started: fields.nth(17)?.parse().ok()?,
-        })
-    }
-
-    /// Whether the thread is on a processor or waiting for one.
-    fn is_runnable(&self) -> bool {
-        matches!(self.state, 'R' | 'D')
-    }
+/// That of a process's main thread, or of any one thread.
+pub fn stat(Pid(id): Pid) -> Option<Stat> {
+    Stat::from_file(format!("/proc/{id}/task/{id}/stat")).ok()
 }
 
 pub fn age(pid: Pid) -> Option<Duration> {
-    let started = Stat::read(pid)?.started as f64 / clock_ticks_per_second() as f64;
-    let now = Duration::try_from(clock_gettime(ClockId::Boottime)).ok()?;
-    Some(now.saturating_sub(Duration::from_secs_f64(started)))
+    let started = stat(pid)?.starttime as f64 / procfs::ticks_per_second() as f64;
+    Some(Uptime::current().ok()?.uptime_duration().saturating_sub(Duration::from_secs_f64(started)))
 }
 
 /// A variable of the environment that it started with.
-pub fn variable(Pid(pid): Pid, name: &str) -> Option<String> {
-    let block = fs::read(format!("/proc/{pid}/environ")).ok()?;
-    let block = String::from_utf8_lossy(&block);
-    block.split('\0').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')).map(String::from)
+pub fn variable(pid: Pid, name: &str) -> Option<String> {
+    Some(open(pid)?.environ().ok()?.get(std::ffi::OsStr::new(name))?.to_string_lossy().into())
 }
 
-fn threads_of(pid: u32) -> impl Iterator<Item = u32> {
-    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    threads.filter_map(|thread| thread.file_name().to_str()?.parse().ok())
+fn threads_of(pid: Pid) -> impl Iterator<Item = Task> {
+    open(pid).and_then(|process| process.tasks().ok()).into_iter().flatten().flatten()
 }
 
-fn started_by(thread: u32) -> Vec<u32> {
-    let children = fs::read_to_string(format!("/proc/{thread}/task/{thread}/children"));
-    children.unwrap_or_default().split_whitespace().filter_map(|it| it.parse().ok()).collect()
+fn started_by(thread: Task) -> impl Iterator<Item = Pid> {
+    thread.children().into_iter().flatten().map(Pid)
 }
 
-pub fn has_children(Pid(pid): Pid) -> bool {
+pub fn has_children(pid: Pid) -> bool {
     threads_of(pid).flat_map(started_by).next().is_some()
 }
 
-/// From its parent up.
+/// From its parent up, short of init.
 pub fn ancestors(pid: Pid) -> impl Iterator<Item = Pid> {
-    std::iter::successors(Some(pid), |&pid| Stat::read(pid)?.parent).skip(1)
+    let parent = |&pid: &Pid| Some(stat(pid)?.ppid as u32).filter(|&it| it > 1).map(Pid);
+    std::iter::successors(Some(pid), parent).skip(1)
 }
 
 /// It and the processes below it, such as a browser's pages.
-fn family(pid: Pid) -> impl Iterator<Item = u32> {
+fn family(pid: Pid) -> impl Iterator<Item = Pid> {
     const MOST_PROCESSES: usize = 32;
     let with_descendants = |child| {
         let mut unvisited = vec![child];
-        std::iter::from_fn(move || unvisited.pop().inspect(|&it| unvisited.extend(started_by(it))))
+        let children = |pid| open(pid).and_then(|it| it.task_main_thread().ok()).map(started_by);
+        std::iter::from_fn(move || {
+            unvisited.pop().inspect(|&it| unvisited.extend(children(it).into_iter().flatten()))
+        })
     };
     // A browser may start its pages' processes from any of its threads.
-    let children = threads_of(pid.0).flat_map(started_by);
-    [pid.0].into_iter().chain(children.flat_map(with_descendants)).take(MOST_PROCESSES)
+    let children = threads_of(pid).flat_map(started_by);
+    [pid].into_iter().chain(children.flat_map(with_descendants)).take(MOST_PROCESSES)
 }
 
-fn is_runnable(thread: u32) -> bool {
-    Stat::read(Pid(thread)).is_some_and(|stat| stat.is_runnable())
+/// Whether the thread is on a processor or waiting for one.
+fn is_runnable(thread: &Stat) -> bool {
+    matches!(thread.state, 'R' | 'D')
 }
 
 /// Whether its main thread, or that of a process below it, is at work.
 pub fn is_running(pid: Pid) -> bool {
-    family(pid).any(is_runnable)
+    family(pid).filter_map(stat).any(|it| is_runnable(&it))
 }
 
 /// Whether any thread of it, or of a process below it, is at work.
 pub fn has_running_thread(pid: Pid) -> bool {
-    family(pid).flat_map(threads_of).any(is_runnable)
+    family(pid).any(|pid| has_running_thread_named(pid, ""))
 }
 
 /// Whether one of its threads whose name starts so is at work.
 pub fn has_running_thread_named(pid: Pid, prefix: &str) -> bool {
-    let mut threads = threads_of(pid.0).filter_map(|thread| Stat::read(Pid(thread)));
-    threads.any(|thread| thread.is_runnable() && thread.name.starts_with(prefix))
+    let mut threads = threads_of(pid).filter_map(|thread| thread.stat().ok());
+    threads.any(|thread| is_runnable(&thread) && thread.comm.starts_with(prefix))
 }
 
 /// Returns once it no longer `is_running`, or has been for half a second.
-pub fn await_asleep(pid: Pid, stop: &Stop) -> Result<()> {
-    const AT_MOST: Duration = Duration::from_millis(500);
-    let start = Instant::now();
-    while is_running(pid) && start.elapsed() < AT_MOST {
-        stop.sleep(Duration::from_millis(1))?;
+pub fn await_asleep(pid: Pid, progress: &Progress) -> Result<()> {
+    let wait = progress.wait("the app to rest", Duration::from_millis(500)).every(MOMENT / 2);
+    wait.until(|| Ok(!is_running(pid))).map(drop)
+}
+
+/// Until that many looks in a row find nothing at work. One can miss a thread that was just woken.
+pub fn await_rest<E: From<Error>>(
+    wait: Wait,
+    looks: usize,
+    is_at_work: impl Fn() -> Result<bool, E>,
+) -> Result<(), E> {
+    let mut idle = 0;
+    while idle < looks && wait.pause()? {
+        idle = if is_at_work()? { 0 } else { idle + 1 };
     }
     Ok(())
 }
 
-/// Sleeps that long, or until no thread of it or of a process below it can run. Whatever was passing
-/// between them has then arrived.
-fn wait_until_idle(pid: Pid, limit: Duration) {
-    const POLL: Duration = Duration::from_micros(400);
-    // A look can miss a thread that another has just woken.
-    const IDLE_POLLS: usize = 3;
-    // This is far quicker to read than each thread.
-    let is_machine_idle = || {
-        let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
-        load.split(' ').nth(3).is_some_and(|threads| threads.starts_with("1/"))
-    };
-    let is_idle = || is_machine_idle() || !has_running_thread(pid);
-    let (deadline, mut idle) = (Instant::now() + limit, 0);
-    while idle < IDLE_POLLS && Instant::now() < deadline {
-        thread::sleep(POLL);
-        idle = if is_idle() { idle + 1 } else { 0 };
-    }
-}
-
 /// Returns once it has drawn the frame that it may have been waiting to draw. An app that never rests
 /// gets `limit` before that frame, and again after it.
-pub fn wait_for_next_frame(pid: Pid, limit: Duration) {
-    const ONE_FRAME: Duration = Duration::from_millis(17);
-    wait_until_idle(pid, limit);
-    thread::sleep(ONE_FRAME);
-    wait_until_idle(pid, limit);
+pub fn await_next_frame(pid: Pid, limit: Duration, progress: &Progress) -> Result<()> {
+    // This is far quicker to read than each thread.
+    let is_machine_idle = || LoadAverage::current().is_ok_and(|load| load.cur == 1);
+    let rest = || {
+        let wait = progress.wait("the app's threads", limit).every(MOMENT / 5);
+        await_rest::<Error>(wait, 3, || Ok(!is_machine_idle() && has_running_thread(pid)))
+    };
+    rest()?;
+    progress.sleep("a frame", REFRESH)?;
+    rest()
 }
 
 /// The time-out with which its main loop went to sleep. `None` if it isn't asleep there, or if the
 /// kernel keeps that from us, as Yama does for a process that we didn't start.
 pub fn next_timer(pid: Pid) -> Option<Duration> {
-    let call = fs::read_to_string(format!("/proc/{}/syscall", pid.0)).ok()?;
-    let mut fields = call.split_whitespace();
-    let number: libc::c_long = fields.next()?.parse().ok()?;
-    let mut arguments = fields.map(|field| u64::from_str_radix(field.strip_prefix("0x")?, 16).ok());
-    let (files, timeout) = (arguments.nth(1)??, arguments.next()??);
-    match number {
+    let process = open(pid)?;
+    let Syscall::Blocked { syscall_number, argument_registers: [_, files, timeout, ..], .. } =
+        process.syscall().ok()?
+    else {
+        return None;
+    };
+    match syscall_number {
         // A main loop watches several files. This is a wait for one answer, as from the X server.
         _ if files < 2 => None,
         #[cfg(target_arch = "x86_64")]
@@ -159,10 +136,7 @@ pub fn next_timer(pid: Pid) -> Option<Duration> {
         libc::SYS_ppoll if timeout == 0 => Some(Duration::MAX),
         libc::SYS_ppoll => {
             let mut timespec = [[0; 8]; 2];
-            File::open(format!("/proc/{}/mem", pid.0))
-                .ok()?
-                .read_exact_at(timespec.as_flattened_mut(), timeout)
-                .ok()?;
+            process.mem().ok()?.read_exact_at(timespec.as_flattened_mut(), timeout).ok()?;
             let [seconds, nanoseconds] = timespec.map(u64::from_ne_bytes);
             Some(Duration::from_secs(seconds).saturating_add(Duration::from_nanos(nanoseconds)))
         }

@@ -5,7 +5,7 @@ use std::fs;
 
 use glovebox_protocol::Pid;
 
-use crate::process::Stat;
+use crate::process;
 
 /// Flatpak writes this file into each sandbox, read-only, and into that of its proxy.
 fn flatpak_info(Pid(pid): Pid, key: &str) -> Option<String> {
@@ -18,7 +18,7 @@ pub fn flatpak_id(pid: Pid) -> Option<String> {
 }
 
 pub fn is_bus_proxy(pid: Pid) -> bool {
-    Stat::read(pid).is_some_and(|stat| stat.name == "xdg-dbus-proxy")
+    process::stat(pid).is_some_and(|stat| stat.comm == "xdg-dbus-proxy")
 }
 
 /// Whether the bus's client `proxy` speaks for `app`.
@@ -31,9 +31,9 @@ pub fn is_proxy_of(proxy: Pid, app: Pid) -> bool {
 }
 
 /// Whether the socket that the app was told to use is one that the proxy was told to make.
-fn serves_bus_of(Pid(proxy): Pid, app: Pid) -> bool {
-    let arguments = fs::read_to_string(format!("/proc/{proxy}/cmdline")).unwrap_or_default();
-    let address = crate::process::variable(app, "AT_SPI_BUS_ADDRESS").unwrap_or_default();
+fn serves_bus_of(proxy: Pid, app: Pid) -> bool {
+    let arguments = process::open(proxy).and_then(|it| it.cmdline().ok()).unwrap_or_default();
+    let address = process::variable(app, "AT_SPI_BUS_ADDRESS").unwrap_or_default();
     let socket = address.strip_prefix("unix:path=").and_then(|rest| rest.split(',').next());
-    socket.is_some_and(|socket| arguments.split('\0').any(|argument| argument == socket))
+    socket.is_some_and(|socket| arguments.iter().any(|argument| argument == socket))
 }

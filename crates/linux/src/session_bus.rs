@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::future::{Either, select};
-use glovebox_protocol::Pid;
+use glovebox_protocol::{Pid, Wait};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zbus::connection::Builder;
@@ -57,6 +57,13 @@ impl Bus {
     pub fn listen(&self, rule: &str) -> zbus::Result<MessageStream> {
         zbus::block_on(MessageStream::for_match_rule(rule, &self.0, None))
     }
+}
+
+/// `None` if the wait is over or stopped first.
+pub fn await_message(stream: &mut MessageStream, wait: &Wait) -> Option<Message> {
+    let mut message = None;
+    while message.is_none() && wait.pause_on(|time| message = next_message(stream, time)).ok()? {}
+    message
 }
 
 pub fn next_message(stream: &mut MessageStream, timeout: Duration) -> Option<Message> {

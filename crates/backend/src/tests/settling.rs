@@ -27,7 +27,9 @@ fn an_action_with_no_effect_costs_the_reaction_time_once() {
 #[test]
 fn a_read_comes_one_quiet_time_after_the_last_change() {
     let mut play = after_click(|scene, button| {
-        [5, 12, 19].into_iter().for_each(|at| scene.after(at, move |it| it.rename(button, at.to_string())));
+        [5, 12, 19]
+            .into_iter()
+            .for_each(|at| scene.after(at, move |it| it.rename(button, at.to_string())));
     });
     assert_eq!(play.read(), (vec!["19".into()], true, 29));
 }

@@ -23,7 +23,7 @@ impl MarkedGroup {
     pub fn start(mut command: Command, classify: Classifier) -> io::Result<MarkedGroup> {
         static LAUNCHES: AtomicU64 = AtomicU64::new(0);
         let own = Pid(std::process::id());
-        let started = process::Stat::read(own).map_or(0, |stat| stat.started);
+        let started = process::stat(own).map_or(0, |stat| stat.starttime);
         let mark = format!("{}.{started}.{}", own.0, LAUNCHES.fetch_add(1, Ordering::Relaxed));
         command.env(MARK, &mark);
         Ok(MarkedGroup { spawned: Spawned::start(command, classify)?, mark })
@@ -34,9 +34,8 @@ impl MarkedGroup {
     }
 
     fn marked(&self) -> impl Iterator<Item = Pid> {
-        let folders = fs::read_dir("/proc").into_iter().flatten().flatten();
-        let pids = folders.filter_map(|folder| folder.file_name().to_str()?.parse().ok());
-        pids.map(Pid).filter(|&pid| self.is_marked(pid))
+        let all = procfs::process::all_processes().into_iter().flatten().flatten();
+        all.map(|it| Pid(it.pid as u32)).filter(|&pid| self.is_marked(pid))
     }
 }
 

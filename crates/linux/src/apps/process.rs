@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use glovebox_protocol::Pid;
 
 use super::{program, wine};
-use crate::process::{Stat, variable};
+use crate::process::{stat, variable};
 use crate::sandbox;
+use procfs::process::Stat;
 
 pub struct Process {
     pub started: u64,
@@ -27,8 +28,8 @@ impl Process {
     /// `None` once it has exited, reaped or not.
     pub fn read(pid: Pid) -> Option<Process> {
         let folder = PathBuf::from(format!("/proc/{}", pid.0));
-        let Stat { name, started, .. } =
-            Stat::read(pid).filter(|stat| !matches!(stat.state, 'Z' | 'X'))?;
+        let Stat { comm: name, starttime: started, .. } =
+            stat(pid).filter(|stat| !matches!(stat.state, 'Z' | 'X'))?;
 
         let line = fs::read(folder.join("cmdline")).ok()?;
         let line = String::from_utf8_lossy(&line);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glovebox_protocol::Pid;
 
 use super::program;
-use crate::process::variable;
+use crate::process::{open, variable};
 
 pub fn is_loader(executable: &Path) -> bool {
     let name = program::name(executable);
@@ -22,7 +22,7 @@ pub fn program(pid: Pid, first_word: &str) -> Option<PathBuf> {
             let drive = prefix.join(format!("dosdevices/{}:", drive.to_lowercase()));
             drive.canonicalize().unwrap_or(drive).join(rest)
         }
-        None => Path::new(&format!("/proc/{}/cwd", pid.0)).canonicalize().ok()?.join(path),
+        None => open(pid)?.cwd().ok()?.join(path),
     };
     Some(path.canonicalize().unwrap_or(path)).filter(|path| !is_loader(path))
 }

@@ -8,7 +8,9 @@ pub mod client;
 pub mod dbus;
 pub mod model;
 pub mod read;
+mod source;
 mod tree;
 
 pub use dbus::AccessibilityBus;
+pub use source::Accessibility;
 pub use tree::AppTree;

@@ -7,13 +7,15 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use glovebox_backend::Word;
-use glovebox_protocol::{Check, Error, ErrorKind, Result};
+use glovebox_protocol::{Check, Error, ErrorKind, Progress, Result, Wait};
 use glovebox_tree::Rect;
 
 const INSTALL: &str = "Install it: sudo apt-get install tesseract-ocr tesseract-ocr-eng";
 
 pub fn check() -> Check {
-    let languages = run(&["--list-langs"], Vec::new(), Instant::now() + Duration::from_secs(10));
+    let progress = Progress::default();
+    let wait = progress.wait("Tesseract", Duration::from_secs(10));
+    let languages = run(&["--list-langs"], Vec::new(), &wait);
     let (detail, fix) = match languages {
         Ok(list) if list.lines().any(|line| line == "eng") => ("Tesseract".to_owned(), None),
         Ok(_) => ("Tesseract has no English data.".to_owned(), Some(INSTALL.to_owned())),
@@ -23,10 +25,10 @@ pub fn check() -> Check {
 }
 
 /// The words of an image that is one block of dark lines, each with its confidence.
-pub(super) fn read(image: Vec<u8>, deadline: Instant) -> Result<Vec<(Word, f32)>> {
+pub(super) fn read(image: Vec<u8>, wait: &Wait) -> Result<Vec<(Word, f32)>> {
     let arguments =
         "stdin stdout --psm 6 --dpi 300 -c tessedit_do_invert=0 -c tessedit_create_tsv=1";
-    let table = run(&arguments.split(' ').collect::<Vec<_>>(), image, deadline)?;
+    let table = run(&arguments.split(' ').collect::<Vec<_>>(), image, wait)?;
     Ok(table.lines().filter_map(parse_word).collect())
 }
 
@@ -41,7 +43,7 @@ fn parse_word(line: &str) -> Option<(Word, f32)> {
     (!text.is_empty()).then(|| (Word { text: text.to_owned(), frame }, confidence))
 }
 
-fn run(arguments: &[&str], input: Vec<u8>, deadline: Instant) -> Result<String> {
+fn run(arguments: &[&str], input: Vec<u8>, wait: &Wait) -> Result<String> {
     let unusable = |why: String| {
         Error::new(ErrorKind::Setup, format!("OCR needs Tesseract, which {why}."), INSTALL)
     };
@@ -65,11 +67,12 @@ fn run(arguments: &[&str], input: Vec<u8>, deadline: Instant) -> Result<String> 
         drop(stdin);
         done.send(io::read_to_string(stdout)).ok()
     });
-    let output = finished.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-    if output.is_err() {
+    let output = wait.receive(&finished);
+    if !matches!(output, Ok(Ok(_))) {
         let _ = child.kill();
     }
-    match (output, child.wait()) {
+    let status = child.wait();
+    match (output?, status) {
         (Err(_), _) => Err(Error::new(
             ErrorKind::Timeout,
             "OCR didn't finish in time.",

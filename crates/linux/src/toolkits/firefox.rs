@@ -1,17 +1,18 @@
 //! Gecko: Firefox, Thunderbird and their relatives.
 
+use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use glovebox_backend::{Delivery, ElementOp, HitTest, ToolkitTraits};
-use glovebox_protocol::Result;
+use glovebox_protocol::{FRAME, Result};
 use glovebox_tree::{Node, NodeId, Point, Role, States};
 
 use super::family::{Family, Profiles, Setting, file_of_program};
-use super::gtk3;
+use super::web::WebEngine;
 use crate::atspi::client::{
-    IdSource, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined, ready,
+    IdSource, Mapping, Peer, Quirks, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined,
+    ready,
 };
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::COMPONENT;
@@ -47,28 +48,22 @@ const POSITIONS_COME: Duration = Duration::from_millis(500);
 pub struct Firefox;
 
 impl Toolkit for Firefox {
-    fn traits(&self) -> ToolkitTraits {
-        // A page's process sends its changes with its next frame, and the browser passes them on.
-        ToolkitTraits {
-            quiet: Duration::from_millis(50),
-            hit_test: HitTest::Exact,
-            scroll_animation: Duration::from_millis(400),
-            ..STANDARD_TRAITS
+    fn base(&self) -> &'static dyn Toolkit {
+        &WebEngine
+    }
+
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            traits: {
+                // A page's process sends its changes with its next frame, and the browser passes them on.
+                ToolkitTraits {
+                    quiet: Duration::from_millis(50),
+                    scroll_animation: Duration::from_millis(400),
+                    ..self.base().quirks().traits
+                }
+            },
+            ..self.base().quirks()
         }
-    }
-
-    /// The browser's timers say nothing about its pages.
-    fn acts_on_own_timers(&self) -> bool {
-        false
-    }
-
-    fn subtree_toolkit<'a>(
-        &self,
-        reader: Reader<'a>,
-        object: &'a Object,
-        record: &'a Record,
-    ) -> Task<'a, Option<&'static dyn Toolkit>> {
-        gtk3::native_dialog(reader, object, record)
     }
 
     fn correct_basics(&self, basics: &mut Basics) {
@@ -106,10 +101,6 @@ impl Toolkit for Firefox {
         })
     }
 
-    fn selects_open_menus(&self) -> bool {
-        false
-    }
-
     /// A menu's title is a menu too, and is expanded while its list is open.
     fn correct_node<'a>(
         &self,
@@ -144,27 +135,13 @@ impl Toolkit for Firefox {
         mapping: Mapping,
         point: Point,
     ) -> Option<Result<Option<NodeId>>> {
-        let deadline = Instant::now() + POSITIONS_COME;
-        loop {
-            match peer.hit_test(window, mapping, point) {
-                Ok(hit) if holds_page(peer, hit) && Instant::now() < deadline => {
-                    thread::sleep(POSITIONS_COME / 20)
-                }
-                answer => return Some(answer),
-            }
-        }
-    }
-
-    fn resolves_labels(&self) -> bool {
-        true
-    }
-
-    fn id_source(&self) -> IdSource {
-        IdSource::Attribute
-    }
-
-    fn marks_clickable_groups(&self) -> bool {
-        true
+        let wait = peer.progress.wait("the page's positions", POSITIONS_COME).every(FRAME);
+        let found = wait.for_some(|| {
+            peer.hit_test(window, mapping, point).map(|hit| hit.filter(|_| !holds_page(peer, hit)))
+        });
+        Some(found.and_then(|hit| {
+            hit.map_or_else(|| peer.hit_test(window, mapping, point), |it| Ok(Some(it)))
+        }))
     }
 
     fn perform(
@@ -175,14 +152,8 @@ impl Toolkit for Firefox {
         op: &ElementOp,
     ) -> Option<Result<Delivery>> {
         match op {
-            // A number field would take it, and tell the page nothing.
-            ElementOp::SetNumber(_)
-                if peer.objects.lock().role(id) == Some(AtspiRole::SpinButton) =>
-            {
-                Some(Ok(declined("it has no accessibility action for that")))
-            }
             ElementOp::Choose => Some(peer.do_action(object, &["select", "click"])),
-            _ => None,
+            _ => self.base().perform(peer, id, object, op),
         }
     }
 }
@@ -190,7 +161,7 @@ impl Toolkit for Firefox {
 /// Only once a client has asked for a kind of fact do pages begin to send it.
 async fn ask_for_positions(reader: Reader<'_>, page: &Object) {
     let Point { x, y } = reader.extents(page).await.unwrap_or_default().center();
-    let at = (x, y, reader.toolkit.coordinates().number());
+    let at = (x, y, reader.toolkit.quirks().coordinates.number());
     reader.batch.object(page, COMPONENT, "GetAccessibleAtPoint", at).await;
 }
 

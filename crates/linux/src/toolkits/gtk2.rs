@@ -42,8 +42,8 @@ const CHOOSER_PANE: Shape = Shape(
 struct Gtk2;
 
 impl Toolkit for Gtk2 {
-    fn base(&self) -> Option<&'static dyn Toolkit> {
-        Some(&Gtk3)
+    fn base(&self) -> &'static dyn Toolkit {
+        &Gtk3
     }
 
     fn file_chooser(&self, _: &Peer, tree: &Tree) -> Option<FileChooser> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_backend::{Delivery, ElementOp, HitTest, Reporting, Routes, ToolkitTraits, Tree};
+use glovebox_backend::{Delivery, ElementOp, HitTest, Routes, ToolkitTraits, Tree};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
@@ -10,7 +10,8 @@ use super::family::{Family, Setting};
 use super::gtk_chooser;
 use crate::atspi::act::CLICKS;
 use crate::atspi::client::{
-    Coordinates, FileChooser, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
+    Coordinates, FileChooser, Peer, Policy, Quirks, Reader, STANDARD_TRAITS, Subject, Task,
+    Toolkit, ready,
 };
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};
@@ -61,23 +62,32 @@ async fn is_backwards(reader: Reader<'_>, children: &[Object]) -> bool {
 pub struct Gtk3;
 
 impl Toolkit for Gtk3 {
-    fn traits(&self) -> ToolkitTraits {
-        ToolkitTraits {
-            reporting: Reporting::Most,
-            // Its main loop handles an action and updates the tree in one go.
-            reaction: Duration::from_millis(20),
-            quiet: Duration::from_millis(3),
-            hit_test: HitTest::ChildOrder,
-            // A dialog that an accessibility action opens runs inside the D-Bus call, and the next
-            // key dispatches that connection again, which hangs the app. An expander opens no
-            // dialog, and its middle is what it holds, not its title.
-            routes: Routes {
-                press: Routes::POINTER_FIRST,
-                expand: Routes::ACTION_FIRST,
-                menu: Routes::POINTER_FIRST,
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            traits: ToolkitTraits {
+                // Its main loop handles an action and updates the tree in one go.
+                reaction: Duration::from_millis(20),
+                quiet: Duration::from_millis(3),
+                hit_test: HitTest::ChildOrder,
+                // A dialog that an accessibility action opens runs inside the D-Bus call, and the next
+                // key dispatches that connection again, which hangs the app. An expander opens no
+                // dialog, and its middle is what it holds, not its title.
+                routes: Routes {
+                    press: Routes::POINTER_FIRST,
+                    expand: Routes::ACTION_FIRST,
+                    menu: Routes::POINTER_FIRST,
+                },
+                ..STANDARD_TRAITS
             },
-            ..STANDARD_TRAITS
+            has_flat_tables: true,
+            coordinates: Coordinates { whole_scale: true, ..Coordinates::SCREEN },
+            implements_scroll_to: false,
+            ..self.base().quirks()
         }
+    }
+
+    fn refresh_policy<'a>(&self, _: &Peer, drawing: Policy<'a>) -> Policy<'a> {
+        drawing
     }
 
     /// The socket of an embedded web view has no states. A box always has its direction.
@@ -133,10 +143,6 @@ impl Toolkit for Gtk3 {
         false
     }
 
-    fn has_flat_tables(&self) -> bool {
-        true
-    }
-
     /// A cell may be several: an icon, a box and a text.
     fn unnamed_cell<'a>(&self, reader: Reader<'a>, cell: &'a Object) -> Task<'a, (String, bool)> {
         Box::pin(async move {
@@ -159,10 +165,6 @@ impl Toolkit for Gtk3 {
         }
     }
 
-    fn coordinates(&self) -> Coordinates {
-        Coordinates { whole_scale: true, ..Coordinates::SCREEN }
-    }
-
     /// An expander's only action is `activate`.
     fn perform(
         &self,
@@ -174,9 +176,5 @@ impl Toolkit for Gtk3 {
         let is_toggle = peer.objects.lock().role(id) == Some(AtspiRole::ToggleButton);
         (*op == ElementOp::Press && is_toggle)
             .then(|| peer.do_action(object, &[&CLICKS[..], &["activate"]].concat()))
-    }
-
-    fn implements_scroll_to(&self) -> bool {
-        false
     }
 }

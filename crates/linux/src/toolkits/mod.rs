@@ -13,6 +13,7 @@ mod output;
 mod qt;
 mod shape;
 mod tk;
+mod web;
 mod webkit;
 mod wine;
 
@@ -23,7 +24,7 @@ use family::{Family, Setting, find_library};
 use glovebox_protocol::{Check, Pid};
 pub use output::classify;
 
-use crate::atspi::client::{Toolkit, Toolkits};
+use crate::atspi::client::{Standard, Toolkit, Toolkits};
 use crate::process;
 use crate::windows::InputTraits;
 
@@ -54,11 +55,6 @@ const OTHER_LIBRARIES: [&str; 9] = [
 
 /// All the toolkits of this folder.
 pub struct Known;
-
-/// Any other toolkit.
-struct Standard;
-
-impl Toolkit for Standard {}
 
 impl Toolkits for Known {
     fn of_app(&self, pid: Pid, name: &str, version: &str) -> &'static dyn Toolkit {

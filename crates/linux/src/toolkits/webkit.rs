@@ -7,7 +7,8 @@ use glovebox_protocol::Pid;
 use glovebox_tree::{Node, NodeId, Role, States};
 
 use super::family::Family;
-use crate::atspi::client::{IdSource, Reader, STANDARD_TRAITS, Subject, Task, Toolkit};
+use super::web::WebEngine;
+use crate::atspi::client::{IdSource, Quirks, Reader, STANDARD_TRAITS, Subject, Task, Toolkit};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Basics, State, StateSet};
 use crate::process;
@@ -48,11 +49,18 @@ async fn is_in_focused_view(reader: Reader<'_>, id: NodeId) -> bool {
 pub struct WebKit;
 
 impl Toolkit for WebKit {
-    fn traits(&self) -> ToolkitTraits {
-        ToolkitTraits {
-            hit_test: HitTest::Exact,
-            scroll_animation: Duration::from_millis(250),
-            ..STANDARD_TRAITS
+    fn base(&self) -> &'static dyn Toolkit {
+        &WebEngine
+    }
+
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            traits: ToolkitTraits {
+                scroll_animation: Duration::from_millis(250),
+                ..self.base().quirks().traits
+            },
+            marks_clickable_groups: false,
+            ..self.base().quirks()
         }
     }
 
@@ -72,10 +80,6 @@ impl Toolkit for WebKit {
         }
     }
 
-    fn selects_open_menus(&self) -> bool {
-        false
-    }
-
     fn correct_node<'a>(
         &self,
         reader: Reader<'a>,
@@ -92,13 +96,5 @@ impl Toolkit for WebKit {
                 node.states.remove(States::FOCUSED);
             }
         })
-    }
-
-    fn resolves_labels(&self) -> bool {
-        true
-    }
-
-    fn id_source(&self) -> IdSource {
-        IdSource::Attribute
     }
 }

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{
-    Answer, Copied, Delivery, Gesture, Image, Person, PersonEvent, Reach, Stop, Window, Windows,
+    Answer, Copied, Delivery, Gesture, Image, Person, PersonEvent, Reach, Window, Windows,
 };
-use glovebox_protocol::{Check, Pid, Result, WindowId};
+use glovebox_protocol::{Check, Pid, Progress, Result, WindowId};
 use glovebox_tree::{Point, Rect};
 use parking_lot::Mutex;
 
@@ -81,9 +81,14 @@ impl Person for Combined {
         self.systems.iter().any(|system| system.holds_key())
     }
 
-    fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
-        let _foreground = stop.lock(&self.foreground)?;
-        self.systems[0].ask(question, timeout, stop)
+    fn ask(
+        &self,
+        question: &str,
+        timeout: Duration,
+        progress: &Progress,
+    ) -> Result<Option<Answer>> {
+        let _foreground = progress.lock("the foreground", &self.foreground)?;
+        self.systems[0].ask(question, timeout, progress)
     }
 
     fn watch(&self, sink: Box<dyn Fn(PersonEvent) + Send + Sync>) {
@@ -149,13 +154,18 @@ impl Windows for CombinedWindows {
         Ok(Vec::new())
     }
 
-    fn capture(&self, window: WindowId) -> Result<Image> {
+    fn capture(&self, window: WindowId, progress: &Progress) -> Result<Image> {
         // A compositor may stop a covered window from drawing, unless it is being driven.
-        self.in_background().capture(window)
+        self.in_background().capture(window, progress)
     }
 
-    fn capture_parts(&self, window: WindowId, parts: &[Rect]) -> Result<Image> {
-        self.in_background().capture_parts(window, parts)
+    fn capture_parts(
+        &self,
+        window: WindowId,
+        parts: &[Rect],
+        progress: &Progress,
+    ) -> Result<Image> {
+        self.in_background().capture_parts(window, parts, progress)
     }
 
     fn send(
@@ -163,22 +173,22 @@ impl Windows for CombinedWindows {
         window: WindowId,
         gesture: &Gesture,
         reach: Reach,
-        stop: &Stop,
+        progress: &Progress,
     ) -> Result<Delivery> {
         if reach == Reach::Background {
-            return self.in_background().send(window, gesture, reach, stop);
+            return self.in_background().send(window, gesture, reach, progress);
         }
-        let _foreground = stop.lock(&self.foreground)?;
-        let send = || self.current().send(window, gesture, reach, stop);
-        self.host().map_or_else(send, |host| host.lend_focus(stop, &send))
+        let _foreground = progress.lock("the foreground", &self.foreground)?;
+        let send = || self.current().send(window, gesture, reach, progress);
+        self.host().map_or_else(send, |host| host.lend_focus(progress, &send))
     }
 
     fn on_popup(&self, window: WindowId, point: Point) -> bool {
         self.current().on_popup(window, point)
     }
 
-    fn engage(&self, window: WindowId) -> Result<()> {
-        self.in_background().engage(window)
+    fn engage(&self, window: WindowId, progress: &Progress) -> Result<()> {
+        self.in_background().engage(window, progress)
     }
 
     fn can_engage(&self) -> bool {
@@ -188,24 +198,24 @@ impl Windows for CombinedWindows {
     fn while_in_front(
         &self,
         window: WindowId,
-        stop: &Stop,
+        progress: &Progress,
         work: &dyn Fn() -> Result<Delivery>,
     ) -> Result<Delivery> {
-        let _foreground = stop.lock(&self.foreground)?;
-        self.current().while_in_front(window, stop, work)
+        let _foreground = progress.lock("the foreground", &self.foreground)?;
+        self.current().while_in_front(window, progress, work)
     }
 
-    fn drain(&self, stop: &Stop) -> Result<()> {
-        self.current().drain(stop)
+    fn drain(&self, progress: &Progress) -> Result<()> {
+        self.current().drain(progress)
     }
 
     fn show_cursor(&self, window: WindowId, at: Point) {
         self.current().show_cursor(window, at);
     }
 
-    fn activate(&self, window: WindowId) -> Result<()> {
-        let activate = || self.current().activate(window);
-        self.host().map_or_else(activate, |host| host.hand_over_focus(&activate))
+    fn activate(&self, window: WindowId, progress: &Progress) -> Result<()> {
+        let activate = || self.current().activate(window, progress);
+        self.host().map_or_else(activate, |host| host.hand_over_focus(progress, &activate))
     }
 
     fn close(&self, window: WindowId) -> Result<()> {

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{Gesture, Stop};
-use glovebox_protocol::{Button, Result};
+use glovebox_backend::Gesture;
+use glovebox_protocol::{Button, Progress, Result};
 use glovebox_tree::Point;
 use parking_lot::Mutex;
 
@@ -42,12 +42,15 @@ impl RecentPresses {
 
     /// Waits until a press there would be no double click. Only time ends a run of clicks in every
     /// toolkit.
-    pub fn wait_out(&self, at: ScreenPoint, button: Button, stop: &Stop) -> Result<()> {
+    pub fn wait_out(&self, at: ScreenPoint, button: Button, progress: &Progress) -> Result<()> {
         let last = self.0.lock().iter().copied().rfind(|&(point, same, _)| {
             same == button && point.distance(at) <= DOUBLE_CLICK_DISTANCE
         });
         last.map_or(Ok(()), |(.., when)| {
-            stop.sleep(DOUBLE_CLICK_TIME.saturating_sub(when.elapsed()))
+            progress.sleep(
+                "the time of a double click",
+                DOUBLE_CLICK_TIME.saturating_sub(when.elapsed()),
+            )
         })
     }
 }

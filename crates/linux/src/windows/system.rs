@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use glovebox_backend::{Answer, ChangeSink, Delivery, Person, Stop, Window, Windows};
-use glovebox_protocol::{Check, Pid, Result, WindowId};
+use glovebox_backend::{Answer, ChangeSink, Delivery, Person, Window, Windows};
+use glovebox_protocol::{Check, Pid, Progress, Result, WindowId};
 use glovebox_tree::Rect;
 
 use super::geometry::{Geometry, ScreenRect};
@@ -74,12 +74,16 @@ pub trait AppWindows: Windows {
     fn keep_behind(&self) {}
 
     /// `work` brings the app to the front through another window system, for one gesture.
-    fn lend_focus(&self, _stop: &Stop, work: &dyn Fn() -> Result<Delivery>) -> Result<Delivery> {
+    fn lend_focus(
+        &self,
+        _progress: &Progress,
+        work: &dyn Fn() -> Result<Delivery>,
+    ) -> Result<Delivery> {
         work()
     }
 
     /// `work` brings the app to the front through another window system, to stay there.
-    fn hand_over_focus(&self, work: &dyn Fn() -> Result<()>) -> Result<()> {
+    fn hand_over_focus(&self, progress: &Progress, work: &dyn Fn() -> Result<()>) -> Result<()> {
         work()
     }
 }

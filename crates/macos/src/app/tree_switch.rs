@@ -53,7 +53,8 @@ impl TreeSwitch {
             }
         }
         *is_on = true;
-        let _ = wait_until(BUILDS_WITHIN, &Stop::default(), || has_page(window).unwrap_or(true));
+        let _ =
+            wait_until(BUILDS_WITHIN, &Progress::default(), || has_page(window).unwrap_or(true));
         Ok(())
     }
 }

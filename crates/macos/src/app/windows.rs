@@ -25,10 +25,10 @@ impl<E: Element> MacApp<E> {
     }
 
     /// A window that is still opening is smaller than AX says, as a thumbnail is, but not for long.
-    fn grown(&self, id: WindowId, stop: &Stop) -> Result<AppWindow<E>> {
+    fn grown(&self, id: WindowId, progress: &Progress) -> Result<AppWindow<E>> {
         let mut window = self.app_window(id)?;
         if window.is_thumbnail {
-            stop.sleep(OPENING_ANIMATION)?;
+            progress.sleep(OPENING_ANIMATION)?;
             window = self.app_window(id)?;
         }
         Ok(window)
@@ -46,11 +46,17 @@ impl<E: Element> Windows for MacApp<E> {
     }
 
     fn capture(&self, id: WindowId) -> Result<Image> {
-        windows::capture(&*self.system, &self.grown(id, &Stop::default())?)
+        windows::capture(&*self.system, &self.grown(id, &Progress::default())?)
     }
 
-    fn send(&self, id: WindowId, gesture: &Gesture, reach: Reach, stop: &Stop) -> Result<Delivery> {
-        let window = self.grown(id, stop)?;
+    fn send(
+        &self,
+        id: WindowId,
+        gesture: &Gesture,
+        reach: Reach,
+        progress: &Progress,
+    ) -> Result<Delivery> {
+        let window = self.grown(id, progress)?;
         let target = Target {
             system: &self.system,
             app: &self.root,
@@ -59,7 +65,7 @@ impl<E: Element> Windows for MacApp<E> {
             activation: &self.activation,
             viewport: window.viewport(&*self.system),
             window,
-            stop,
+            progress,
         };
         self.guard_focus();
         let delivery = target.send(gesture, reach);
@@ -81,8 +87,8 @@ impl<E: Element> Windows for MacApp<E> {
         Ok(())
     }
 
-    fn drain(&self, stop: &Stop) -> Result<()> {
-        input::drain(&self.root, stop)
+    fn drain(&self, progress: &Progress) -> Result<()> {
+        input::drain(&self.root, progress)
     }
 
     fn show_cursor(&self, id: WindowId, at: Point) {

@@ -51,7 +51,7 @@ pub fn send<E: Element>(
     let popups = start.map(|_| windows::popups(&***system, window)).unwrap_or_default();
     let popup = popups.into_iter().find(|popup| start.is_some_and(|at| popup.area.contains(at)));
     let surface = popup.unwrap_or_else(|| window.surface.clone());
-    post_all(&***system, steps, (channel, surface), target.stop, |_| Ok(()))?;
+    post_all(&***system, steps, (channel, surface), target.progress, |_| Ok(()))?;
     after_sending();
     Ok(Delivery::Sent)
 }

@@ -26,14 +26,14 @@ pub fn send<E: Element>(
     steps: &[Step],
     after_sending: &dyn Fn(),
 ) -> Result<Delivery> {
-    let Target { system, pid, window, stop, .. } = target;
+    let Target { system, pid, window, progress, .. } = target;
     if matches!(gesture, Gesture::Key { chord, .. } if is_the_systems(chord)) {
         return declined("macOS would take that shortcut for itself");
     }
-    let _lock = system.shared().front.take(stop)?;
+    let _lock = system.shared().front.take(progress)?;
     let (before, since) = (system.frontmost(), Instant::now());
     let mut guard = ForegroundGuard { system, pid: *pid, before, since, pointer: None };
-    if !bring_forward(&***system, target.app, *pid, window, stop)? {
+    if !bring_forward(&***system, target.app, *pid, window, progress)? {
         return declined("it didn't come to the front");
     }
     let is_exposed = |at| {
@@ -47,7 +47,7 @@ pub fn send<E: Element>(
         if !system.displays().iter().any(|display| display.area.contains(start)) {
             return declined("that point is off the screen");
         }
-        if !wait_until(COMES_FORWARD, stop, || is_exposed(start))? {
+        if !wait_until(COMES_FORWARD, progress, || is_exposed(start))? {
             return declined("another window covers that point");
         }
         guard.pointer = system.pointer();
@@ -62,10 +62,10 @@ pub fn send<E: Element>(
         let cause = "Another window came to the front, so the rest of the input wasn't sent.";
         Err(Error::new(ErrorKind::Failed, cause, "Read the app to see how much of it arrived."))
     };
-    post_all(&***system, steps, (Channel::Hardware, window.surface.clone()), stop, may_post)?;
+    post_all(&***system, steps, (Channel::Hardware, window.surface.clone()), progress, may_post)?;
     after_sending();
     // The events are sent, whether or not the app is done with them.
-    let _ = drain(target.app, &Stop::default());
+    let _ = drain(target.app, &Progress::default());
     Ok(Delivery::Sent)
 }
 
@@ -76,7 +76,7 @@ pub fn activate<E: Element>(
     window: &AppWindow<E>,
 ) -> Result<()> {
     let turn = system.shared().front.take_within(COMES_FORWARD);
-    if turn.is_some() && bring_forward(system, app, pid, window, &Stop::default())? {
+    if turn.is_some() && bring_forward(system, app, pid, window, &Progress::default())? {
         return Ok(());
     }
     let hint = "A dialog or another script may hold the focus. Try again, or ask the person.";
@@ -94,7 +94,7 @@ fn bring_forward<E: Element>(
     app: &E,
     pid: Pid,
     window: &AppWindow<E>,
-    stop: &Stop,
+    progress: &Progress,
 ) -> Result<bool> {
     // What counts is whether the window arrives, so a refusal of any of these is no failure yet.
     if let Some(element) = &window.element {
@@ -106,7 +106,7 @@ fn bring_forward<E: Element>(
         let _ = element.perform("AXRaise");
     }
     switch_to(system, pid);
-    wait_until(COMES_FORWARD, stop, || {
+    wait_until(COMES_FORWARD, progress, || {
         let is_ready = || windows::is_ready(app, window, system, pid).unwrap_or(false);
         system.frontmost() == Some(pid)
             && system.surface(window.surface.id).is_some_and(|surface| surface.visible)
@@ -146,7 +146,7 @@ impl Drop for ForegroundGuard<'_> {
             while system.shows_menu(pid) && system.person_last_typed() <= Some(since) {
                 thread::sleep(MENU_POLL);
             }
-            let _lock = system.shared().front.take(&Stop::default());
+            let _lock = system.shared().front.take(&Progress::default());
             give_back(&*system, pid, before);
         });
     }
@@ -156,6 +156,7 @@ impl Drop for ForegroundGuard<'_> {
 fn give_back(system: &dyn System, from: Pid, to: Pid) {
     if system.frontmost() == Some(from) {
         switch_to(system, to);
-        let _ = wait_until(COMES_FORWARD, &Stop::default(), || system.frontmost() != Some(from));
+        let _ =
+            wait_until(COMES_FORWARD, &Progress::default(), || system.frontmost() != Some(from));
     }
 }

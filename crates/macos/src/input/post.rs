@@ -16,7 +16,7 @@ pub fn post_all(
     system: &dyn System,
     steps: &[Step],
     (channel, surface): (Channel, Surface),
-    stop: &Stop,
+    progress: &Progress,
     may_post: impl Fn(&Event) -> Result<()>,
 ) -> Result<()> {
     static GESTURES: AtomicI64 = AtomicI64::new(1);
@@ -24,12 +24,12 @@ pub fn post_all(
     let destination = Destination { channel, surface, gesture, press_number: 0, delta: (0, 0) };
     let mut held = HeldInputs { system, destination, pointer: None, releases: Vec::new() };
     for (event, pause) in steps {
-        stop.check()?;
+        progress.check()?;
         if !is_release(event) {
             may_post(event)?;
         }
         held.post(event)?;
-        stop.sleep(*pause)?;
+        progress.sleep(*pause)?;
     }
     Ok(())
 }

@@ -52,7 +52,7 @@ impl<E: Element> Target<'_, E> {
     }
 
     fn paste(&self, text: &str, reach: Reach) -> Result<Delivery> {
-        let _lock = self.system.shared().clipboard.take(self.stop)?;
+        let _lock = self.system.shared().clipboard.take(self.progress)?;
         let _restore = clipboard::ClipboardGuard::replace(self.system.pasteboard(), text)?;
         let shown = || {
             let field = or_empty(self.app.one("AXFocusedUIElement")).ok()?.element()?;
@@ -64,7 +64,7 @@ impl<E: Element> Target<'_, E> {
         // No stop cuts this short: the app would then paste what the person had copied.
         let pasted = || {
             let changed = || before.is_some() && shown().is_some_and(|now| before != Some(now));
-            let _ = wait_until(PASTE, &Stop::default(), changed);
+            let _ = wait_until(PASTE, &Progress::default(), changed);
         };
         let chord = Chord { modifiers: vec![Modifier::Super], key: Key::Char('v') };
         self.deliver(&Gesture::Key { chord, hold: Duration::ZERO }, reach, &pasted)

@@ -25,11 +25,11 @@ pub struct Target<'a, E> {
     pub activation: &'a BackgroundActivation,
     pub window: AppWindow<E>,
     pub viewport: Viewport,
-    pub stop: &'a Stop,
+    pub progress: &'a Progress,
 }
 
 /// An app answers AX messages on the thread that handles its events, between two of them.
-pub fn drain<E: Element>(app: &E, stop: &Stop) -> Result<()> {
-    stop.sleep(TRANSIT)?;
+pub fn drain<E: Element>(app: &E, progress: &Progress) -> Result<()> {
+    progress.sleep(TRANSIT)?;
     Ok(ping(app)?)
 }

@@ -20,12 +20,12 @@ const BUTTON: CFOptionFlags = 0b11;
 struct Dialog(CFType);
 
 /// `None` if nobody answered in time.
-pub fn ask(question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
+pub fn ask(question: &str, timeout: Duration, progress: &Progress) -> Result<Option<Answer>> {
     let dialog = Dialog::open(question)
         .ok_or_else(|| Error::new(ErrorKind::Failed, "macOS refused to show it.", ""))?;
     let start = Instant::now();
     while start.elapsed() < timeout {
-        stop.check()?;
+        progress.check()?;
         let mut response = cf::kCFUserNotificationCancelResponse;
         // SAFETY: the dialog and `response` outlive the call.
         let status = unsafe {

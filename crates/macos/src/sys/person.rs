@@ -48,9 +48,14 @@ impl Person for MacPerson {
         holds_modifier()
     }
 
-    fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
-        let _lock = self.0.shared().front.take(stop)?;
-        let answer = dialog::ask(question, timeout, stop)?;
+    fn ask(
+        &self,
+        question: &str,
+        timeout: Duration,
+        progress: &Progress,
+    ) -> Result<Option<Answer>> {
+        let _lock = self.0.shared().front.take(progress)?;
+        let answer = dialog::ask(question, timeout, progress)?;
         // The dialog takes the keys of a person who is typing, and Space or Escape may press a button.
         Ok(answer.map(|answer| if since().has_just_typed() { Answer::Deny } else { answer }))
     }

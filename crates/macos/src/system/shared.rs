@@ -33,19 +33,23 @@ impl StoppableLock {
         self.0.try_lock_for(limit)
     }
 
-    pub fn take(&self, stop: &Stop) -> Result<MutexGuard<'_, ()>> {
-        stop.lock(&self.0)
+    pub fn take(&self, progress: &Progress) -> Result<MutexGuard<'_, ()>> {
+        progress.lock(&self.0)
     }
 }
 
 /// Whether `done` came true in time.
-pub fn wait_until(limit: Duration, stop: &Stop, mut done: impl FnMut() -> bool) -> Result<bool> {
+pub fn wait_until(
+    limit: Duration,
+    progress: &Progress,
+    mut done: impl FnMut() -> bool,
+) -> Result<bool> {
     let deadline = Instant::now() + limit;
     while !done() {
         if Instant::now() >= deadline {
             return Ok(false);
         }
-        stop.sleep(POLL)?;
+        progress.sleep(POLL)?;
     }
     Ok(true)
 }

@@ -50,7 +50,7 @@ impl Person for Scene {
         unreachable!()
     }
 
-    fn ask(&self, _: &str, _: Duration, _: &Stop) -> Result<Option<Answer>> {
+    fn ask(&self, _: &str, _: Duration, _: &Progress) -> Result<Option<Answer>> {
         unreachable!()
     }
 
@@ -66,9 +66,9 @@ impl Session {
     }
 
     pub fn call(&mut self, call: AppCall) -> Result<Reply> {
-        let (stop, seen) = (&Stop::default(), &mut self.1);
+        let (progress, seen) = (&Progress::default(), &mut self.1);
         let mut caller =
-            Caller { stop, seen, before_foreground: &|_| Ok(()), on_foreground: &|| () };
+            Caller { progress, seen, before_foreground: &|_| Ok(()), on_foreground: &|| () };
         self.0.call(None, &call, &mut caller)
     }
 

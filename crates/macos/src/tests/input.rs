@@ -15,7 +15,7 @@ use crate::system::{Channel, System, wait_until};
 
 impl Scene {
     pub(super) fn send(&self, gesture: &Gesture, reach: Reach) -> Result<Delivery> {
-        self.app().send(WINDOW, gesture, reach, &Stop::default())
+        self.app().send(WINDOW, gesture, reach, &Progress::default())
     }
 
     pub(super) fn delivers(&self, gesture: &Gesture, reach: Reach) {
@@ -37,7 +37,10 @@ impl Scene {
 
     pub(super) fn comes_to(&self, done: impl Fn(&fake_system::State) -> bool) {
         let limit = Duration::from_secs(60);
-        assert_eq!(wait_until(limit, &Stop::default(), || done(&self.system.state())), Ok(true));
+        assert_eq!(
+            wait_until(limit, &Progress::default(), || done(&self.system.state())),
+            Ok(true)
+        );
     }
 }
 
@@ -159,14 +162,14 @@ fn a_stop_releases_what_is_held() {
         ),
         (command('d'), Reach::Background, 2, "+37⌘ +02⌘ -02 -37"),
     ] {
-        let (scene, stop) = (Scene::new([]), Stop::default());
+        let (scene, progress) = (Scene::new([]), Progress::default());
         let raised = stop.clone();
         scene.system.state().reaction = Some(Box::new(move |state| {
             if state.posted.len() == after {
                 raised.raise(Error::new(ErrorKind::Stopped, "Stopped.", ""));
             }
         }));
-        let outcome = scene.app().send(WINDOW, &gesture, reach, &stop);
+        let outcome = scene.app().send(WINDOW, &gesture, reach, &progress);
         assert_eq!((outcome.unwrap_err().kind, &*scene.sent()), (ErrorKind::Stopped, expected));
     }
 }

@@ -40,7 +40,7 @@ impl Peer {
             ElementOp::Press if has.action => self.do_action(&object, &CLICKS),
             ElementOp::Named(name) if has.action => self.do_action(&object, &[name]),
             ElementOp::Focus => self.invoke(&object, COMPONENT, "GrabFocus", ()),
-            ElementOp::ScrollToMiddle if toolkit.implements_scroll_to() => {
+            ElementOp::ScrollToMiddle if toolkit.quirks().implements_scroll_to => {
                 self.scroll_to_middle(id, &object)
             }
             ElementOp::ScrollIntoView | ElementOp::ScrollToMiddle => self.reveal(id, &object),

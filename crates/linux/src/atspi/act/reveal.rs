@@ -1,8 +1,6 @@
 //! Scrolling an element into view. Where the toolkit has no call for it, the scroll bars are
 //! set. The wheel would do too, but it changes any slider that passes under the pointer.
 
-use std::thread;
-
 use glovebox_backend::Delivery;
 use glovebox_protocol::Result;
 use glovebox_tree::{NodeId, Rect};
@@ -33,7 +31,7 @@ impl Bar {
 impl Peer {
     pub fn reveal(&self, id: NodeId, object: &Object) -> Result<Delivery> {
         const ANYWHERE: u32 = atspi_common::ScrollType::Anywhere as u32;
-        if self.toolkit_at(id).implements_scroll_to() {
+        if self.toolkit_at(id).quirks().implements_scroll_to {
             return self.invoke(object, COMPONENT, "ScrollTo", ANYWHERE);
         }
         let mut far_row = None;
@@ -63,7 +61,11 @@ impl Peer {
         let frames =
             self.read(async |reader| reader.frame(id).await.zip(reader.frame(page?).await))?;
         let Some((frame, page)) = frames else { return Ok(declined("it is in no page")) };
-        let to = (self.toolkit.coordinates().number(), frame.x, page.center().y - frame.height / 2);
+        let to = (
+            self.toolkit.quirks().coordinates.number(),
+            frame.x,
+            page.center().y - frame.height / 2,
+        );
         self.invoke(object, COMPONENT, "ScrollToPoint", to)
     }
 
@@ -125,11 +127,11 @@ impl Peer {
             let _ = self.set_number(&bar.object, next)?;
             let before = std::mem::replace(&mut frame, frame_of(id)?);
             let frames = if before.is_some() { MOST_FRAMES } else { 2 };
-            for interval in self.toolkit.layout_interval().into_iter().cycle().take(frames) {
+            for interval in self.toolkit.quirks().layout_interval.into_iter().cycle().take(frames) {
                 if frame != before {
                     break;
                 }
-                thread::sleep(interval);
+                self.progress.sleep("a layout", interval)?;
                 frame = frame_of(id)?;
             }
             if frame.is_some() && frame == before {
@@ -147,7 +149,7 @@ impl Reader<'_> {
         let candidates: Vec<Object> = {
             let objects = self.peer.objects.lock();
             let wrapped = objects.children(area).iter().flat_map(|child| objects.children(*child));
-            let wrapped = wrapped.filter(|_| self.toolkit.wraps_scroll_bars());
+            let wrapped = wrapped.filter(|_| self.toolkit.quirks().wraps_scroll_bars);
             let parts = objects.children(area).iter().chain(wrapped);
             let bars = parts.filter(|&&id| objects.role(id) == Some(AtspiRole::ScrollBar));
             bars.filter_map(|&id| objects.object(id)).cloned().collect()

@@ -3,6 +3,7 @@
 mod file_chooser;
 mod mapping;
 mod peer;
+mod quirks;
 mod reader;
 mod toolkit;
 
@@ -10,6 +11,7 @@ pub use file_chooser::FileChooser;
 #[cfg(test)]
 pub use mapping::tests as test_geometry;
 pub use mapping::{Coordinates, Mapping};
-pub use peer::{Peer, declined};
+pub use peer::{Link, Peer, declined};
+pub use quirks::{IdSource, Quirks, STANDARD_TRAITS};
 pub use reader::{EMBEDDED, Reader};
-pub use toolkit::{IdSource, STANDARD_TRAITS, Subject, Task, Toolkit, Toolkits, ready};
+pub use toolkit::{Policy, Standard, Subject, Task, Toolkit, Toolkits, ready};

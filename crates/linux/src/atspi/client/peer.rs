@@ -1,10 +1,11 @@
 //! The connection to one app.
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::ops::Deref;
 use std::sync::Arc;
 
-use glovebox_backend::{ChangeSink, Delivery, Reporting, ToolkitTraits, Tree};
-use glovebox_protocol::{Error, ErrorKind, Pid, Result};
+use glovebox_backend::{ChangeSink, Delivery, ToolkitTraits, Tree};
+use glovebox_protocol::{Error, ErrorKind, Pid, Progress, Result};
 use glovebox_tree::NodeId;
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -22,7 +23,22 @@ use crate::process;
 
 const MOST_ACTION_CONNECTIONS: usize = 4;
 
+/// The link to an app, for one call.
+#[derive(Clone)]
 pub struct Peer {
+    pub link: Arc<Link>,
+    pub progress: Progress,
+}
+
+impl Deref for Peer {
+    type Target = Link;
+
+    fn deref(&self) -> &Link {
+        &self.link
+    }
+}
+
+pub struct Link {
     pub root: Object,
     /// The app's own.
     pub toolkit: &'static dyn Toolkit,
@@ -45,12 +61,13 @@ struct Direct {
     for_actions: Mutex<VecDeque<BusConnection>>,
 }
 
-impl Peer {
+impl Link {
     pub fn connect(
         listing: BusApp,
         toolkits: &'static dyn Toolkits,
         changes: ChangeSink,
-    ) -> Result<Peer> {
+        progress: &Progress,
+    ) -> Result<Link> {
         let BusApp { pid, root, address } = listing;
         let objects = Arc::new(Mutex::new(Objects::default()));
         let shared = Arc::clone(&objects);
@@ -67,9 +84,11 @@ impl Peer {
                 batch.call::<String, _>(&root, APPLICATION, "GetApplicationBusAddress", ());
             (name.await.unwrap_or_default(), version.await.unwrap_or_default(), address.await)
         };
-        let (name, version, direct_address) =
-            Batch::run(&|calls| bus.exchange(calls, 0, &|| process::is_running(pid)), asked)
-                .map_err(explain)?;
+        let (name, version, direct_address) = Batch::run(
+            &|calls| bus.exchange(calls, 0, &|| process::is_running(pid), progress),
+            asked,
+        )
+        .map_err(explain)?;
         let toolkit = toolkits.of_app(pid, &name, &version);
         // The address is the app's own claim, and other transports can run commands or leave the machine.
         let direct = direct_address
@@ -82,7 +101,7 @@ impl Peer {
                 })
             });
         let followed = Mutex::new(HashSet::from([Arc::clone(&root.bus)]));
-        Ok(Peer {
+        Ok(Link {
             followed,
             root,
             toolkit,
@@ -108,14 +127,10 @@ impl Peer {
     /// Those of its own toolkit, made as cautious as the embedded ones need.
     pub fn traits(&self) -> ToolkitTraits {
         let embedded = self.embedded.lock();
-        embedded.values().map(|toolkit| toolkit.traits()).fold(
-            self.toolkit.traits(),
+        embedded.values().map(|toolkit| toolkit.quirks().traits).fold(
+            self.toolkit.quirks().traits,
             |own, other| ToolkitTraits {
-                reporting: if other.reporting == own.reporting {
-                    own.reporting
-                } else {
-                    Reporting::Little
-                },
+                reports_all_changes: own.reports_all_changes && other.reports_all_changes,
                 reaction: own.reaction.max(other.reaction),
                 quiet: own.quiet.max(other.quiet),
                 scroll_animation: own.scroll_animation.max(other.scroll_animation),
@@ -144,7 +159,9 @@ impl Peer {
         self.bus.is_closed()
             || self.direct.as_ref().is_some_and(|direct| direct.connection.is_closed())
     }
+}
 
+impl Peer {
     pub fn run<T>(&self, task: impl AsyncFnOnce(&Batch) -> T) -> Result<T> {
         Batch::run(&|calls| self.exchange(self.connection_for(calls), calls, 0), task)
             .map_err(explain)
@@ -206,7 +223,7 @@ impl Peer {
     }
 
     pub fn prefetch(&self) -> Result<()> {
-        if !self.toolkit.reads_in_bulk() {
+        if !self.toolkit.quirks().reads_in_bulk {
             return Ok(());
         }
         self.objects.lock().outdated = Some(HashSet::new());
@@ -247,7 +264,7 @@ impl Peer {
         calls: &[Message],
         awaited_from: usize,
     ) -> Result<Vec<Option<Message>>, ConnectionFault> {
-        connection.exchange(calls, awaited_from, &|| process::is_running(self.pid))
+        connection.exchange(calls, awaited_from, &|| process::is_running(self.pid), &self.progress)
     }
 }
 
@@ -271,6 +288,7 @@ fn explain(fault: ConnectionFault) -> Error {
             "The app isn't answering: it is frozen or busy.",
             "Wait, then read it again before you repeat an action.",
         ),
+        ConnectionFault::Stopped(reason) => reason,
         ConnectionFault::Closed => Error::new(
             ErrorKind::AppGone,
             "The app's accessibility connection closed: it quit, or the desktop's bus ended.",

@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
 
     /// In the coordinates of the app's own toolkit. `None` if it has no place on screen.
     pub fn extents(self, object: &Object) -> impl Future<Output = Option<Rect>> + use<> {
-        let coordinates = self.peer.toolkit.coordinates().number();
+        let coordinates = self.peer.toolkit.quirks().coordinates.number();
         let extents = self.batch.call(object, COMPONENT, "GetExtents", coordinates);
         async move {
             let (x, y, width, height) = extents.await?;
@@ -103,7 +103,9 @@ impl<'a> Reader<'a> {
                 .remove(object)
                 .filter(|_| !outdated && self.toolkit.trusts_cache(record));
 
-            if let Some(basics) = basics.as_mut().filter(|_| !self.toolkit.caches_all_children()) {
+            if let Some(basics) =
+                basics.as_mut().filter(|_| !self.toolkit.quirks().caches_all_children)
+            {
                 basics.children.take_if(|children| !objects.has_children(object, children));
             }
             basics

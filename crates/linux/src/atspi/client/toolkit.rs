@@ -4,13 +4,14 @@
 use std::time::Duration;
 
 use futures_util::future::LocalBoxFuture;
-use glovebox_backend::{CellKeys, Change, Delivery, ElementOp, Routes, ToolkitTraits, Tree};
-use glovebox_protocol::{Key, Pid, Result};
+use glovebox_backend::{Aimed, Change, Delivery, ElementOp, RefreshPolicy, Tree, WalkAgain};
+use glovebox_protocol::{Pid, Result};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 
 use super::file_chooser::FileChooser;
-use super::mapping::{Coordinates, Mapping};
+use super::mapping::Mapping;
 use super::peer::Peer;
+use super::quirks::Quirks;
 use super::reader::Reader;
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{Basics, Record, State, StateSet};
@@ -44,13 +45,7 @@ pub struct Subject<'a> {
     pub name: &'a str,
 }
 
-/// Where the id that a developer gave an element is found.
-#[derive(Clone, Copy, PartialEq)]
-pub enum IdSource {
-    AccessibleId,
-    Attribute,
-    Nowhere,
-}
+pub type Policy<'a> = Box<dyn RefreshPolicy + 'a>;
 
 /// Part of a batched read.
 pub type Task<'a, T> = LocalBoxFuture<'a, T>;
@@ -59,240 +54,188 @@ pub fn ready<'a, T: 'a>(answer: T) -> Task<'a, T> {
     Box::pin(std::future::ready(answer))
 }
 
-pub const STANDARD_TRAITS: ToolkitTraits = ToolkitTraits {
-    // An accessibility action skips the app's own hit test, and its events for a press and a hover.
-    routes: Routes {
-        press: Routes::POINTER_FIRST,
-        expand: Routes::POINTER_FIRST,
-        ..ToolkitTraits::DEFAULT.routes
-    },
-    cell_keys: CellKeys { edit: Some(Key::Function(2)), ..ToolkitTraits::DEFAULT.cell_keys },
-    ..ToolkitTraits::DEFAULT
-};
+/// The specification's way, and the base of every toolkit.
+pub struct Standard;
 
-/// Declares methods that ask `base` if there is one, and otherwise have the body that is given.
-macro_rules! inherited {
+/// Declares the trait, whose methods ask `base`, and gives `Standard` the bodies.
+macro_rules! toolkit {
     ($(
         $(#[$doc:meta])*
         fn $name:ident $(<$life:lifetime>)? (&self $(, $argument:ident: $kind:ty)* $(,)?) -> $answer:ty
-        $default:block
-    )*) => {$(
-        $(#[$doc])*
-        fn $name $(<$life>)? (&self $(, $argument: $kind)*) -> $answer {
-            match self.base() {
-                Some(base) => base.$name($($argument),*),
-                None => $default,
+        $standard:block
+    )*) => {
+        /// A method that gives an `Option` leaves the case to the specification's way with `None`.
+        pub trait Toolkit: Sync {
+            /// What this one is built on. It answers for all that isn't overridden, and an override
+            /// may call it.
+            fn base(&self) -> &'static dyn Toolkit {
+                &Standard
             }
+
+            $(
+                $(#[$doc])*
+                fn $name $(<$life>)? (&self $(, $argument: $kind)*) -> $answer {
+                    self.base().$name($($argument),*)
+                }
+            )*
         }
-    )*};
+
+        #[expect(unused_variables)]
+        impl Toolkit for Standard {
+            $(fn $name $(<$life>)? (&self $(, $argument: $kind)*) -> $answer $standard)*
+        }
+    };
 }
 
-/// A method that gives an `Option` leaves the case to the specification's way with `None`.
-pub trait Toolkit: Sync {
-    /// The toolkit that this one is built on, which answers for all that isn't overridden.
-    fn base(&self) -> Option<&'static dyn Toolkit> {
-        None
-    }
+toolkit! {
+    fn quirks(&self) -> Quirks { Quirks::STANDARD }
 
     // Timing and changes.
-    inherited! {
-        fn traits(&self) -> ToolkitTraits { STANDARD_TRAITS }
 
-        /// Whether a thread that takes input or draws is at work.
-        fn is_running(&self, pid: Pid) -> bool { process::is_running(pid) }
-
-        /// Whether the timers of the app's main loop tell when it will next act.
-        fn acts_on_own_timers(&self) -> bool { true }
-
-        /// Changes that were reported by objects that no read has come across.
-        fn trace_changes(&self, peer: &Peer) -> Result<Vec<Change>> { Ok(Vec::new()) }
-
-        /// Asks for changes that are being held back. Gives whether any may now follow.
-        fn flush(&self, peer: &Peer) -> Result<bool> { Ok(false) }
-
-        /// Whether `Cache.GetItems` beats a walk.
-        fn reads_in_bulk(&self) -> bool { false }
-
-        /// If not, the cache's list of children can only confirm the one that is known.
-        fn caches_all_children(&self) -> bool { true }
-
-        /// Whether the cache is up to date about this node.
-        fn trusts_cache(&self, record: &Record) -> bool { true }
-
-        /// If not, a window is known only by its own signals.
-        fn lists_all_windows(&self) -> bool { true }
+    /// `drawing` is there for a toolkit whose reports it can make up for.
+    fn refresh_policy<'a>(&self, peer: &Peer, drawing: Policy<'a>) -> Policy<'a> {
+        Box::new(WalkAgain)
     }
+
+    /// As `Reaction` has it.
+    fn await_input(&self, peer: &Peer, quiet: Duration, aimed: Aimed) -> Result<()> { Ok(()) }
+
+    /// Whether a thread that takes input or draws is at work.
+    fn is_running(&self, pid: Pid) -> bool { process::is_running(pid) }
+
+    /// Changes that were reported by objects that no read has come across.
+    fn trace_changes(&self, peer: &Peer) -> Result<Vec<Change>> { Ok(Vec::new()) }
+
+    /// Asks for changes that are being held back. Gives whether any may now follow.
+    fn flush(&self, peer: &Peer) -> Result<bool> { Ok(false) }
+
+    /// Whether the cache is up to date about this node.
+    fn trusts_cache(&self, record: &Record) -> bool { true }
 
     // What an element is, and whether it is shown.
-    inherited! {
-        /// The toolkit of a new node and all below it, if that isn't this one. A subtree that
-        /// another process serves is asked for its toolkit anyway.
-        fn subtree_toolkit<'a>(&self, reader: Reader<'a>, object: &'a Object, record: &'a Record)
-            -> Task<'a, Option<&'static dyn Toolkit>> { ready(None) }
 
-        /// Mends a wrong role or state before anything else looks at it. It may be given its
-        /// own result.
-        fn correct_basics(&self, basics: &mut Basics) -> () {}
+    /// The toolkit of a new node and all below it, if that isn't this one. A subtree that
+    /// another process serves is asked for its toolkit anyway.
+    fn subtree_toolkit<'a>(&self, reader: Reader<'a>, object: &'a Object, record: &'a Record)
+        -> Task<'a, Option<&'static dyn Toolkit>> { ready(None) }
 
-        fn role(&self, translated: Role, record: &Record) -> Role { translated }
+    /// Mends a wrong role or state before anything else looks at it. It may be given its
+    /// own result.
+    fn correct_basics(&self, basics: &mut Basics) -> () {}
 
-        /// `HIDDEN`, `OFFSCREEN` or neither.
-        fn visibility<'a>(&self, reader: Reader<'a>, subject: Subject<'a>)
-            -> Task<'a, Option<States>> { ready(None) }
+    fn role(&self, translated: Role, record: &Record) -> Role { translated }
 
-        fn is_window_shown(&self, states: StateSet) -> bool {
-            states.has(State::Visible) && states.has(State::Showing)
-        }
+    /// `HIDDEN`, `OFFSCREEN` or neither.
+    fn visibility<'a>(&self, reader: Reader<'a>, subject: Subject<'a>)
+        -> Task<'a, Option<States>> { ready(None) }
 
-        /// Whether a menu below a title is always there, and selected while it is open. If not,
-        /// it is open whenever it is shown.
-        fn selects_open_menus(&self) -> bool { true }
-
-        /// If not, what is scrolled out of view is told by its place.
-        fn marks_offscreen(&self) -> bool { true }
-
-        /// Whether the children of such a node are new objects at each call, and so go by position.
-        fn remakes_children(&self, role: Role) -> bool { false }
-
-        /// Whether a plain box may be a popup, and tell so by its layer.
-        fn marks_popups_by_layer(&self) -> bool { false }
-
-        /// The widget for choosing a file that a window shows.
-        fn file_chooser(&self, peer: &Peer, tree: &Tree) -> Option<FileChooser> {
-            peer.file_chooser_in(tree).map(|widget| FileChooser { widget, parts: vec![widget] })
-        }
-
-        /// The last word on a node and its children.
-        fn correct_node<'a>(
-            &self, reader: Reader<'a>, subject: Subject<'a>, node: &'a mut Node,
-            children: &'a mut Vec<Object>,
-        ) -> Task<'a, ()> { ready(()) }
-
-        /// Called once a node's children have their ids. `changed` if they aren't those of the
-        /// last read.
-        fn note_children<'a>(
-            &self, reader: Reader<'a>, subject: Subject<'a>, node: &'a mut Node, changed: bool,
-        ) -> Task<'a, ()> { ready(()) }
+    fn is_window_shown(&self, states: StateSet) -> bool {
+        states.has(State::Visible) && states.has(State::Showing)
     }
+
+    /// Whether the children of such a node are new objects at each call, and so go by position.
+    fn remakes_children(&self, role: Role) -> bool { false }
+
+    /// The widget for choosing a file that a window shows.
+    fn file_chooser(&self, peer: &Peer, tree: &Tree) -> Option<FileChooser> {
+        peer.file_chooser_in(tree).map(|widget| FileChooser { widget, parts: vec![widget] })
+    }
+
+    /// The last word on a node and its children.
+    fn correct_node<'a>(
+        &self, reader: Reader<'a>, subject: Subject<'a>, node: &'a mut Node,
+        children: &'a mut Vec<Object>,
+    ) -> Task<'a, ()> { ready(()) }
+
+    /// Called once a node's children have their ids. `changed` if they aren't those of the
+    /// last read.
+    fn note_children<'a>(
+        &self, reader: Reader<'a>, subject: Subject<'a>, node: &'a mut Node, changed: bool,
+    ) -> Task<'a, ()> { ready(()) }
 
     // Names, text and values.
-    inherited! {
-        fn name<'a>(&self, basics: &'a Basics, role: Role) -> &'a str { &basics.name }
 
-        /// The name of a label, as that of what it labels.
-        fn label_text<'a>(&self, name: &'a str) -> &'a str { name }
+    fn name<'a>(&self, basics: &'a Basics, role: Role) -> &'a str { &basics.name }
 
-        /// A description, as the name of a control that has no other.
-        fn description_text(&self, description: String) -> String { description }
+    /// The name of a label, as that of what it labels.
+    fn label_text<'a>(&self, name: &'a str) -> &'a str { name }
 
-        /// Whether a label's text is already in the name of what it labels.
-        fn resolves_labels(&self) -> bool { false }
+    /// A description, as the name of a control that has no other.
+    fn description_text(&self, description: String) -> String { description }
 
-        /// The label of a control that has no relation to one.
-        fn label<'a>(&self, reader: Reader<'a>, subject: Subject<'a>) -> Task<'a, Option<Object>> {
-            ready(None)
-        }
-
-        /// Whether an element of this role may show a text that its name lacks.
-        fn may_misname(&self, role: Role) -> bool { true }
-
-        fn id_source(&self) -> IdSource { IdSource::AccessibleId }
-
-        /// Whether each run of text is an object. If not, it is kept in the block around it.
-        fn has_text_objects(&self) -> bool { false }
-
-        /// Whether a block is read as one text, with its links and anchored objects below it.
-        fn keeps_objects_out_of_text(&self) -> bool { false }
-
-        /// Whether a plain box that takes clicks has a `click` action.
-        fn marks_clickable_groups(&self) -> bool { false }
-
-        /// The length of a text, in the units of the toolkit's offsets.
-        fn text_length(&self, text: &str) -> usize { text.chars().count() }
-
-        /// The text up to `end`, for an object that has given none though it has some.
-        fn withheld_text<'a>(&self, reader: Reader<'a>, object: &'a Object, end: i32)
-            -> Task<'a, Option<String>> { ready(None) }
-
-        /// The text before and after the children of a document that lists only those in view.
-        fn text_beyond_view<'a>(&self, reader: Reader<'a>, document: &'a Object)
-            -> Task<'a, Option<[String; 2]>> { ready(None) }
-
-        /// The item that a combo box shows.
-        fn chosen_item(&self, subject: Subject) -> Option<String> { None }
+    /// The label of a control that has no relation to one.
+    fn label<'a>(&self, reader: Reader<'a>, subject: Subject<'a>) -> Task<'a, Option<Object>> {
+        ready(None)
     }
+
+    /// Whether an element of this role may show a text that its name lacks.
+    fn may_misname(&self, role: Role) -> bool { true }
+
+    /// The length of a text, in the units of the toolkit's offsets.
+    fn text_length(&self, text: &str) -> usize { text.chars().count() }
+
+    /// The text up to `end`, for an object that has given none though it has some.
+    fn withheld_text<'a>(&self, reader: Reader<'a>, object: &'a Object, end: i32)
+        -> Task<'a, Option<String>> { ready(None) }
+
+    /// The text before and after the children of a document that lists only those in view.
+    fn text_beyond_view<'a>(&self, reader: Reader<'a>, document: &'a Object)
+        -> Task<'a, Option<[String; 2]>> { ready(None) }
+
+    /// The item that a combo box shows.
+    fn chosen_item(&self, subject: Subject) -> Option<String> { None }
 
     // Tables.
-    inherited! {
-        /// Whether a table's children are its cells, with no rows between.
-        fn has_flat_tables(&self) -> bool { false }
 
-        /// Whether a flat table can be asked for the header of a column.
-        fn gives_column_headers(&self) -> bool { true }
+    /// The field in which one of the table's cells is being edited.
+    fn cell_editor<'a>(&self, reader: Reader<'a>, table: &'a Object)
+        -> Task<'a, Option<Object>> { ready(None) }
 
-        /// The field in which one of the table's cells is being edited.
-        fn cell_editor<'a>(&self, reader: Reader<'a>, table: &'a Object)
-            -> Task<'a, Option<Object>> { ready(None) }
+    /// The objects that a cell shows in place of its name.
+    fn cell_content<'a>(&self, reader: Reader<'a>, cell: &'a Object)
+        -> Task<'a, Option<Vec<Object>>> { ready(None) }
 
-        /// The objects that a cell shows in place of its name.
-        fn cell_content<'a>(&self, reader: Reader<'a>, cell: &'a Object)
-            -> Task<'a, Option<Vec<Object>>> { ready(None) }
+    /// The text of a cell that has no name, and whether a part of it is checked.
+    fn unnamed_cell<'a>(&self, reader: Reader<'a>, cell: &'a Object)
+        -> Task<'a, (String, bool)> { ready(Default::default()) }
 
-        /// The text of a cell that has no name, and whether a part of it is checked.
-        fn unnamed_cell<'a>(&self, reader: Reader<'a>, cell: &'a Object)
-            -> Task<'a, (String, bool)> { ready(Default::default()) }
+    fn correct_cell(&self, cell: &mut Node, states: StateSet) -> () {}
 
-        fn correct_cell(&self, cell: &mut Node, states: StateSet) -> () {}
-
-        /// A spreadsheet's cell that is empty, whatever text it gives.
-        fn emptied_cell<'a>(&self, reader: Reader<'a>, id: NodeId, table: &'a Object)
-            -> Task<'a, Option<(i32, i32)>> { ready(None) }
-    }
+    /// A spreadsheet's cell that is empty, whatever text it gives.
+    fn emptied_cell<'a>(&self, reader: Reader<'a>, id: NodeId, table: &'a Object)
+        -> Task<'a, Option<(i32, i32)>> { ready(None) }
 
     // Positions.
-    inherited! {
-        fn coordinates(&self) -> Coordinates { Coordinates::SCREEN }
 
-        /// The object whose box stands for that of a window, which misplaces itself.
-        fn window_content<'a>(&self, reader: Reader<'a>, window: &'a Object)
-            -> Task<'a, Option<Object>> { ready(None) }
+    /// The object whose box stands for that of a window, which misplaces itself.
+    fn window_content<'a>(&self, reader: Reader<'a>, window: &'a Object)
+        -> Task<'a, Option<Object>> { ready(None) }
 
-        /// False if the position that it gives for this node is out of date.
-        fn has_position<'a>(&self, reader: Reader<'a>, record: &'a Record) -> Task<'a, bool> {
-            ready(true)
-        }
-
-        /// The boxes of nodes in the window's image. `popups` are those of its open popups, the
-        /// lowest first.
-        fn frames(&self, peer: &Peer, nodes: &[NodeId], mapping: Mapping, popups: &[Rect])
-            -> Option<Result<Vec<Option<Rect>>>> { None }
-
-        /// The deepest known node at a point of the window's image.
-        fn node_at(&self, peer: &Peer, window: &Object, mapping: Mapping, point: Point)
-            -> Option<Result<Option<NodeId>>> { None }
+    /// False if the position that it gives for this node is out of date.
+    fn has_position<'a>(&self, reader: Reader<'a>, record: &'a Record) -> Task<'a, bool> {
+        ready(true)
     }
 
+    /// The boxes of nodes in the window's image. `popups` are those of its open popups, the
+    /// lowest first.
+    fn frames(&self, peer: &Peer, nodes: &[NodeId], mapping: Mapping, popups: &[Rect])
+        -> Option<Result<Vec<Option<Rect>>>> { None }
+
+    /// The deepest known node at a point of the window's image.
+    fn node_at(&self, peer: &Peer, window: &Object, mapping: Mapping, point: Point)
+        -> Option<Result<Option<NodeId>>> { None }
+
     // Actions.
-    inherited! {
-        fn perform(&self, peer: &Peer, id: NodeId, object: &Object, op: &ElementOp)
-            -> Option<Result<Delivery>> { None }
 
-        /// If not, scroll bars are set.
-        fn implements_scroll_to(&self) -> bool { true }
+    fn perform(&self, peer: &Peer, id: NodeId, object: &Object, op: &ElementOp)
+        -> Option<Result<Delivery>> { None }
 
-        /// Whether each scroll bar lies in a container of its own.
-        fn wraps_scroll_bars(&self) -> bool { false }
-
-        /// The object that has a scroll bar's value, and whether the bar is vertical.
-        fn scroll_bar<'a>(&self, reader: Reader<'a>, bar: Object)
-            -> Task<'a, Option<(Object, bool)>> {
-            Box::pin(async move {
-                let vertical = reader.states(&bar).await?.has(State::Vertical);
-                Some((bar, vertical))
-            })
-        }
-
-        /// The time between frames, if a scrolled view is laid out only with the next one.
-        fn layout_interval(&self) -> Option<Duration> { None }
+    /// The object that has a scroll bar's value, and whether the bar is vertical.
+    fn scroll_bar<'a>(&self, reader: Reader<'a>, bar: Object)
+        -> Task<'a, Option<(Object, bool)>> {
+        Box::pin(async move {
+            let vertical = reader.states(&bar).await?.has(State::Vertical);
+            Some((bar, vertical))
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result};
+use glovebox_protocol::{Check, Error, ErrorKind, Pid, Progress, Result};
 use parking_lot::Mutex;
 
 use super::batch::{Batch, Object, Reference, all};
@@ -86,7 +86,7 @@ pub fn ask<T>(
     connection: &BusConnection,
     task: impl AsyncFnOnce(&Batch) -> T,
 ) -> Result<T, ConnectionFault> {
-    Batch::run(&|calls| connection.exchange(calls, 0, &|| false), task)
+    Batch::run(&|calls| connection.exchange(calls, 0, &|| false, &Progress::default()), task)
 }
 
 fn address_from_session_bus() -> Option<String> {

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
 use futures_util::future::{Either, select};
+use glovebox_protocol::{Error, Progress, Wait};
 use parking_lot::{Condvar, Mutex};
 use zbus::connection::Builder;
 use zbus::message::Type;
@@ -23,10 +24,11 @@ const BUSY_DEADLINE: Duration = Duration::from_secs(50);
 /// A working app also sleeps now and then, on a lock or on another process.
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub enum ConnectionFault {
     Silent,
     Closed,
+    Stopped(Error),
 }
 
 pub struct BusConnection {
@@ -109,14 +111,16 @@ impl BusConnection {
         calls: &[Message],
         awaited_from: usize,
         is_working: &dyn Fn() -> bool,
+        progress: &Progress,
     ) -> Result<Vec<Option<Message>>, ConnectionFault> {
+        let wait = progress.wait("answers over accessibility", Duration::MAX);
         let serials: Vec<_> = calls.iter().map(|call| call.primary_header().serial_num()).collect();
         self.inbox.state.lock().expected.extend(serials.iter().map(|&serial| (serial, None)));
         let answered = within_deadline(self.connection.send_all(calls)).and_then(|()| {
             serials[awaited_from..]
                 .iter()
                 .rev()
-                .try_for_each(|&serial| self.inbox.wait_for(serial, is_working))
+                .try_for_each(|&serial| self.inbox.wait_for(serial, is_working, &wait))
         });
         let mut state = self.inbox.state.lock();
         let replies =
@@ -148,6 +152,7 @@ impl Inbox {
         &self,
         serial: NonZeroU32,
         is_working: &dyn Fn() -> bool,
+        wait: &Wait,
     ) -> Result<(), ConnectionFault> {
         let mut state = self.state.lock();
         let (mut replies, mut last_reply) = (state.replies, Instant::now());
@@ -172,7 +177,9 @@ impl Inbox {
             {
                 break Err(ConnectionFault::Silent);
             }
-            self.arrived.wait_for(&mut state, Duration::from_millis(200));
+            if let Err(reason) = wait.pause_on(|time| _ = self.arrived.wait_for(&mut state, time)) {
+                break Err(ConnectionFault::Stopped(reason));
+            }
         };
         state.wake_for.retain(|&waited| waited != serial);
         outcome

@@ -95,7 +95,7 @@ impl Peer {
     /// The deepest known node below `top` that the app says is at that point.
     pub fn hit_test(&self, top: &Object, mapping: Mapping, point: Point) -> Result<Option<NodeId>> {
         let (x, y) = mapping.to_toolkit(point);
-        let at = (x, y, self.toolkit.coordinates().number());
+        let at = (x, y, self.toolkit.quirks().coordinates.number());
         self.run(async |batch| {
             let (mut object, mut deepest) = (top.clone(), None);
             for _ in 0..DEEPEST {

@@ -62,23 +62,25 @@ impl Reader<'_> {
         }
         let (batch, toolkit) = (self.batch, self.toolkit);
         let unnamed = is_labelled(role) && (name.is_empty() || role == Role::ComboBox);
-        let id_source = if is_control(role) { toolkit.id_source() } else { IdSource::Nowhere };
+        let id_source =
+            if is_control(role) { toolkit.quirks().id_source } else { IdSource::Nowhere };
         let identifier = (id_source == IdSource::AccessibleId)
             .then(|| batch.get::<String>(object, ACCESSIBLE, "AccessibleId"));
         let attributes = ((id_source == IdSource::Attribute && role != Role::Link)
             || role.takes_text())
         .then(|| self.attributes(object));
-        let label = (unnamed && !toolkit.resolves_labels()).then_some(async {
+        let label = (unnamed && !toolkit.quirks().resolves_labels).then_some(async {
             match toolkit.label(self, subject).await {
                 None => self.related(object, RelationType::LabelledBy).await,
                 label => label,
             }
         });
-        let layer =
-            (role == Role::Group && record.parent.is_some() && toolkit.marks_popups_by_layer())
-                .then(|| batch.call::<u32, _>(object, COMPONENT, "GetLayer", ()));
+        let layer = (role == Role::Group
+            && record.parent.is_some()
+            && toolkit.quirks().marks_popups_by_layer)
+            .then(|| batch.call::<u32, _>(object, COMPONENT, "GetLayer", ()));
         // A bare element with a click handler would be folded away unless it is known to take clicks.
-        let bare = toolkit.marks_clickable_groups()
+        let bare = toolkit.quirks().marks_clickable_groups
             && record.ancestry.in_document
             && matches!(role, Role::Group | Role::Image);
         let default_action = bare.then(|| batch.call::<String, _>(object, ACTION, "GetName", 0));

@@ -38,7 +38,8 @@ impl Size {
 impl Reader<'_> {
     pub fn is_flat_table(self, basics: &Basics) -> bool {
         basics.interfaces.table
-            && (self.toolkit.has_flat_tables() || basics.states.has(State::ManagesDescendants))
+            && (self.toolkit.quirks().has_flat_tables
+                || basics.states.has(State::ManagesDescendants))
     }
 
     pub async fn size(self, table: &Object) -> Option<Size> {
@@ -69,7 +70,7 @@ impl Reader<'_> {
         let rows: BTreeSet<i32> = rows.chain(pinned.start..pinned.end.min(size.rows)).collect();
         node.unread_children = (size.rows.max(0) as u64).saturating_sub(rows.len() as u64);
         let has_header = item != Some(Role::ListItem) && !size.is_spreadsheet();
-        let header = (has_header && self.toolkit.gives_column_headers())
+        let header = (has_header && self.toolkit.quirks().gives_column_headers)
             .then_some(Source::HeaderRow { table });
         let entries = rows.into_iter().map(|row| match item {
             Some(_) => Source::Cell { table, row, column: 0 },
@@ -265,7 +266,7 @@ impl Reader<'_> {
         });
         // A spreadsheet has no headers or blank margin inside its frame.
         let probes = near_corners.take(if size.is_spreadsheet() { 3 } else { usize::MAX });
-        let coordinates = self.peer.toolkit.coordinates().number();
+        let coordinates = self.peer.toolkit.quirks().coordinates.number();
         let found = all(probes.map(async |(x, y)| {
             let cell = self
                 .batch

@@ -88,7 +88,7 @@ impl Reader<'_> {
             self.toolkit.may_misname(role)
         };
         basics.interfaces.text
-            && !self.toolkit.has_text_objects()
+            && !self.toolkit.quirks().has_text_objects
             && !is_value
             && node.value.is_none()
             && may_have_text
@@ -97,7 +97,7 @@ impl Reader<'_> {
     async fn inline_links(self, subject: Subject<'_>) -> Content {
         let Subject { id: owner, object, basics, .. } = subject;
         let is_block = matches!(basics.role, AtspiRole::Paragraph | AtspiRole::Heading);
-        if !is_block || !self.toolkit.keeps_objects_out_of_text() {
+        if !is_block || !self.toolkit.quirks().keeps_objects_out_of_text {
             return Content::new();
         }
         let count: i32 = self.batch.call(object, HYPERTEXT, "GetNLinks", ()).await.unwrap_or(0);
@@ -169,7 +169,7 @@ impl Reader<'_> {
 
     pub async fn span_extents(self, source: &Source) -> Option<Rect> {
         let (owner, range, _) = self.span(source).await?;
-        let place = (range.start, range.end, self.peer.toolkit.coordinates().number());
+        let place = (range.start, range.end, self.peer.toolkit.quirks().coordinates.number());
         let (x, y, width, height) = self.batch.call(&owner, TEXT, "GetRangeExtents", place).await?;
         Some(Rect { x, y, width, height }).filter(|frame| !frame.is_empty())
     }

@@ -23,7 +23,7 @@ pub struct Toplevel {
 impl Reader<'_> {
     pub async fn toplevels(self) -> Vec<Toplevel> {
         let mut windows = self.child_objects(&self.peer.root).await;
-        if !self.toolkit.lists_all_windows() {
+        if !self.toolkit.quirks().lists_all_windows {
             let mut announced = self.peer.objects.lock().announced_windows.clone();
             announced.retain(|window| !windows.contains(window));
             windows.extend(announced);

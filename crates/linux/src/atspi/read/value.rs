@@ -44,7 +44,7 @@ impl Reader<'_> {
         if !text.contains(EMBEDDED) {
             return Some(text);
         }
-        self.toolkit.keeps_objects_out_of_text().then(|| text.replace(EMBEDDED, ""))
+        self.toolkit.quirks().keeps_objects_out_of_text.then(|| text.replace(EMBEDDED, ""))
     }
 
     /// Gives a combo box its label as name, and its chosen item as value.

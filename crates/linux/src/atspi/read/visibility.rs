@@ -46,7 +46,7 @@ impl Reader<'_> {
 
     pub async fn view_for_children(self, subject: Subject<'_>, role: Role) -> Option<Rect> {
         let outer = subject.record.ancestry.view;
-        if role != Role::ScrollArea || self.toolkit.marks_offscreen() {
+        if role != Role::ScrollArea || self.toolkit.quirks().marks_offscreen {
             return outer;
         }
         let own = self.extents(subject.object).await?;
@@ -74,7 +74,7 @@ impl Reader<'_> {
         }
         let ancestry = subject.record.ancestry;
         let is_title = ancestry.in_menu() || ancestry.parent_role == Some(AtspiRole::MenuBar);
-        let open = if is_title && self.toolkit.selects_open_menus() {
+        let open = if is_title && self.toolkit.quirks().selects_open_menus {
             subject.basics.states.has(State::Selected)
         } else {
             !node.states.contains(States::HIDDEN)

@@ -58,7 +58,7 @@ pub fn flush(peer: &Peer) -> Result<()> {
     peer.read(async |reader| {
         all(pages.iter().map(async |page| {
             let Point { x, y } = reader.extents(page).await?.center();
-            let at = (x, y, reader.toolkit.coordinates().number());
+            let at = (x, y, reader.toolkit.quirks().coordinates.number());
             reader.batch.object(page, COMPONENT, "GetAccessibleAtPoint", at).await
         }))
         .await;

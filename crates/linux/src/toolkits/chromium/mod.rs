@@ -2,24 +2,27 @@
 
 mod changes;
 mod positions;
+mod refresh;
 
 use std::path::Path;
 use std::time::Duration;
 
-use glovebox_backend::{Change, Delivery, ElementOp, HitTest, Reporting, ToolkitTraits};
+use glovebox_backend::{Aimed, Change, Delivery, ElementOp, HitTest, ToolkitTraits};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 
+use self::refresh::CheckReports;
 use super::family::{Family, Profiles, Setting, file_of_program};
-use super::gtk3;
 use crate::atspi::act::CLICKS;
 use crate::atspi::client::{
-    IdSource, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined,
+    IdSource, Mapping, Peer, Policy, Quirks, Reader, STANDARD_TRAITS, Subject, Task, Toolkit,
+    declined,
 };
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::VALUE;
 use crate::atspi::model::{AtspiRole, Basics, Record, State};
 use crate::atspi::read::number_text;
+use crate::toolkits::web::WebEngine;
 use crate::windows::{InputTraits, WheelNotch};
 
 pub static FAMILY: Family = Family {
@@ -74,25 +77,46 @@ fn without_memory_use(name: &str) -> &str {
 pub struct Chromium;
 
 impl Toolkit for Chromium {
-    fn traits(&self) -> ToolkitTraits {
-        ToolkitTraits {
-            reporting: Reporting::Everything,
-            // A page's process reacts, and reports, with its next frame.
-            reaction: Duration::from_millis(18),
-            quiet: Duration::from_millis(25),
-            hit_test: HitTest::Exact,
-            // The time of a double click, and a little more.
-            dialog_input_delay: Duration::from_millis(600),
-            scroll_animation: Duration::from_millis(200),
-            // So that a page can't have a file chosen by a key that is held down.
-            return_cancels_file_dialog: true,
-            ..STANDARD_TRAITS
+    fn base(&self) -> &'static dyn Toolkit {
+        &WebEngine
+    }
+
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            traits: ToolkitTraits {
+                reports_all_changes: true,
+                // A page's process reacts, and reports, with its next frame.
+                reaction: Duration::from_millis(18),
+                quiet: Duration::from_millis(25),
+                scroll_animation: Duration::from_millis(200),
+                // So that a page can't have a file chosen by a key that is held down.
+                return_cancels_file_dialog: true,
+                ..self.base().quirks().traits
+            },
+            reads_in_bulk: true,
+            // It leaves out its file chooser.
+            lists_all_windows: false,
+            has_text_objects: true,
+            ..self.base().quirks()
         }
     }
 
-    /// The browser's timers say nothing about its pages.
-    fn acts_on_own_timers(&self) -> bool {
-        false
+    fn refresh_policy<'a>(&self, peer: &Peer, _: Policy<'a>) -> Policy<'a> {
+        Box::new(CheckReports(peer.clone()))
+    }
+
+    /// Its own dialogs ignore input at first, so that no page can trick a person into a click.
+    fn await_input(&self, peer: &Peer, quiet: Duration, aimed: Aimed) -> Result<()> {
+        // The time of a double click, and a little more.
+        let Some(left) = Duration::from_millis(600).checked_sub(quiet) else { return Ok(()) };
+        let Some((tree, node)) = aimed()? else { return Ok(()) };
+        let roles = Vec::from_iter(
+            tree.get(node).into_iter().chain(tree.ancestors(node)).map(|it| it.role),
+        );
+        let is_in_dialog = roles.contains(&Role::Dialog) || roles.contains(&Role::Alert);
+        let is_deaf = is_in_dialog && !roles.contains(&Role::Document);
+        peer.progress
+            .sleep("a new dialog to take input", if is_deaf { left } else { Duration::ZERO })
     }
 
     fn trace_changes(&self, peer: &Peer) -> Result<Vec<Change>> {
@@ -103,31 +127,9 @@ impl Toolkit for Chromium {
         changes::flush(peer).map(|()| true)
     }
 
-    fn reads_in_bulk(&self) -> bool {
-        true
-    }
-
     /// The cache goes on listing a page that has been replaced.
     fn trusts_cache(&self, record: &Record) -> bool {
         record.ancestry.in_document
-    }
-
-    /// It leaves out its file chooser.
-    fn lists_all_windows(&self) -> bool {
-        false
-    }
-
-    fn subtree_toolkit<'a>(
-        &self,
-        reader: Reader<'a>,
-        object: &'a Object,
-        record: &'a Record,
-    ) -> Task<'a, Option<&'static dyn Toolkit>> {
-        gtk3::native_dialog(reader, object, record)
-    }
-
-    fn selects_open_menus(&self) -> bool {
-        false
     }
 
     /// A number field's text can stay as it was, while its number follows the page.
@@ -157,22 +159,6 @@ impl Toolkit for Chromium {
         if role == Role::Tab { without_memory_use(&basics.name) } else { &basics.name }
     }
 
-    fn resolves_labels(&self) -> bool {
-        true
-    }
-
-    fn id_source(&self) -> IdSource {
-        IdSource::Attribute
-    }
-
-    fn has_text_objects(&self) -> bool {
-        true
-    }
-
-    fn marks_clickable_groups(&self) -> bool {
-        true
-    }
-
     fn frames(
         &self,
         peer: &Peer,
@@ -200,14 +186,9 @@ impl Toolkit for Chromium {
         object: &Object,
         op: &ElementOp,
     ) -> Option<Result<Delivery>> {
-        let role = peer.objects.lock().role(id);
         match op {
-            // A number field says yes to a number, and does nothing.
-            ElementOp::SetNumber(_) if role == Some(AtspiRole::SpinButton) => {
-                Some(Ok(declined("it has no accessibility action for that")))
-            }
             ElementOp::Choose => Some(peer.do_action(object, &CLICKS)),
-            _ => None,
+            _ => self.base().perform(peer, id, object, op),
         }
     }
 }

@@ -45,7 +45,7 @@ pub fn node_at(
         pages.iter().find(is_hit).map_or((window, mapping), |page| (&page.object, page.mapping));
     // The browser answers with a guess and asks the page, which answers with its next frame.
     peer.hit_test(top, mapping, point)?;
-    process::wait_for_next_frame(peer.pid, MOST_BUSY);
+    process::await_next_frame(peer.pid, MOST_BUSY, &peer.progress)?;
     peer.hit_test(top, mapping, point)
 }
 

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use glovebox_backend::{Reporting, Routes, ToolkitTraits, Tree};
+use glovebox_backend::{Routes, ToolkitTraits, Tree};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 
 use super::layout::{Layout, is_page};
 use super::{file_chooser, masked, names, popovers};
 use crate::atspi::client::{
-    Coordinates, FileChooser, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, ready,
+    Coordinates, FileChooser, Mapping, Peer, Policy, Quirks, Reader, STANDARD_TRAITS, Subject,
+    Task, Toolkit, ready,
 };
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, Record, Source, State, StateSet};
@@ -25,30 +26,36 @@ impl Gtk4 {
 }
 
 impl Toolkit for Gtk4 {
-    fn traits(&self) -> ToolkitTraits {
-        ToolkitTraits {
-            reporting: Reporting::Most,
-            // Its main loop handles an action and updates the tree in one go.
-            reaction: Duration::from_millis(20),
-            quiet: Duration::from_millis(3),
-            // A button plays an animation of 250 ms before its accessibility action counts.
-            routes: Routes {
-                press: Routes::POINTER_FIRST,
-                expand: Routes::POINTER_FIRST,
-                ..STANDARD_TRAITS.routes
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            traits: ToolkitTraits {
+                // Its main loop handles an action and updates the tree in one go.
+                reaction: Duration::from_millis(20),
+                quiet: Duration::from_millis(3),
+                // A button plays an animation of 250 ms before its accessibility action counts.
+                routes: Routes {
+                    press: Routes::POINTER_FIRST,
+                    expand: Routes::POINTER_FIRST,
+                    ..STANDARD_TRAITS.routes
+                },
+                marks_empty_passwords: false,
+                ..STANDARD_TRAITS
             },
-            marks_empty_passwords: false,
-            ..STANDARD_TRAITS
+            reads_in_bulk: true,
+            // The cache skips the pages of a stack.
+            caches_all_children: false,
+            marks_offscreen: false,
+            marks_popups_by_layer: true,
+            selects_open_menus: false,
+            coordinates: Coordinates { from_window: true, whole_scale: true },
+            implements_scroll_to: false,
+            layout_interval: Some(Duration::from_millis(16)),
+            ..self.base().quirks()
         }
     }
 
-    fn reads_in_bulk(&self) -> bool {
-        true
-    }
-
-    /// The cache skips the pages of a stack.
-    fn caches_all_children(&self) -> bool {
-        false
+    fn refresh_policy<'a>(&self, _: &Peer, drawing: Policy<'a>) -> Policy<'a> {
+        drawing
     }
 
     fn role(&self, translated: Role, record: &Record) -> Role {
@@ -59,21 +66,9 @@ impl Toolkit for Gtk4 {
         ready(Some(States::empty()))
     }
 
-    fn marks_offscreen(&self) -> bool {
-        false
-    }
-
-    fn marks_popups_by_layer(&self) -> bool {
-        true
-    }
-
     /// The file chooser never says that it is showing.
     fn is_window_shown(&self, states: StateSet) -> bool {
         states.has(State::Visible)
-    }
-
-    fn selects_open_menus(&self) -> bool {
-        false
     }
 
     fn file_chooser(&self, _: &Peer, tree: &Tree) -> Option<FileChooser> {
@@ -140,10 +135,6 @@ impl Toolkit for Gtk4 {
         false
     }
 
-    fn coordinates(&self) -> Coordinates {
-        Coordinates { from_window: true, whole_scale: true }
-    }
-
     fn frames(
         &self,
         peer: &Peer,
@@ -166,20 +157,12 @@ impl Toolkit for Gtk4 {
         Some(Layout::new(peer, mapping, self.omits_padding).node_at(top, point))
     }
 
-    fn implements_scroll_to(&self) -> bool {
-        false
-    }
-
     /// The value is kept one level down.
     fn scroll_bar<'a>(&self, reader: Reader<'a>, bar: Object) -> Task<'a, Option<(Object, bool)>> {
         Box::pin(async move {
             let vertical = reader.states(&bar).await?.has(State::Vertical);
             Some((reader.child_objects(&bar).await.into_iter().next().unwrap_or(bar), vertical))
         })
-    }
-
-    fn layout_interval(&self) -> Option<Duration> {
-        Some(Duration::from_millis(16))
     }
 }
 

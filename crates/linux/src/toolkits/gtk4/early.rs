@@ -5,7 +5,7 @@ use glovebox_tree::{Node, Role, States};
 
 use super::current::Gtk4;
 use super::{file_chooser, names, stacks};
-use crate::atspi::client::{FileChooser, Mapping, Peer, Reader, Subject, Task, Toolkit};
+use crate::atspi::client::{FileChooser, Mapping, Peer, Quirks, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, Record, Source, StateSet, translate_role};
 use crate::atspi::read::{hidden_if, set_open};
@@ -15,8 +15,8 @@ use glovebox_tree::{NodeId, Point, Rect};
 pub struct EarlyGtk4;
 
 impl Toolkit for EarlyGtk4 {
-    fn base(&self) -> Option<&'static dyn Toolkit> {
-        Some(&Gtk4::CONTENT_ORIGINS)
+    fn base(&self) -> &'static dyn Toolkit {
+        &Gtk4::CONTENT_ORIGINS
     }
 
     fn visibility<'a>(&self, reader: Reader<'a>, subject: Subject<'a>) -> Task<'a, Option<States>> {
@@ -28,8 +28,8 @@ impl Toolkit for EarlyGtk4 {
         })
     }
 
-    fn marks_popups_by_layer(&self) -> bool {
-        false
+    fn quirks(&self) -> Quirks {
+        Quirks { marks_popups_by_layer: false, ..self.base().quirks() }
     }
 
     fn file_chooser(&self, peer: &Peer, tree: &Tree) -> Option<FileChooser> {

@@ -35,6 +35,6 @@ pub async fn is_mapped(reader: Reader<'_>, object: &Object) -> bool {
         let mapped = all(children.iter().map(|child| is_mapped(reader, child)));
         return Box::pin(mapped).await.contains(&true);
     };
-    let at = (center.x, center.y, reader.toolkit.coordinates().number());
+    let at = (center.x, center.y, reader.toolkit.quirks().coordinates.number());
     reader.batch.call(object, COMPONENT, "Contains", at).await.unwrap_or(true)
 }

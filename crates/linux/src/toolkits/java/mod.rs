@@ -3,14 +3,15 @@
 mod family;
 mod file_chooser;
 
-use glovebox_backend::{Delivery, ElementOp, Reporting, ToolkitTraits, Tree};
+use glovebox_backend::{Delivery, ElementOp, ToolkitTraits, Tree};
 use glovebox_protocol::{Pid, Result};
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 pub use self::family::FAMILY;
 use super::gtk3::Gtk3;
 use crate::atspi::client::{
-    FileChooser, Mapping, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined,
+    FileChooser, Mapping, Peer, Policy, Quirks, Reader, STANDARD_TRAITS, Standard, Subject, Task,
+    Toolkit, declined,
 };
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::TEXT;
@@ -38,33 +39,41 @@ async fn repeats_menu(reader: Reader<'_>, subject: Subject<'_>, children: &[Obje
 pub struct Swing;
 
 impl Toolkit for Swing {
-    fn base(&self) -> Option<&'static dyn Toolkit> {
-        Some(&Gtk3)
+    fn base(&self) -> &'static dyn Toolkit {
+        &Gtk3
     }
 
-    /// It answers on one thread and works on another.
-    fn traits(&self) -> ToolkitTraits {
-        let ToolkitTraits { reaction, quiet, hit_test, .. } = STANDARD_TRAITS;
-        // Its actions are queued, so a dialog that one opens can't hang it.
-        let routes = STANDARD_TRAITS.routes;
-        ToolkitTraits {
-            reporting: Reporting::Little,
-            reaction,
-            quiet,
-            hit_test,
-            routes,
-            omits_custom_widgets: true,
-            ..Gtk3.traits()
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            // It answers on one thread and works on another.
+            traits: {
+                let ToolkitTraits { reaction, quiet, hit_test, .. } = STANDARD_TRAITS;
+                // Its actions are queued, so a dialog that one opens can't hang it.
+                let routes = STANDARD_TRAITS.routes;
+                ToolkitTraits {
+                    reaction,
+                    quiet,
+                    hit_test,
+                    routes,
+                    omits_custom_widgets: true,
+                    ..Gtk3.quirks().traits
+                }
+            },
+            acts_on_own_timers: false,
+            marks_offscreen: false,
+            // For each column it gives the one label that draws them all.
+            gives_column_headers: false,
+            ..self.base().quirks()
         }
+    }
+
+    fn refresh_policy<'a>(&self, peer: &Peer, drawing: Policy<'a>) -> Policy<'a> {
+        Standard.refresh_policy(peer, drawing)
     }
 
     /// Its main thread only waits for the others.
     fn is_running(&self, pid: Pid) -> bool {
         process::has_running_thread_named(pid, "AWT-")
-    }
-
-    fn acts_on_own_timers(&self) -> bool {
-        false
     }
 
     /// The rows of lists and trees have the role and the states of whatever draws them. If that is
@@ -164,10 +173,6 @@ impl Toolkit for Swing {
         Some(shifted())
     }
 
-    fn marks_offscreen(&self) -> bool {
-        false
-    }
-
     fn perform(&self, _: &Peer, _: NodeId, _: &Object, op: &ElementOp) -> Option<Result<Delivery>> {
         let reason = match op {
             // The bridge hands Java a number's bits as if they were an object. Scrolling would set a bar.
@@ -217,11 +222,6 @@ impl Toolkit for Swing {
 
     fn remakes_children(&self, role: Role) -> bool {
         matches!(role, Role::List | Role::Tree | Role::TreeItem | Role::Row)
-    }
-
-    /// For each column it gives the one label that draws them all.
-    fn gives_column_headers(&self) -> bool {
-        false
     }
 
     /// A label knows what it labels, but not the other way round.

@@ -12,7 +12,7 @@ use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 
 use super::gtk3::Gtk3;
 use super::qt::Qt;
-use crate::atspi::client::{FileChooser, Mapping, Peer, Reader, Subject, Task, Toolkit};
+use crate::atspi::client::{FileChooser, Mapping, Peer, Quirks, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, State, StateSet};
 use crate::atspi::read::cell_name;
@@ -28,23 +28,29 @@ pub fn recognize(mapped_files: &str, name: &str) -> Option<&'static dyn Toolkit>
 struct LibreOffice(&'static dyn Toolkit);
 
 impl Toolkit for LibreOffice {
-    fn base(&self) -> Option<&'static dyn Toolkit> {
-        Some(self.0)
+    fn base(&self) -> &'static dyn Toolkit {
+        self.0
     }
 
-    /// Calc suggests a completion, or a percent sign, after what is typed.
-    fn traits(&self) -> ToolkitTraits {
-        let base = self.0.traits();
-        ToolkitTraits {
-            cell_keys: CellKeys {
-                drop_suggestion: Some(Key::Named(NamedKey::Delete)),
-                decimal_separator: Some(Key::Keypad('.')),
-                to_value_follows: Some("Ctrl+Shift+F9"),
-                ..base.cell_keys
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            // Calc suggests a completion, or a percent sign, after what is typed.
+            traits: {
+                let base = self.0.quirks().traits;
+                ToolkitTraits {
+                    cell_keys: CellKeys {
+                        drop_suggestion: Some(Key::Named(NamedKey::Delete)),
+                        decimal_separator: Some(Key::Keypad('.')),
+                        to_value_follows: Some("Ctrl+Shift+F9"),
+                        ..base.cell_keys
+                    },
+                    // Its own widgets are in no order.
+                    hit_test: HitTest::Topmost,
+                    ..base
+                }
             },
-            // Its own widgets are in no order.
-            hit_test: HitTest::Topmost,
-            ..base
+            keeps_objects_out_of_text: true,
+            ..self.base().quirks()
         }
     }
 
@@ -107,10 +113,6 @@ impl Toolkit for LibreOffice {
     /// A label may be named after its purpose, as a comment's "Author" is.
     fn may_misname(&self, role: Role) -> bool {
         role == Role::Text
-    }
-
-    fn keeps_objects_out_of_text(&self) -> bool {
-        true
     }
 
     fn text_beyond_view<'a>(

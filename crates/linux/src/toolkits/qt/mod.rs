@@ -9,7 +9,7 @@ use glovebox_tree::{Node, NodeId, Role, States};
 
 use super::family::{Family, Setting};
 use crate::atspi::client::{
-    FileChooser, IdSource, Peer, Reader, STANDARD_TRAITS, Subject, Task, Toolkit,
+    FileChooser, IdSource, Peer, Quirks, Reader, STANDARD_TRAITS, Subject, Task, Toolkit,
 };
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};
@@ -33,15 +33,25 @@ pub static FAMILY: Family = Family {
 pub struct Qt;
 
 impl Toolkit for Qt {
-    fn traits(&self) -> ToolkitTraits {
-        ToolkitTraits {
-            // Its main loop handles an action and updates the tree in one go.
-            reaction: Duration::from_millis(20),
-            quiet: Duration::from_millis(3),
-            hit_test: HitTest::ChildOrder,
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            traits: ToolkitTraits {
+                // Its main loop handles an action and updates the tree in one go.
+                reaction: Duration::from_millis(20),
+                quiet: Duration::from_millis(3),
+                hit_test: HitTest::ChildOrder,
 
-            marks_editable_cells: false,
-            ..STANDARD_TRAITS
+                marks_editable_cells: false,
+                ..STANDARD_TRAITS
+            },
+            marks_offscreen: false,
+            selects_open_menus: false,
+            // Its id is the path of class names from the application down.
+            id_source: IdSource::Nowhere,
+            has_flat_tables: true,
+            implements_scroll_to: false,
+            wraps_scroll_bars: true,
+            ..self.base().quirks()
         }
     }
 
@@ -66,14 +76,6 @@ impl Toolkit for Qt {
             let window = record.parent.filter(|_| may_be_dock)?;
             is_behind_tab(reader, object, window).await.then_some(States::HIDDEN)
         })
-    }
-
-    fn marks_offscreen(&self) -> bool {
-        false
-    }
-
-    fn selects_open_menus(&self) -> bool {
-        false
     }
 
     fn file_chooser(&self, peer: &Peer, tree: &Tree) -> Option<FileChooser> {
@@ -132,21 +134,12 @@ impl Toolkit for Qt {
         clean_tooltip(description)
     }
 
-    /// Its id is the path of class names from the application down.
-    fn id_source(&self) -> IdSource {
-        IdSource::Nowhere
-    }
-
     fn text_length(&self, text: &str) -> usize {
         text.encode_utf16().count()
     }
 
     fn chosen_item(&self, subject: Subject) -> Option<String> {
         Some(subject.name.into())
-    }
-
-    fn has_flat_tables(&self) -> bool {
-        true
     }
 
     /// The editor is nobody's child. It is known only by taking the focus.
@@ -166,14 +159,6 @@ impl Toolkit for Qt {
         if !states.has(State::Expandable) {
             cell.states.remove(States::EXPANDED);
         }
-    }
-
-    fn implements_scroll_to(&self) -> bool {
-        false
-    }
-
-    fn wraps_scroll_bars(&self) -> bool {
-        true
     }
 
     /// No state tells which way it runs.

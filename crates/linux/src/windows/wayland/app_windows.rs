@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use glovebox_backend::{Delivery, Gesture, Image, Reach, Stop, Window, Windows};
-use glovebox_protocol::{Error, ErrorKind, Result, WindowId};
+use glovebox_backend::{Delivery, Gesture, Image, Reach, Window, Windows};
+use glovebox_protocol::{Error, ErrorKind, Progress, Result, WindowId};
 use glovebox_tree::Point;
 use parking_lot::Mutex;
 
@@ -65,22 +65,27 @@ impl NativeWindows {
     }
 
     /// A compositor needn't heed an X client's request for the focus, and sway doesn't.
-    fn focus_x_client(&self, stop: &Stop) -> Result<()> {
+    fn focus_x_client(&self, progress: &Progress) -> Result<()> {
         let (scene, pid) = (self.compositor.scene()?, self.app.pid);
         let is_window = |it: &&Surface| !matches!(it.kind, Kind::Popup | Kind::Other);
         match scene.surfaces.iter().filter(is_window).rfind(|it| it.pid == pid) {
-            Some(top) if scene.focused_pid() != Some(pid) => self.focus.activate(top, stop),
+            Some(top) if scene.focused_pid() != Some(pid) => self.focus.activate(top, progress),
             _ => Ok(()),
         }
     }
 
-    fn deliver(&self, window: WindowId, gesture: &Gesture, stop: &Stop) -> Result<Delivery> {
+    fn deliver(
+        &self,
+        window: WindowId,
+        gesture: &Gesture,
+        progress: &Progress,
+    ) -> Result<Delivery> {
         let (compositor, pid) = (&*self.compositor, self.app.pid);
-        let (devices, scene) = (self.focus.devices(stop)?, compositor.scene()?);
+        let (devices, scene) = (self.focus.devices(progress)?, compositor.scene()?);
         let before = self.own(&scene, window)?.clone();
         let windows_at_start = scene.native_of(pid).map(|it| it.id).collect();
-        let mut sender = GestureSender { compositor, devices, pid, windows_at_start, stop };
-        self.focus.activate(&before, stop)?;
+        let mut sender = GestureSender { compositor, devices, pid, windows_at_start, progress };
+        self.focus.activate(&before, progress)?;
         if !before.focused {
             sender.await_app()?;
         }
@@ -92,7 +97,7 @@ impl NativeWindows {
                 if *may_repeat {
                     self.presses.forget(at);
                 }
-                self.presses.wait_out(at, *button, stop)?;
+                self.presses.wait_out(at, *button, progress)?;
                 let clicked = sender.click(at, *button, *count, modifiers, *hold);
                 self.presses.note(at, *button);
                 sent(clicked)
@@ -157,17 +162,20 @@ impl AppWindows for NativeWindows {
         self.focus.keep_behind(self.app.pid).ok();
     }
 
-    fn lend_focus(&self, stop: &Stop, work: &dyn Fn() -> Result<Delivery>) -> Result<Delivery> {
-        self.focus.borrow(self.app.pid, Use::default(), stop, || {
-            self.focus_x_client(stop)?;
+    fn lend_focus(
+        &self,
+        progress: &Progress,
+        work: &dyn Fn() -> Result<Delivery>,
+    ) -> Result<Delivery> {
+        self.focus.borrow(self.app.pid, Use::default(), progress, || {
+            self.focus_x_client(progress)?;
             // XWayland now gets the person's keys, and can tell them from those that `work` fakes.
             self.focus.typing.ignoring(work)
         })
     }
 
-    fn hand_over_focus(&self, work: &dyn Fn() -> Result<()>) -> Result<()> {
-        self.focus
-            .hand_over(self.app.pid, || self.focus_x_client(&Stop::default()).and_then(|()| work()))
+    fn hand_over_focus(&self, progress: &Progress, work: &dyn Fn() -> Result<()>) -> Result<()> {
+        self.focus.hand_over(self.app.pid, || self.focus_x_client(progress).and_then(|()| work()))
     }
 }
 
@@ -202,7 +210,7 @@ impl Windows for NativeWindows {
         Ok(windows)
     }
 
-    fn capture(&self, window: WindowId) -> Result<Image> {
+    fn capture(&self, window: WindowId, progress: &Progress) -> Result<Image> {
         let scene = self.compositor.scene()?;
         let own = self.own(&scene, window)?;
         if own.hidden {
@@ -213,8 +221,8 @@ impl Windows for NativeWindows {
         let mut image = Image { width, height, rgb: vec![255; (width * height * 3) as usize] };
         let popups = scene.popups_of(self.app.pid).filter(|_| self.is_active(window));
         // A popup that has closed since is rightly left out.
-        let above = popups.filter_map(|popup| self.compositor.capture(popup).ok());
-        for pixels in [self.compositor.capture(own)?].into_iter().chain(above) {
+        let above = popups.filter_map(|popup| self.compositor.capture(popup, progress).ok());
+        for pixels in [self.compositor.capture(own, progress)?].into_iter().chain(above) {
             pixels.paint_over(&mut image, own.content);
         }
         Ok(image)
@@ -225,7 +233,7 @@ impl Windows for NativeWindows {
         window: WindowId,
         gesture: &Gesture,
         reach: Reach,
-        stop: &Stop,
+        progress: &Progress,
     ) -> Result<Delivery> {
         if reach == Reach::Background {
             return Ok(Delivery::Declined(NO_BACKGROUND.into()));
@@ -251,7 +259,7 @@ impl Windows for NativeWindows {
         }
         // If this is the portal's file chooser, its process is about to ask for consent.
         self.compositor.keep_behind(self.app.pid, Duration::ZERO)?;
-        self.focus.await_consent(stop)?;
+        self.focus.await_consent(progress)?;
         self.make_active(window);
         let keep_for = match gesture {
             Gesture::Hover { .. } => AFTER_HOVER,
@@ -260,7 +268,7 @@ impl Windows for NativeWindows {
         };
         let shows_tooltips = matches!(gesture, Gesture::Hover { .. });
         let usage = Use { moves_pointer: !points_of(gesture).is_empty(), shows_tooltips, keep_for };
-        self.focus.borrow(self.app.pid, usage, stop, || self.deliver(window, gesture, stop))
+        self.focus.borrow(self.app.pid, usage, progress, || self.deliver(window, gesture, progress))
     }
 
     fn on_popup(&self, window: WindowId, point: Point) -> bool {
@@ -269,7 +277,7 @@ impl Windows for NativeWindows {
         })
     }
 
-    fn engage(&self, window: WindowId) -> Result<()> {
+    fn engage(&self, window: WindowId, progress: &Progress) -> Result<()> {
         self.make_active(window);
         self.keep_behind();
         Ok(())
@@ -282,30 +290,30 @@ impl Windows for NativeWindows {
     fn while_in_front(
         &self,
         window: WindowId,
-        stop: &Stop,
+        progress: &Progress,
         work: &dyn Fn() -> Result<Delivery>,
     ) -> Result<Delivery> {
-        self.focus.borrow(self.app.pid, Use::default(), stop, || {
-            self.focus.activate(self.own(&self.compositor.scene()?, window)?, stop)?;
-            await_idle(self.app.pid, stop)?;
+        self.focus.borrow(self.app.pid, Use::default(), progress, || {
+            self.focus.activate(self.own(&self.compositor.scene()?, window)?, progress)?;
+            await_idle(self.app.pid, progress)?;
             let delivery = work()?;
-            await_idle(self.app.pid, stop).map(|()| delivery)
+            await_idle(self.app.pid, progress).map(|()| delivery)
         })
     }
 
     /// Each gesture has waited for the app already.
-    fn drain(&self, _stop: &Stop) -> Result<()> {
+    fn drain(&self, _progress: &Progress) -> Result<()> {
         Ok(())
     }
 
     /// The person's own pointer shows where input goes.
     fn show_cursor(&self, _window: WindowId, _at: Point) {}
 
-    fn activate(&self, window: WindowId) -> Result<()> {
+    fn activate(&self, window: WindowId, progress: &Progress) -> Result<()> {
         let scene = self.compositor.scene()?;
         let own = self.own(&scene, window)?;
         self.make_active(window);
-        self.focus.hand_over(self.app.pid, || self.focus.activate(own, &Stop::default()))
+        self.focus.hand_over(self.app.pid, || self.focus.activate(own, progress))
     }
 
     fn quit(&self) -> Result<()> {

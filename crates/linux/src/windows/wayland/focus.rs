@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{PersonEvent, Stop};
-use glovebox_protocol::{Error, ErrorKind, Pid, Result};
+use glovebox_backend::PersonEvent;
+use glovebox_protocol::{Error, ErrorKind, Pid, Progress, Result};
 use parking_lot::Mutex;
 use xkeysym::Keysym;
 
@@ -69,24 +69,22 @@ impl Focus {
     }
 
     /// The person's keyboard and pointer.
-    pub fn devices(&self, stop: &Stop) -> Result<Box<dyn Devices + '_>> {
+    pub fn devices(&self, progress: &Progress) -> Result<Box<dyn Devices + '_>> {
         Ok(self
             .typing
-            .discounting(self.compositor.devices(stop)?, self.compositor.counts_repeats()))
+            .discounting(self.compositor.devices(progress)?, self.compositor.counts_repeats()))
     }
 
     /// The desktop may ask the person for input first. Their visit to its dialog is no switch of apps,
     /// and their keys there are no typing.
-    pub fn await_consent(&self, stop: &Stop) -> Result<()> {
-        let mut state = stop.lock(&self.state)?;
+    pub fn await_consent(&self, progress: &Progress) -> Result<()> {
+        let mut state = progress.lock("the focus", &self.state)?;
         let focused = || self.compositor.scene().map(|scene| scene.focused_pid());
         let before = focused()?;
-        let consent = self.typing.ignoring(|| self.compositor.devices(stop).map(drop));
+        let consent = self.typing.ignoring(|| self.compositor.devices(progress).map(drop));
         state.seen = None;
-        let deadline = Instant::now() + ACTIVATION_TIMEOUT;
-        while focused()? != before && Instant::now() < deadline {
-            stop.sleep(LOOK_AGAIN)?;
-        }
+        let wait = progress.wait("the focus to return", ACTIVATION_TIMEOUT).every(LOOK_AGAIN);
+        wait.until(|| focused().map(|now| now == before))?;
         consent
     }
 
@@ -95,10 +93,10 @@ impl Focus {
         &self,
         by: Pid,
         usage: Use,
-        stop: &Stop,
+        progress: &Progress,
         work: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        let mut state = stop.lock(&self.state)?;
+        let mut state = progress.lock("the focus", &self.state)?;
         let scene = self.compositor.scene()?;
         let persons = scene.focused().filter(|window| window.pid != by);
         let earlier = state.borrowed.take().filter(|earlier| earlier.has_focus(&scene));
@@ -139,7 +137,7 @@ impl Focus {
     }
 
     /// Returns once the window, or a dialog that blocks it, has the focus.
-    pub fn activate(&self, window: &Surface, stop: &Stop) -> Result<()> {
+    pub fn activate(&self, window: &Surface, progress: &Progress) -> Result<()> {
         let has_it = |scene: Scene| {
             scene.focused().is_some_and(|it| it.id == window.id || it.parent == Some(window.id))
         };
@@ -147,16 +145,13 @@ impl Focus {
             return Ok(());
         }
         self.compositor.activate(window)?;
-        let deadline = Instant::now() + ACTIVATION_TIMEOUT;
-        while !has_it(self.compositor.scene()?) {
-            if Instant::now() > deadline {
-                let cause = "The compositor didn't bring the window to the front.";
-                let hint = "The screen may be locked, or the desktop showing something of its own.";
-                return Err(Error::new(ErrorKind::Failed, cause, hint));
-            }
-            stop.sleep(LOOK_AGAIN)?;
+        let wait = progress.wait("the compositor", ACTIVATION_TIMEOUT).every(LOOK_AGAIN);
+        if wait.until(|| self.compositor.scene().map(has_it))? {
+            return Ok(());
         }
-        Ok(())
+        let cause = "The compositor didn't bring the window to the front.";
+        let hint = "The screen may be locked, or the desktop showing something of its own.";
+        Err(Error::new(ErrorKind::Failed, cause, hint))
     }
 
     /// Called a few times a second. Tells of a switch of apps that the person has made.
@@ -204,18 +199,18 @@ impl Focus {
     }
 
     fn give_back(&self, borrowed: &Borrowed) -> Result<()> {
-        let stop = Stop::default();
-        let closed = self.close_menu(borrowed, &stop);
+        let progress = Progress::default();
+        let closed = self.close_menu(borrowed, &progress);
         let refocus = || {
             let scene = self.compositor.scene()?;
             let Some(window) = borrowed.window.and_then(|id| scene.find(id)) else { return Ok(()) };
-            self.activate(window, &stop)?;
+            self.activate(window, &progress)?;
             self.keep_behind(borrowed.by)
         };
         // The person's keys can't wait for the pointer. But the focus may then follow that.
         let refocused = refocus();
         let moved = borrowed.pointer.map_or(Ok(()), |point| {
-            let mut devices = self.devices(&stop)?;
+            let mut devices = self.devices(&progress)?;
             devices.move_to(point)?;
             devices.sync()?;
             refocus()
@@ -223,7 +218,7 @@ impl Focus {
         closed.and(refocused).and(moved)
     }
 
-    fn close_menu(&self, borrowed: &Borrowed, stop: &Stop) -> Result<()> {
+    fn close_menu(&self, borrowed: &Borrowed, progress: &Progress) -> Result<()> {
         let Some(menu) = borrowed.menu.filter(|_| self.compositor.leaves_menus_open()) else {
             return Ok(());
         };
@@ -235,13 +230,13 @@ impl Focus {
             if scene.find(menu).is_none() || open >= before {
                 return Ok(());
             }
-            let mut devices = self.devices(stop)?;
+            let mut devices = self.devices(progress)?;
             let layout = devices.layout()?;
             let Some(escape) = layout.find(Keysym::Escape) else { return Ok(()) };
             devices.key(escape.code, true)?;
             devices.key(escape.code, false)?;
             devices.sync()?;
-            await_idle(borrowed.by, stop)?;
+            await_idle(borrowed.by, progress)?;
         }
     }
 }

@@ -3,21 +3,20 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{Answer, Stop};
-use glovebox_protocol::{Error, ErrorKind, Result};
+use glovebox_backend::Answer;
+use glovebox_protocol::{Error, ErrorKind, Progress, Result};
 use zbus::Variant;
 
 use super::compositor::unreachable;
-use crate::session_bus::{Bus, next_message};
+use crate::session_bus::{Bus, await_message, next_message};
 use crate::windows::APPROVAL_CHOICES;
 
 const NAME: &str = "org.freedesktop.Notifications";
 const SERVER: [&str; 3] = [NAME, "/org/freedesktop/Notifications", NAME];
 /// It stays until it is answered, and shows in spite of "do not disturb".
 const CRITICAL: u8 = 2;
-const STOP_CHECK: Duration = Duration::from_millis(20);
 
-pub fn ask(question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
+pub fn ask(question: &str, timeout: Duration, progress: &Progress) -> Result<Option<Answer>> {
     let unavailable = || {
         let cause = "This desktop has no XWayland, and no notifications with buttons.";
         Error::new(ErrorKind::Setup, cause, "Ask the person to run `glovebox allow`.")
@@ -39,9 +38,10 @@ pub fn ask(question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answ
     let notification = ("glovebox", 0_u32, "", "glovebox approval", body, actions, hints, 0_i32);
     let id: u32 = bus.call(SERVER, "Notify", notification).map_err(|_| unavailable())?;
 
-    let (deadline, mut answer) = (Instant::now() + timeout, None);
-    while answer.is_none() && Instant::now() < deadline && stop.check().is_ok() {
-        let Some(signal) = next_message(&mut signals, STOP_CHECK) else { continue };
+    let (wait, mut answer) = (progress.wait("the person's answer", timeout), None);
+    while answer.is_none()
+        && let Some(signal) = await_message(&mut signals, &wait)
+    {
         if let Ok((about, pressed)) = signal.body().deserialize::<(u32, String)>() {
             let choice =
                 APPROVAL_CHOICES.iter().find(|(label, _)| about == id && *label == pressed);
@@ -52,5 +52,5 @@ pub fn ask(question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answ
     }
     drop(signals);
     bus.call::<()>(SERVER, "CloseNotification", id).ok();
-    stop.check().map(|()| answer)
+    progress.check().map(|()| answer)
 }

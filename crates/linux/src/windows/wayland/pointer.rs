@@ -68,7 +68,7 @@ impl GestureSender<'_> {
                 sender.await_app()?;
                 sender.devices.move_to(point)?;
                 sender.devices.sync()?;
-                sender.stop.sleep(pause_at(point, corners))?;
+                sender.progress.sleep("a drag's pause", pause_at(point, corners))?;
             }
             sender.await_app()
         })
@@ -85,7 +85,7 @@ impl GestureSender<'_> {
     }
 
     fn check_reach(&self, point: ScreenPoint) -> Result<()> {
-        self.stop.check()?;
+        self.progress.check()?;
         if self.compositor.pid_at(point)? == Some(self.pid) {
             return Ok(());
         }

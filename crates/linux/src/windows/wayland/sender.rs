@@ -2,24 +2,23 @@
 
 use std::time::{Duration, Instant};
 
-use glovebox_backend::Stop;
-use glovebox_protocol::{Error, ErrorKind, Pid, Result};
+use glovebox_protocol::{Error, ErrorKind, MOMENT, Pid, Progress, Result};
 
 use super::compositor::{Compositor, Devices, Surface};
-use crate::process::{await_asleep, is_running};
+use crate::process::{REFRESH, await_asleep, await_rest, is_running};
 
 pub struct GestureSender<'a> {
     pub compositor: &'a dyn Compositor,
     pub devices: Box<dyn Devices + 'a>,
     pub pid: Pid,
     pub windows_at_start: Vec<u64>,
-    pub stop: &'a Stop,
+    pub progress: &'a Progress,
 }
 
 impl GestureSender<'_> {
     /// Keys go wherever the focus is, so this comes before each few.
     pub fn check_focus(&self) -> Result<()> {
-        self.stop.check()?;
+        self.progress.check()?;
         let scene = self.compositor.scene()?;
         // A new window that belongs to none may be anything, such as the portal's asking for consent.
         let is_stray =
@@ -34,21 +33,15 @@ impl GestureSender<'_> {
 
     pub fn await_app(&mut self) -> Result<()> {
         self.devices.sync()?;
-        await_idle(self.pid, self.stop)
+        await_idle(self.pid, self.progress)
     }
 
     /// A compositor disconnects an app that falls too far behind with its events, which ends the app.
     pub fn await_reading(&mut self) -> Result<()> {
-        const AT_MOST: Duration = Duration::from_millis(500);
-        // An app also sleeps briefly within each key, while it tells accessibility of it.
-        const IDLE_LOOKS: usize = 5;
         self.devices.sync()?;
-        let (start, mut idle) = (Instant::now(), 0);
-        while idle < IDLE_LOOKS && start.elapsed() < AT_MOST {
-            self.stop.sleep(Duration::from_millis(2))?;
-            idle = if is_running(self.pid) { 0 } else { idle + 1 };
-        }
-        Ok(())
+        let wait = self.progress.wait("the app to read", Duration::from_millis(500)).every(MOMENT);
+        // An app also sleeps briefly within each key, while it tells accessibility of it.
+        await_rest(wait, 5, || Ok(is_running(self.pid)))
     }
 
     /// Until a sync, a key of the person's may pass for one of ours.
@@ -57,7 +50,7 @@ impl GestureSender<'_> {
         if time > TOO_SHORT_FOR_A_KEY {
             self.devices.sync()?;
         }
-        self.stop.sleep(time)
+        self.progress.sleep("the release", time)
     }
 
     /// Runs `work` with the keys down, and releases them whatever becomes of it.
@@ -73,8 +66,7 @@ impl GestureSender<'_> {
 }
 
 /// Only the compositor can ping a Wayland client, so this waits until the app is asleep.
-pub fn await_idle(pid: Pid, stop: &Stop) -> Result<()> {
-    const ONE_FRAME: Duration = Duration::from_millis(17);
-    stop.sleep(ONE_FRAME)?;
-    await_asleep(pid, stop)
+pub fn await_idle(pid: Pid, progress: &Progress) -> Result<()> {
+    progress.sleep("a frame", REFRESH)?;
+    await_asleep(pid, progress)
 }

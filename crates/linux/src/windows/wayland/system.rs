@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 use std::{env, process, thread};
 
-use glovebox_backend::{Answer, Change, Person, PersonEvent, Stop};
-use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result};
+use glovebox_backend::{Answer, Change, Person, PersonEvent};
+use glovebox_protocol::{Check, Error, ErrorKind, Pid, Progress, Result};
 use parking_lot::Mutex;
 
 use super::app_windows::NativeWindows;
@@ -176,8 +176,13 @@ impl Person for Wayland {
         self.focus.typing.holds_key()
     }
 
-    fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
-        notification::ask(question, timeout, stop)
+    fn ask(
+        &self,
+        question: &str,
+        timeout: Duration,
+        progress: &Progress,
+    ) -> Result<Option<Answer>> {
+        notification::ask(question, timeout, progress)
     }
 
     fn watch(&self, sink: Box<dyn Fn(PersonEvent) + Send + Sync>) {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{
-    Answer, Delivery, Gesture, Image, Person, PersonEvent, Reach, Stop, Window, Windows,
+    Answer, Delivery, Gesture, Image, Person, PersonEvent, Reach, Window, Windows,
 };
-use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result, WindowId};
+use glovebox_protocol::{Check, Error, ErrorKind, Pid, Progress, Result, WindowId};
 use glovebox_tree::Point;
 
 use super::compositor::window_gone;
@@ -54,8 +54,13 @@ impl Person for Unassisted {
         Some(self.typing.last())
     }
 
-    fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
-        notification::ask(question, timeout, stop)
+    fn ask(
+        &self,
+        question: &str,
+        timeout: Duration,
+        progress: &Progress,
+    ) -> Result<Option<Answer>> {
+        notification::ask(question, timeout, progress)
     }
 
     fn watch(&self, _sink: Box<dyn Fn(PersonEvent) + Send + Sync>) {}
@@ -85,7 +90,11 @@ impl AppWindows for ReportedWindows {
     }
 
     /// XWayland can tell the person's keys from those that `work` fakes.
-    fn lend_focus(&self, _stop: &Stop, work: &dyn Fn() -> Result<Delivery>) -> Result<Delivery> {
+    fn lend_focus(
+        &self,
+        _progress: &Progress,
+        work: &dyn Fn() -> Result<Delivery>,
+    ) -> Result<Delivery> {
         self.typing.ignoring(work)
     }
 }
@@ -95,11 +104,11 @@ impl Windows for ReportedWindows {
         Ok((self.app.reported_windows)()?.into_iter().map(|it| it.window).collect())
     }
 
-    fn capture(&self, _window: WindowId) -> Result<Image> {
+    fn capture(&self, _window: WindowId, progress: &Progress) -> Result<Image> {
         self.unsupported()
     }
 
-    fn send(&self, _: WindowId, _: &Gesture, reach: Reach, _: &Stop) -> Result<Delivery> {
+    fn send(&self, _: WindowId, _: &Gesture, reach: Reach, _: &Progress) -> Result<Delivery> {
         match reach {
             Reach::Background => Ok(Delivery::Declined(ONLY_TREE.into())),
             Reach::Foreground => self.unsupported(),
@@ -110,14 +119,14 @@ impl Windows for ReportedWindows {
         false
     }
 
-    fn engage(&self, _window: WindowId) -> Result<()> {
+    fn engage(&self, _window: WindowId, progress: &Progress) -> Result<()> {
         Ok(())
     }
 
     fn while_in_front(
         &self,
         _window: WindowId,
-        _stop: &Stop,
+        _progress: &Progress,
         _work: &dyn Fn() -> Result<Delivery>,
     ) -> Result<Delivery> {
         self.unsupported()
@@ -127,13 +136,13 @@ impl Windows for ReportedWindows {
         false
     }
 
-    fn drain(&self, _stop: &Stop) -> Result<()> {
+    fn drain(&self, _progress: &Progress) -> Result<()> {
         Ok(())
     }
 
     fn show_cursor(&self, _window: WindowId, _at: Point) {}
 
-    fn activate(&self, _window: WindowId) -> Result<()> {
+    fn activate(&self, _window: WindowId, progress: &Progress) -> Result<()> {
         self.unsupported()
     }
 

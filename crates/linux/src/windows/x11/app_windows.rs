@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{Copied, Delivery, Gesture, Image, Reach, Stop, Window, Windows};
-use glovebox_protocol::{ErrorKind, Result, WindowId};
+use glovebox_backend::{Copied, Delivery, Gesture, Image, Reach, Window, Windows};
+use glovebox_protocol::{ErrorKind, MOMENT, Progress, Result, WindowId};
 use glovebox_tree::{Point, Rect};
 
 use super::attached::AttachedApp;
@@ -67,23 +67,23 @@ impl X11Windows {
         if owner == Some(self.app.pid) { Ok(xid(window)) } else { Err(XError::window_gone()) }
     }
 
-    fn sender<'a>(&'a self, window: Xid, stop: &'a Stop) -> GestureSender<'a> {
+    fn sender<'a>(&'a self, window: Xid, progress: &'a Progress) -> GestureSender<'a> {
         GestureSender {
             input: &self.display.input,
             app: &self.app.input,
             devices: &self.app.input.devices,
             window,
             reaches_popups: true,
-            stop,
+            progress,
         }
     }
 
     /// Readies the app's seat, or says why the background is out of reach.
-    fn prepare(&self, window: Xid) -> XResult<Option<String>> {
+    fn prepare(&self, window: Xid, progress: &Progress) -> XResult<Option<String>> {
         let (display, conn) = (&self.display, &self.display.conn);
         self.app.make_active(window);
         display.guard.protect_from(self.app.pid, AFTER_ACTION)?;
-        if !conn.becomes_viewable(window)? {
+        if !conn.becomes_viewable(window, progress)? {
             return Ok(Some(HIDDEN.into()));
         }
         if display.private {
@@ -112,11 +112,11 @@ impl X11Windows {
         }
         drop(devices);
         display.input.undo_log.write(|pending| {
-            pending.given_a_seat.retain(|pid| Path::new(&format!("/proc/{}", pid.0)).exists());
+            pending.given_a_seat.retain(|pid| process::stat(*pid).is_some());
             pending.given_a_seat.insert(self.app.pid)
         })?;
         // An app ignores a device until it has read about it.
-        self.sender(window, &Stop::default()).await_app()?;
+        self.sender(window, progress).await_app()?;
         Ok(None)
     }
 
@@ -125,14 +125,14 @@ impl X11Windows {
         window: Xid,
         gesture: &Gesture,
         reach: Reach,
-        stop: &Stop,
+        progress: &Progress,
     ) -> XResult<Delivery> {
-        let (sender, conn) = (self.sender(window, stop), &self.display.conn);
-        let _exclusive = sender.stop.lock(&self.app.input.gesture_lock)?;
+        let (sender, conn) = (self.sender(window, progress), &self.display.conn);
+        let _exclusive = progress.lock("another gesture", &self.app.input.gesture_lock)?;
         if reach == Reach::Foreground {
             return Foreground { display: &self.display, sender }.send(gesture);
         }
-        if let Some(reason) = self.prepare(window)? {
+        if let Some(reason) = self.prepare(window, progress)? {
             return Ok(Delivery::Declined(reason));
         }
         let copies = sender.with_devices(|devices| Ok(devices.gets_real_keys == Some(false)))?;
@@ -145,18 +145,15 @@ impl X11Windows {
     }
 
     /// Waits until the app has drawn a window that the server has only just begun to keep.
-    fn await_first_paint(&self, window: Xid) -> XResult {
+    fn await_first_paint(&self, window: Xid, progress: &Progress) -> XResult {
         const QUIET: Duration = Duration::from_millis(60);
         self.app.watch(&self.display.events, window)?;
         let state = || self.app.windows.lock().get(&window).map(|it| (it.whole_by, it.painted));
         let Some((Some(whole_by), _)) = state() else { return Ok(()) };
-        self.sender(window, &Stop::default()).await_app()?;
-        let deadline = whole_by.max(Instant::now() + QUIET);
-        while let Some(left) = state().and_then(|(_, at)| QUIET.checked_sub(at.elapsed()))
-            && Instant::now() < deadline
-        {
-            std::thread::sleep(left.min(deadline.saturating_duration_since(Instant::now())));
-        }
+        self.sender(window, progress).await_app()?;
+        let limit = whole_by.saturating_duration_since(progress.now()).max(QUIET);
+        let is_drawn = || XResult::Ok(state().is_none_or(|(_, at)| progress.since(at) >= QUIET));
+        progress.wait("the window to be drawn", limit).every(MOMENT).until(is_drawn)?;
         self.app.windows.lock().entry(window).and_modify(|watched| watched.whole_by = None);
         Ok(())
     }
@@ -186,12 +183,17 @@ impl Windows for X11Windows {
         Ok(windows)
     }
 
-    fn capture(&self, window: WindowId) -> Result<Image> {
+    fn capture(&self, window: WindowId, progress: &Progress) -> Result<Image> {
         let ScreenRect { width, height, .. } = self.geometry(window)?.image;
-        self.capture_parts(window, &[Rect { x: 0, y: 0, width, height }])
+        self.capture_parts(window, &[Rect { x: 0, y: 0, width, height }], progress)
     }
 
-    fn capture_parts(&self, window: WindowId, parts: &[Rect]) -> Result<Image> {
+    fn capture_parts(
+        &self,
+        window: WindowId,
+        parts: &[Rect],
+        progress: &Progress,
+    ) -> Result<Image> {
         let (conn, id) = (&self.display.conn, self.own(window)?);
         if !conn.is_viewable(id)? {
             let cause = format!("The window has no pixels: {HIDDEN}.");
@@ -199,10 +201,10 @@ impl Windows for X11Windows {
                 XError::new(ErrorKind::NotReady, cause, "Call app.activate() first.").into()
             );
         }
-        self.await_first_paint(id)?;
+        self.await_first_paint(id, progress)?;
         let popups = self.popups(window);
         for popup in &popups {
-            unless_gone(self.await_first_paint(xid(popup.id)))?;
+            unless_gone(self.await_first_paint(xid(popup.id), progress))?;
         }
         Ok(capture(conn, &conn.geometry(id)?, &popups, parts)?)
     }
@@ -212,9 +214,9 @@ impl Windows for X11Windows {
         window: WindowId,
         gesture: &Gesture,
         reach: Reach,
-        stop: &Stop,
+        progress: &Progress,
     ) -> Result<Delivery> {
-        Ok(self.deliver(self.own(window)?, gesture, reach, stop)?)
+        Ok(self.deliver(self.own(window)?, gesture, reach, progress)?)
     }
 
     fn on_popup(&self, window: WindowId, point: Point) -> bool {
@@ -223,24 +225,23 @@ impl Windows for X11Windows {
         })
     }
 
-    fn engage(&self, window: WindowId) -> Result<()> {
+    fn engage(&self, window: WindowId, progress: &Progress) -> Result<()> {
         let window = self.own(window)?;
-        if self.prepare(window)?.is_none() {
-            let stop = Stop::default();
+        if self.prepare(window, progress)?.is_none() {
             let before = self.app.input.devices.lock().as_ref().and_then(|devices| devices.window);
-            self.sender(window, &stop).with_devices(|_| Ok(()))?;
+            self.sender(window, progress).with_devices(|_| Ok(()))?;
             if before != Some(window) {
                 // The action comes over another connection, and must not overtake the focus.
-                self.sender(window, &stop).await_app()?;
+                self.sender(window, progress).await_app()?;
             }
         }
         Ok(())
     }
 
-    fn drain(&self, stop: &Stop) -> Result<()> {
+    fn drain(&self, progress: &Progress) -> Result<()> {
         let (display, conn) = (&self.display, &self.display.conn);
         if let Some(&window) = conn.toplevels_of(self.app.pid)?.first() {
-            display.input.pings.ping(conn, window, stop)?;
+            display.input.pings.ping(conn, window, progress)?;
         }
         Ok(())
     }
@@ -249,10 +250,10 @@ impl Windows for X11Windows {
         self.display.cursor.show(self.app.pid, xid(window), at);
     }
 
-    fn activate(&self, window: WindowId) -> Result<()> {
+    fn activate(&self, window: WindowId, progress: &Progress) -> Result<()> {
         let window = self.own(window)?;
         self.app.make_active(window);
-        Ok(self.display.guard.bring_to_front(window, &Stop::default())?)
+        Ok(self.display.guard.bring_to_front(window, progress)?)
     }
 
     fn quit(&self) -> Result<()> {

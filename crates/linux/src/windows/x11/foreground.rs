@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use glovebox_backend::{Delivery, Gesture, Stop};
+use glovebox_backend::{Delivery, Gesture};
+use glovebox_protocol::Progress;
 use parking_lot::Mutex;
 use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt as _};
 
@@ -33,7 +34,7 @@ impl Foreground<'_> {
 
         let was_hidden = !conn.is_viewable(self.sender.window)?;
         let outcome =
-            display.guard.bring_to_front(self.sender.window, self.sender.stop).and_then(|()| {
+            display.guard.bring_to_front(self.sender.window, self.sender.progress).and_then(|()| {
                 conn.repeat_focus()?;
                 if was_hidden {
                     self.await_still()?;
@@ -47,7 +48,7 @@ impl Foreground<'_> {
         if let Some(previous) = previous.filter(|_| still_ours)
             && conn.pid_of(previous)? != Some(self.sender.app.pid)
         {
-            unless_gone(display.guard.bring_to_front(previous, &Stop::default()))?;
+            unless_gone(display.guard.bring_to_front(previous, &Progress::default()))?;
             display.guard.protect_from(self.sender.app.pid, AFTER_ACTION)?;
         }
         outcome
@@ -57,9 +58,9 @@ impl Foreground<'_> {
     fn await_still(&self) -> XResult {
         const STILL: Duration = Duration::from_millis(100);
         let place = || Ok::<_, XError>(self.display.conn.geometry(self.sender.window)?.outer);
-        await_manager("restore the window", self.sender.stop, || {
+        await_manager("restore the window", self.sender.progress, || {
             let before = place()?;
-            self.sender.stop.sleep(STILL)?;
+            self.sender.progress.sleep("the window to stop", STILL)?;
             Ok(place()? == before)
         })
     }
@@ -73,7 +74,7 @@ impl Foreground<'_> {
             conn.configure_window(self.sender.window, &ConfigureWindowAux::new().x(x).y(y))?;
             // A manager that keeps it where it is leaves the gesture to be declined.
             let moved = || Ok(conn.geometry(self.sender.window)?.outer != outer);
-            await_manager("move the window", self.sender.stop, moved).ok();
+            await_manager("move the window", self.sender.progress, moved).ok();
         }
         Ok(())
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
-use glovebox_backend::{Answer, Person, PersonEvent, Stop};
-use glovebox_protocol::{Check, ErrorKind, Pid, Result};
+use glovebox_backend::{Answer, Person, PersonEvent};
+use glovebox_protocol::{Check, ErrorKind, Pid, Progress, Result};
 use rustix::process::{Signal, getpid, kill_process};
 use x11rb::protocol::xproto::ConnectionExt as _;
 
@@ -125,8 +125,13 @@ impl Person for Display {
         !self.private && down().is_some_and(|keys| keys != [0; 32])
     }
 
-    fn ask(&self, question: &str, timeout: Duration, stop: &Stop) -> Result<Option<Answer>> {
-        Ok(ask(question, timeout, stop)?)
+    fn ask(
+        &self,
+        question: &str,
+        timeout: Duration,
+        progress: &Progress,
+    ) -> Result<Option<Answer>> {
+        Ok(ask(question, timeout, progress)?)
     }
 
     fn watch(&self, sink: Box<dyn Fn(PersonEvent) + Send + Sync>) {

@@ -3,8 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use glovebox_backend::Stop;
-use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result};
+use glovebox_protocol::{Check, Error, ErrorKind, Pid, Progress, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -53,10 +52,10 @@ pub trait Compositor: Send + Sync {
     /// native or an X client's. Zero ends that.
     fn keep_behind(&self, pid: Pid, time: Duration) -> Result<()>;
 
-    fn capture(&self, surface: &Surface) -> Result<Pixels>;
+    fn capture(&self, surface: &Surface, progress: &Progress) -> Result<Pixels>;
 
     /// The person's keyboard and pointer. It may ask the person first.
-    fn devices(&self, stop: &Stop) -> Result<Box<dyn Devices + '_>>;
+    fn devices(&self, progress: &Progress) -> Result<Box<dyn Devices + '_>>;
 
     fn input_counter(&self) -> Box<dyn InputCounter>;
 

@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{Error, ErrorKind, Result};
+use glovebox_protocol::{Error, ErrorKind, MOMENT, Progress, Result};
 use serde_json::json;
 
 use super::extension::Extension;
@@ -33,18 +33,12 @@ impl<'a> PortalDevices<'a> {
     fn move_by(&mut self, from: ScreenPoint, dx: i32, dy: i32) -> Result<ScreenPoint> {
         let (dx, dy) = (f64::from(dx), f64::from(dy));
         self.portal.notify("NotifyPointerMotion", |session, options| (session, options, dx, dy))?;
-        let deadline = Instant::now() + MOTION_TIMEOUT;
-        loop {
-            let now = self.pointer()?;
-            if now != from {
-                self.synced = true;
-                return Ok(now);
-            }
-            if Instant::now() > deadline {
-                return Err(unreachable("the pointer doesn't move"));
-            }
-            thread::sleep(Duration::from_millis(1));
-        }
+        // A stop would leave it unknown where the pointer is.
+        let progress = Progress::default();
+        let wait = progress.wait("the pointer", MOTION_TIMEOUT).every(MOMENT / 2);
+        let moved = wait.for_some(|| self.pointer().map(|now| (now != from).then_some(now)))?;
+        self.synced |= moved.is_some();
+        moved.ok_or_else(|| unreachable("the pointer doesn't move"))
     }
 
     fn press(&mut self, method: &str, code: u32, down: bool) -> Result<()> {

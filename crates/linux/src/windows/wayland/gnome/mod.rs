@@ -7,8 +7,7 @@ mod portal;
 
 use std::time::Duration;
 
-use glovebox_backend::Stop;
-use glovebox_protocol::{Check, Pid, Result};
+use glovebox_protocol::{Check, Pid, Progress, Result};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -50,7 +49,7 @@ impl Compositor for Gnome {
         self.extension.ask(json!(["keepBehind", pid, time.as_millis() as u64]))
     }
 
-    fn capture(&self, surface: &Surface) -> Result<Pixels> {
+    fn capture(&self, surface: &Surface, _progress: &Progress) -> Result<Pixels> {
         #[derive(Deserialize)]
         struct Size {
             width: usize,
@@ -63,8 +62,8 @@ impl Compositor for Gnome {
         Ok(Pixels { area, width, height, stride, order, bytes })
     }
 
-    fn devices(&self, stop: &Stop) -> Result<Box<dyn Devices + '_>> {
-        self.portal.open(stop)?;
+    fn devices(&self, progress: &Progress) -> Result<Box<dyn Devices + '_>> {
+        self.portal.open(progress)?;
         Ok(Box::new(PortalDevices::new(&self.extension, &self.portal)))
     }
 

@@ -8,13 +8,12 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
-use glovebox_backend::Stop;
-use glovebox_protocol::{Error, ErrorKind, Result};
+use glovebox_protocol::{Error, ErrorKind, Progress, Result};
 use parking_lot::Mutex;
 use serde::Serialize;
 use zbus::{DynamicType, OwnedObjectPath, OwnedVariant, Variant};
 
-use crate::session_bus::{Bus, next_message};
+use crate::session_bus::{Bus, await_message, next_message};
 use crate::windows::wayland::compositor::unreachable;
 
 const SERVICE: &str = "org.freedesktop.portal.Desktop";
@@ -24,7 +23,6 @@ const REQUEST: &str = "org.freedesktop.portal.Request";
 const KEYBOARD_AND_POINTER: u32 = 1 | 2;
 const UNTIL_REVOKED: u32 = 2;
 const CONSENT_TIMEOUT: Duration = Duration::from_secs(60);
-const STOP_CHECK: Duration = Duration::from_millis(20);
 
 pub type Options = HashMap<&'static str, Variant<'static>>;
 type Results = HashMap<String, OwnedVariant>;
@@ -47,14 +45,14 @@ impl Portal {
     }
 
     /// Asks the person, unless a session is open or the portal remembers their answer.
-    pub fn open(&self, stop: &Stop) -> Result<()> {
-        let mut open = stop.lock(&self.session)?;
+    pub fn open(&self, progress: &Progress) -> Result<()> {
+        let mut open = progress.lock("the portal", &self.session)?;
         if open.is_none() {
             let options = options([("session_handle_token", Variant::from(new_token()))]);
-            let created = self.request("CreateSession", (options,), stop)?;
+            let created = self.request("CreateSession", (options,), progress)?;
             let handle = text(created, "session_handle").unwrap_or_default();
             let session = OwnedObjectPath::try_from(handle).map_err(|_| missing("no session"))?;
-            self.start(&session, stop).inspect_err(|_| {
+            self.start(&session, progress).inspect_err(|_| {
                 let session = [SERVICE, session.as_str(), "org.freedesktop.portal.Session"];
                 self.bus.call::<()>(session, "Close", ()).ok();
             })?;
@@ -63,7 +61,7 @@ impl Portal {
         Ok(())
     }
 
-    fn start(&self, session: &OwnedObjectPath, stop: &Stop) -> Result<()> {
+    fn start(&self, session: &OwnedObjectPath, progress: &Progress) -> Result<()> {
         let mut wanted = options([
             ("types", Variant::from(KEYBOARD_AND_POINTER)),
             ("persist_mode", Variant::from(UNTIL_REVOKED)),
@@ -72,8 +70,8 @@ impl Portal {
         wanted.extend(token.map(|token| ("restore_token", Variant::from(token))));
         // A token is good for one use, and a bad one must not be offered for ever.
         fs::remove_file(token_file()).ok();
-        self.request("SelectDevices", (session, wanted), stop)?;
-        let mut granted = self.request("Start", (session, "", options([])), stop)?;
+        self.request("SelectDevices", (session, wanted), progress)?;
+        let mut granted = self.request("Start", (session, "", options([])), progress)?;
         let devices = granted.remove("devices").and_then(|devices| u32::try_from(devices).ok());
         if devices.unwrap_or(0) & KEYBOARD_AND_POINTER != KEYBOARD_AND_POINTER {
             return Err(refused("didn't allow remote interaction"));
@@ -90,15 +88,14 @@ impl Portal {
         &self,
         method: &str,
         body: impl Serialize + DynamicType,
-        stop: &Stop,
+        progress: &Progress,
     ) -> Result<Results> {
         let rule = format!("type='signal',interface='{REQUEST}',member='Response'");
         let mut responses = self.bus.listen(&rule).map_err(missing)?;
         let handle: OwnedObjectPath =
             self.bus.call(REMOTE_DESKTOP, method, body).map_err(missing)?;
-        let deadline = Instant::now() + CONSENT_TIMEOUT;
-        while Instant::now() < deadline && stop.check().is_ok() {
-            let Some(response) = next_message(&mut responses, STOP_CHECK) else { continue };
+        let wait = progress.wait("the person's consent", CONSENT_TIMEOUT);
+        while let Some(response) = await_message(&mut responses, &wait) {
             if response.header().path().is_some_and(|path| path.as_str() == handle.as_str()) {
                 return match response.body().deserialize::<(u32, Results)>().map_err(missing)? {
                     (0, results) => Ok(results),
@@ -107,7 +104,7 @@ impl Portal {
             }
         }
         self.bus.call::<()>([SERVICE, handle.as_str(), REQUEST], "Close", ()).ok();
-        stop.check()?;
+        progress.check()?;
         Err(refused(&format!("gave no answer in {} s", CONSENT_TIMEOUT.as_secs())))
     }
 

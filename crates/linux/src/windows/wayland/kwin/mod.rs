@@ -8,8 +8,7 @@ use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-use glovebox_backend::Stop;
-use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result};
+use glovebox_protocol::{Check, Error, ErrorKind, Pid, Progress, Result};
 use serde_json::json;
 use zbus::{Fd, OwnedVariant, Variant};
 
@@ -56,7 +55,7 @@ impl Compositor for KWin {
         self.script.ask(json!(["keepBehind", pid, time.as_millis() as u64]))
     }
 
-    fn capture(&self, surface: &Surface) -> Result<Pixels> {
+    fn capture(&self, surface: &Surface, _progress: &Progress) -> Result<Pixels> {
         let uuid: String = self.script.ask(json!(["uuid", surface.id]))?;
         let (mut reader, writer) = io::pipe().map_err(unreachable)?;
         let request = (uuid, HashMap::<&str, Variant>::new(), Fd::from(writer.as_fd()));
@@ -81,7 +80,7 @@ impl Compositor for KWin {
         Ok(Pixels { area, width, height, stride, order: ByteOrder::Bgra, bytes })
     }
 
-    fn devices(&self, _stop: &Stop) -> Result<Box<dyn Devices + '_>> {
+    fn devices(&self, _progress: &Progress) -> Result<Box<dyn Devices + '_>> {
         // The active window stays so behind the lock screen, which would get the keys.
         if self.bus.call(LOCKER, "GetActive", ()).unwrap_or(false) {
             let hint = "Wait until the person is back.";

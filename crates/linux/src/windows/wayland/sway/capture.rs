@@ -2,10 +2,9 @@
 
 use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
-use std::thread;
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::Result;
+use glovebox_protocol::{MOMENT, Progress, Result};
 use wayland_client::protocol::wl_buffer::WlBuffer;
 use wayland_client::protocol::wl_output::{self, WlOutput};
 use wayland_client::protocol::wl_shm::{Format, WlShm};
@@ -31,7 +30,12 @@ struct Events {
 }
 
 /// `area` lies within `screen`, which is where the output of that name is.
-pub fn capture(output: &str, screen: ScreenRect, area: ScreenRect) -> Result<Pixels> {
+pub fn capture(
+    output: &str,
+    screen: ScreenRect,
+    area: ScreenRect,
+    progress: &Progress,
+) -> Result<Pixels> {
     let lacks = || unreachable("it gives no screenshot of that screen");
     let mut client = Client::<Events>::connect()?;
     let queue = client.handle();
@@ -55,11 +59,8 @@ pub fn capture(output: &str, screen: ScreenRect, area: ScreenRect) -> Result<Pix
     file.set_len(bytes.len() as u64).map_err(unreachable)?;
     let pool = shm.create_pool(file.as_fd(), stride * height, &queue, ());
     frame.copy(&pool.create_buffer(0, width, height, stride, format, &queue, ()));
-    let deadline = Instant::now() + TIMEOUT;
-    while client.events.succeeded.is_none() && Instant::now() < deadline {
-        thread::sleep(Duration::from_millis(2));
-        client.round_trip()?;
-    }
+    let is_done = || client.round_trip().map(|()| client.events.succeeded.is_some());
+    progress.wait("the screenshot", TIMEOUT).every(MOMENT).until(is_done)?;
     client.events.succeeded.filter(|&succeeded| succeeded).ok_or_else(lacks)?;
     file.read_exact_at(&mut bytes, 0).map_err(unreachable)?;
     let [width, height, stride] = [width, height, stride].map(|length| length as usize);

@@ -7,11 +7,10 @@ mod ipc;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use glovebox_backend::Stop;
-use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result};
+use glovebox_protocol::{Check, Error, ErrorKind, Pid, Progress, Result};
 
 use self::devices::VirtualDevices;
-use self::ipc::Ipc;
+use self::ipc::{Ipc, area_of, surfaces};
 use super::compositor::{Compositor, Devices, IdleCounter, InputCounter, Pixels, Scene, Surface};
 
 pub struct Sway {
@@ -28,7 +27,7 @@ impl Sway {
 
 impl Compositor for Sway {
     fn scene(&self) -> Result<Scene> {
-        Ok(Scene { surfaces: self.ipc.root()?.surfaces(), pointer: None, stop_requests: 0 })
+        Ok(Scene { surfaces: surfaces(&self.ipc.root()?), pointer: None, stop_requests: 0 })
     }
 
     /// sway closes the menu of the window that it leaves only after the menu has kept the keyboard
@@ -48,18 +47,18 @@ impl Compositor for Sway {
     }
 
     /// Only the screen can be captured, so nothing of another app may lie over the window.
-    fn capture(&self, surface: &Surface) -> Result<Pixels> {
+    fn capture(&self, surface: &Surface, progress: &Progress) -> Result<Pixels> {
         let root = self.ipc.root()?;
-        let surfaces = root.surfaces();
-        let mut above = surfaces.iter().skip_while(|other| other.id != surface.id);
+        let mut above = surfaces(&root).into_iter().skip_while(|other| other.id != surface.id);
         let is_covered = above.any(|other| {
             let overlaps = other.content.intersection(surface.content).is_some();
             other.pid != surface.pid && !other.hidden && overlaps
         });
         let screen =
-            root.nodes.iter().find(|screen| screen.surfaces().iter().any(|it| it.id == surface.id));
-        let shown =
-            screen.and_then(|screen| Some((screen, screen.rect.intersection(surface.content)?)));
+            root.nodes.iter().find(|screen| surfaces(screen).iter().any(|it| it.id == surface.id));
+        let shown = screen.and_then(|screen| {
+            Some((screen, area_of(&screen.rect).intersection(surface.content)?))
+        });
         let Some((screen, area)) = shown.filter(|_| !is_covered) else {
             let cause = "sway gives no pixels of a window that is covered or off the screen.";
             return Err(Error::new(
@@ -68,11 +67,16 @@ impl Compositor for Sway {
                 "Read its tree, or ask the person.",
             ));
         };
-        capture::capture(screen.name.as_deref().unwrap_or_default(), screen.rect, area)
+        capture::capture(
+            screen.name.as_deref().unwrap_or_default(),
+            area_of(&screen.rect),
+            area,
+            progress,
+        )
     }
 
-    fn devices(&self, _stop: &Stop) -> Result<Box<dyn Devices + '_>> {
-        Ok(Box::new(VirtualDevices::connect(self.ipc.root()?.rect)?))
+    fn devices(&self, _progress: &Progress) -> Result<Box<dyn Devices + '_>> {
+        Ok(Box::new(VirtualDevices::connect(area_of(&self.ipc.root()?.rect))?))
     }
 
     fn lists_popups(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant, SystemTime};
 
 use glovebox_backend::Copied;
-use glovebox_protocol::Pid;
+use glovebox_protocol::{MOMENT, Pid, Progress};
 use parking_lot::Mutex;
 use x11rb::NONE;
 use x11rb::protocol::Event;
@@ -39,7 +39,9 @@ impl CopyWatch {
         }
         let age = copied_at.map(|at| Duration::from_millis(now.wrapping_sub(at).into()));
         let time = age.and_then(|age| SystemTime::now().checked_sub(age));
-        let content = fetch(&conn, conn.atoms.UTF8_STRING, Instant::now() + ANSWER_TIME)?;
+        let progress = Progress::default();
+        let wait = progress.wait("the clipboard's owner", ANSWER_TIME).every(MOMENT / 2);
+        let content = fetch(&conn, conn.atoms.UTF8_STRING, &wait)?;
         let is_same_copy = self.last_copy()?.0 == copied_at;
         let content = content.filter(|content| content.kind != NONE && is_same_copy);
         Ok(content.map(|it| Copied { text: String::from_utf8_lossy(&it.data).into(), time }))

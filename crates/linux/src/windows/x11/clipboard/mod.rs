@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{Pid, Result};
+use glovebox_protocol::{MOMENT, Pid, Progress, Result, Wait};
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -137,12 +137,13 @@ fn answer(
 
 /// `None` if the owner doesn't answer, or has more than can be served again.
 fn copy_clipboard(conn: &XConnection) -> XResult<Option<Vec<ClipboardContent>>> {
-    let deadline = Instant::now() + CLIPBOARD_TIMEOUT;
-    let Some(offer) = fetch(conn, conn.atoms.TARGETS, deadline)? else { return Ok(None) };
+    let progress = Progress::default();
+    let wait = &progress.wait("the clipboard's owner", CLIPBOARD_TIMEOUT).every(MOMENT / 2);
+    let Some(offer) = fetch(conn, conn.atoms.TARGETS, wait)? else { return Ok(None) };
     let (skipped, mut forms) = (atoms(conn, &NOT_CONTENT)?, Vec::new());
     let targets = offer.data.as_chunks().0.iter().map(|&bytes| Atom::from_ne_bytes(bytes));
     for target in targets.filter(|target| !skipped.contains(target)) {
-        let Some(form) = fetch(conn, target, deadline)? else { return Ok(None) };
+        let Some(form) = fetch(conn, target, wait)? else { return Ok(None) };
         forms.push(form);
     }
     forms.retain(|form| form.kind != NONE);
@@ -152,7 +153,7 @@ fn copy_clipboard(conn: &XConnection) -> XResult<Option<Vec<ClipboardContent>>> 
 }
 
 /// `None` past the deadline. A form that the owner refuses has no kind.
-fn fetch(conn: &XConnection, target: Atom, deadline: Instant) -> XResult<Option<ClipboardContent>> {
+fn fetch(conn: &XConnection, target: Atom, wait: &Wait) -> XResult<Option<ClipboardContent>> {
     let slot = conn.atoms._GLOVEBOX;
     let take = || -> XResult<GetPropertyReply> {
         Ok(conn.get_property(true, conn.own, slot, AtomEnum::ANY, 0, u32::MAX / 4)?.reply()?)
@@ -160,7 +161,7 @@ fn fetch(conn: &XConnection, target: Atom, deadline: Instant) -> XResult<Option<
     conn.convert_selection(conn.own, conn.atoms.CLIPBOARD, target, slot, CURRENT_TIME)?.check()?;
     let mut form = ClipboardContent { target, kind: NONE, format: 8, data: Vec::new() };
     let mut in_parts = false;
-    while Instant::now() < deadline {
+    while !wait.is_over() {
         let part = match conn.poll_for_event()? {
             Some(Event::SelectionNotify(_)) => take()?,
             Some(Event::PropertyNotify(new)) if in_parts && new.state == Property::NEW_VALUE => {
@@ -168,7 +169,7 @@ fn fetch(conn: &XConnection, target: Atom, deadline: Instant) -> XResult<Option<
             }
             Some(_) => continue,
             None => {
-                thread::sleep(Duration::from_millis(1));
+                wait.pause()?;
                 continue;
             }
         };

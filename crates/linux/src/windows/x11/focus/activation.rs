@@ -3,15 +3,13 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use glovebox_backend::Stop;
-use glovebox_protocol::{ErrorKind, Pid};
+use glovebox_protocol::{ErrorKind, MOMENT, Pid, Progress};
 
 use super::guard::FocusGuard;
 use crate::windows::x11::server::{FROM_PAGER, XError, XResult, Xid};
 
 const MANAGER_TIMEOUT: Duration = Duration::from_secs(3);
 const MISSED_AFTER: Duration = Duration::from_millis(500);
-const LOOK_AGAIN: Duration = Duration::from_millis(2);
 
 impl FocusGuard {
     fn set_activating(&self, pid: Option<Pid>) -> XResult {
@@ -20,7 +18,7 @@ impl FocusGuard {
         self.renew(&mut guard)
     }
 
-    pub fn bring_to_front(&self, window: Xid, stop: &Stop) -> XResult {
+    pub fn bring_to_front(&self, window: Xid, progress: &Progress) -> XResult {
         let conn = &self.conn;
         let pid = conn.pid_of(window)?;
         self.set_activating(pid)?;
@@ -38,7 +36,7 @@ impl FocusGuard {
                 .map(|()| Instant::now())
         };
         let outcome = ask().map(Cell::new).and_then(|asked| {
-            await_manager("bring the window to the front", stop, || {
+            await_manager("bring the window to the front", progress, || {
                 // KWin waits for the focus to arrive, and may have missed that under our grab.
                 if asked.get().elapsed() > MISSED_AFTER && conn.has_focus(window)? {
                     asked.set(ask()?);
@@ -52,14 +50,10 @@ impl FocusGuard {
     }
 }
 
-pub fn await_manager(task: &str, stop: &Stop, done: impl Fn() -> XResult<bool>) -> XResult {
-    let deadline = Instant::now() + MANAGER_TIMEOUT;
-    while !done()? {
-        if Instant::now() > deadline {
-            let cause = format!("The window manager didn't {task}.");
-            return Err(XError::new(ErrorKind::Failed, cause, "Run `glovebox doctor`."));
-        }
-        stop.sleep(LOOK_AGAIN)?;
+pub fn await_manager(task: &str, progress: &Progress, done: impl Fn() -> XResult<bool>) -> XResult {
+    if progress.wait("the window manager", MANAGER_TIMEOUT).every(MOMENT).until(done)? {
+        return Ok(());
     }
-    Ok(())
+    let cause = format!("The window manager didn't {task}.");
+    Err(XError::new(ErrorKind::Failed, cause, "Run `glovebox doctor`."))
 }

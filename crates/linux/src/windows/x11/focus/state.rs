@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use glovebox_protocol::Pid;
 
-use crate::process::Stat;
+use crate::process::ancestors;
 use crate::windows::x11::server::{FROM_PAGER, XConnection, XResult, Xid};
 
 /// How long a window's opening or request explains a change of focus.
@@ -57,7 +57,7 @@ impl GuardState {
 
     pub(super) fn is_restricted(&self, pid: Option<Pid>) -> bool {
         // A launcher may leave the window to a process that it starts.
-        let mut family = std::iter::successors(pid, |&pid| Stat::read(pid)?.parent);
+        let mut family = pid.into_iter().flat_map(|pid| [pid].into_iter().chain(ancestors(pid)));
         !self.restricted.is_empty()
             && self.activating != pid
             && self.front.is_some_and(|(_, front)| front != pid)

@@ -35,7 +35,7 @@ impl GestureSender<'_> {
                 devices.set_modifiers(devices.state | stroke.state)?;
                 devices.key(KEY_PRESS_EVENT, stroke.code)
             })?;
-            let held = self.stop.sleep(hold);
+            let held = self.progress.sleep("the key's release", hold);
             self.finally(|devices| devices.key(KEY_RELEASE_EVENT, stroke.code))?;
             Ok(held?)
         })?;
@@ -60,7 +60,7 @@ impl GestureSender<'_> {
                     if done > 0 {
                         self.await_app()?;
                     }
-                    self.stop.check()?;
+                    self.progress.check()?;
                     self.type_strokes(burst, shift)
                 };
                 type_burst().map_err(|error| cut_short(error, done, keysyms.len()))?;
@@ -200,7 +200,7 @@ impl<'a> SpareKeys<'a> {
         let input = self.sender.input;
         self.await_use()?;
         if self.turn.is_none() {
-            self.turn = Some(self.sender.stop.lock(&input.spare_keys)?);
+            self.turn = Some(self.sender.progress.lock(&input.spare_keys)?);
             self.keyboards = self.keyboards_read()?;
         }
         let pairs = symbols.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]]);

@@ -15,7 +15,7 @@ use crate::windows::x11::server::{XError, XResult};
 
 impl GestureSender<'_> {
     pub fn paste(&self, text: &str) -> XResult {
-        let _exclusive = self.stop.lock(&self.input.clipboard)?;
+        let _exclusive = self.progress.lock("another paste", &self.input.clipboard)?;
         let mut child = spawn_self("clipboard", Stdio::piped())?;
         let (mut request, output) = (child.stdin.take(), child.stdout.take());
         let (sender, replies) = mpsc::channel();
@@ -26,20 +26,14 @@ impl GestureSender<'_> {
             child.wait()
         });
         let await_reply = |word: &str, cause: &str| {
-            let deadline = Instant::now() + CLIPBOARD_TIMEOUT;
-            loop {
-                match replies.recv_timeout(Duration::from_millis(20)) {
-                    Ok(line) if line == word => return Ok(()),
-                    Ok(_) => {}
-                    Err(mpsc::RecvTimeoutError::Timeout) if Instant::now() < deadline => {
-                        self.stop.check()?;
-                    }
-                    Err(_) => {
-                        let hint = "Focus a text field first, or use typeText or setValue.";
-                        return Err(XError::new(ErrorKind::Failed, cause, hint));
-                    }
+            let wait = self.progress.wait("the clipboard", CLIPBOARD_TIMEOUT);
+            while let Ok(line) = wait.receive(&replies)? {
+                if line == word {
+                    return Ok(());
                 }
             }
+            let hint = "Focus a text field first, or use typeText or setValue.";
+            Err(XError::new(ErrorKind::Failed, cause, hint))
         };
 
         let line = serde_json::json!([self.app.pid, text]);
@@ -55,7 +49,12 @@ impl GestureSender<'_> {
         loop {
             replies.try_iter().for_each(drop);
             self.await_idle()?;
-            if replies.recv_timeout(quiet).is_err() {
+            if self
+                .progress
+                .wait("another read of the clipboard", quiet)
+                .receive(&replies)?
+                .is_err()
+            {
                 break;
             }
         }

@@ -10,13 +10,13 @@ use x11rb::protocol::xproto::{
 use super::app_devices::{AppInputDevices, Focusing, corner_of};
 use super::holes::set_holes;
 use super::sender::GestureSender;
+use crate::process::REFRESH;
 use crate::windows::x11::server::{XConnection, XError, XResult, Xid, xid};
 use crate::windows::{ScreenPoint, drag_path, pause_at};
 
 /// How long the pointer stays, for an app that asks where it is.
 const STAY_AFTER_GESTURE: Duration = Duration::from_secs(1);
 const HOVER: Duration = Duration::from_secs(60);
-const FRAME: Duration = Duration::from_millis(17);
 
 fn number_of(button: Button) -> u8 {
     match button {
@@ -35,7 +35,7 @@ impl GestureSender<'_> {
         modifiers: &[Modifier],
         hold: Duration,
     ) -> XResult {
-        self.app.presses.wait_out(at, button, self.stop)?;
+        self.app.presses.wait_out(at, button, self.progress)?;
         self.holding(modifiers, || {
             let target = self.pointing(&[at], STAY_AFTER_GESTURE, |devices, target| {
                 for _ in 1..count {
@@ -49,7 +49,7 @@ impl GestureSender<'_> {
                 }
                 target.button(devices, BUTTON_PRESS_EVENT, number_of(button), at)
             })?;
-            let held = self.stop.sleep(hold);
+            let held = self.progress.sleep("the button's release", hold);
             self.release(target, button, at)?;
             Ok(held?)
         })
@@ -118,15 +118,17 @@ impl GestureSender<'_> {
     pub fn drag(&self, corners: &[ScreenPoint]) -> XResult {
         let path = drag_path(corners);
         let Some(mut at) = path.first().copied() else { return Ok(()) };
-        self.app.presses.wait_out(at, Button::Left, self.stop)?;
+        self.app.presses.wait_out(at, Button::Left, self.progress)?;
         let target = self.pointing(&path, STAY_AFTER_GESTURE, |devices, target| {
             target.button(devices, BUTTON_PRESS_EVENT, number_of(Button::Left), at)
         })?;
         // Toolkits merge the moves that come within one frame.
-        let seen = || self.stop.sleep(FRAME).map_err(XError).and_then(|()| self.await_idle());
+        let seen = || {
+            self.progress.sleep("a frame", REFRESH).map_err(XError).and_then(|()| self.await_idle())
+        };
         let moved = path[1..].iter().try_for_each(|&next| {
             seen()?;
-            self.stop.sleep(pause_at(at, corners))?;
+            self.progress.sleep("a drag's pause", pause_at(at, corners))?;
             at = next;
             self.finally(|devices| target.motion(devices, next))
         });
@@ -152,7 +154,7 @@ impl GestureSender<'_> {
         stay: Duration,
         work: impl FnOnce(&mut AppInputDevices, PressTarget) -> XResult,
     ) -> XResult<PressTarget> {
-        self.stop.check()?;
+        self.progress.check()?;
         self.with_devices(|devices| {
             devices.seat.conn.grab_server()?;
             let outcome = self.reach(devices, points, stay).and_then(|target| {

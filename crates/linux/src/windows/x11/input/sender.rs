@@ -2,14 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use glovebox_backend::Stop;
-use glovebox_protocol::ErrorKind;
+use glovebox_protocol::{ErrorKind, FRAME, MOMENT, Progress};
 use parking_lot::Mutex;
 use x11rb::protocol::xproto::{AtomEnum, ClientMessageEvent};
 
 use super::app_devices::AppInputDevices;
 use super::state::{AppInput, DisplayInput};
-use crate::process::{await_asleep, has_running_thread};
+use crate::process::{await_asleep, await_rest, has_running_thread};
 use crate::windows::x11::server::{XError, XResult, Xid};
 
 pub struct GestureSender<'a> {
@@ -19,7 +18,7 @@ pub struct GestureSender<'a> {
     pub window: Xid,
     /// If not, the pointer goes through the app's popups to the window.
     pub reaches_popups: bool,
-    pub stop: &'a Stop,
+    pub progress: &'a Progress,
 }
 
 impl GestureSender<'_> {
@@ -45,14 +44,8 @@ impl GestureSender<'_> {
     /// A window manager that is catching up with changes of focus names other windows for a moment.
     fn is_in_front(&self) -> XResult<bool> {
         const CATCHES_UP: Duration = Duration::from_millis(200);
-        let start = Instant::now();
-        while self.input.conn.active_pid()? != Some(self.app.pid) {
-            if start.elapsed() > CATCHES_UP {
-                return Ok(false);
-            }
-            self.stop.sleep(Duration::from_millis(2))?;
-        }
-        Ok(true)
+        let wait = self.progress.wait("the focus", CATCHES_UP).every(MOMENT);
+        wait.until(|| Ok(self.input.conn.active_pid()? == Some(self.app.pid)))
     }
 
     /// Sends events that finish what was begun, even if the window has gone.
@@ -66,15 +59,14 @@ impl GestureSender<'_> {
     }
 
     pub fn await_app(&self) -> XResult {
-        /// For an app that can't say when it has read its events.
-        const GUESS: Duration = Duration::from_millis(20);
-        let answered = self.input.pings.ping(&self.input.conn, self.window, self.stop)?;
-        Ok(self.stop.sleep(if answered { Duration::ZERO } else { GUESS })?)
+        let answered = self.input.pings.ping(&self.input.conn, self.window, self.progress)?;
+        let guess = if answered { Duration::ZERO } else { FRAME };
+        Ok(self.progress.sleep("an app that takes no pings", guess)?)
     }
 
     /// As `await_app`, for when a guess that is too short would change what the events mean.
     pub fn await_app_surely(&self) -> XResult {
-        if self.input.pings.ping(&self.input.conn, self.window, self.stop)? {
+        if self.input.pings.ping(&self.input.conn, self.window, self.progress)? {
             return self.await_app();
         }
         self.await_app()?;
@@ -87,21 +79,14 @@ impl GestureSender<'_> {
     }
 
     fn await_threads_asleep(&self) -> XResult {
-        const AT_MOST: Duration = Duration::from_secs(2);
-        const IDLE_LOOKS: usize = 5;
-        let (start, mut idle) = (Instant::now(), 0);
-        while idle < IDLE_LOOKS && start.elapsed() < AT_MOST {
-            self.stop.sleep(Duration::from_millis(2))?;
-            // The app may be asleep only until the server answers it, and any thread may take input.
-            self.input.conn.now()?;
-            idle = if has_running_thread(self.app.pid) { 0 } else { idle + 1 };
-        }
-        Ok(())
+        let wait = self.progress.wait("the app's threads", Duration::from_secs(2)).every(MOMENT);
+        // The app may be asleep only until the server answers it, and any thread may take input.
+        await_rest(wait, 5, || self.input.conn.now().map(|_| has_running_thread(self.app.pid)))
     }
 
     /// A browser answers a ping before its page has seen the input.
     pub fn await_idle(&self) -> XResult {
         self.await_app()?;
-        Ok(await_asleep(self.app.pid, self.stop)?)
+        Ok(await_asleep(self.app.pid, self.progress)?)
     }
 }

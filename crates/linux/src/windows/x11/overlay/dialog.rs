@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{Answer, Stop};
+use glovebox_backend::Answer;
+use glovebox_protocol::{FRAME, Progress};
 use x11rb::connection::Connection;
 use x11rb::properties::{WmHints, WmSizeHints};
 use x11rb::protocol::Event;
@@ -24,17 +25,10 @@ const COLUMNS: usize = 76;
 const MOST_LINES: usize = 12;
 /// A click this soon was meant for what was there before.
 const TOO_SOON: Duration = Duration::from_millis(500);
-const STOP_CHECK: Duration = Duration::from_millis(20);
 
-pub fn ask(question: &str, timeout: Duration, stop: &Stop) -> XResult<Option<Answer>> {
-    let (deadline, mut dialog) = (Instant::now() + timeout, Dialog::open(question)?);
-    while Instant::now() < deadline {
-        if let Some(answer) = dialog.answer()? {
-            return Ok(Some(answer));
-        }
-        stop.sleep(STOP_CHECK)?;
-    }
-    Ok(None)
+pub fn ask(question: &str, timeout: Duration, progress: &Progress) -> XResult<Option<Answer>> {
+    let mut dialog = Dialog::open(question)?;
+    progress.wait("the person's answer", timeout).every(FRAME).for_some(|| dialog.answer())
 }
 
 /// It goes with its connection.

@@ -155,9 +155,10 @@ impl XConnection {
 
     pub fn text(&self, window: Xid, property: impl Into<Atom>) -> XResult<Option<String>> {
         let reply = self.get_property(false, window, property, AtomEnum::ANY, 0, 1024)?.reply()?;
-        Ok((!reply.value.is_empty()).then(|| {
-            String::from_utf8(reply.value)
-                .unwrap_or_else(|latin1| latin1.as_bytes().iter().map(|&b| char::from(b)).collect())
+        Ok((!reply.value.is_empty()).then(|| match reply.type_ == self.atoms.UTF8_STRING {
+            true => String::from_utf8_lossy(&reply.value).into(),
+            // Latin-1, which compound text also is until it says otherwise.
+            false => reply.value.into_iter().map(char::from).collect(),
         }))
     }
 

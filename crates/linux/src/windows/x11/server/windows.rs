@@ -1,10 +1,9 @@
 //! What windows there are, whose they are and where. Asked of the server, never of an app.
 
-use std::thread;
 use std::time::{Duration, Instant};
 
 use glovebox_backend::Window;
-use glovebox_protocol::{Pid, WindowId};
+use glovebox_protocol::{MOMENT, Pid, Progress, WindowId};
 use x11rb::protocol::xproto::{
     AtomEnum, ConfigureWindowAux, ConnectionExt as _, MapState, WindowClass,
 };
@@ -167,15 +166,13 @@ impl XConnection {
     }
 
     /// A window manager may list a new window some frames before it maps it.
-    pub fn becomes_viewable(&self, window: Xid) -> XResult<bool> {
-        const AT_MOST: Duration = Duration::from_secs(1);
-        let start = Instant::now();
+    pub fn becomes_viewable(&self, window: Xid, progress: &Progress) -> XResult<bool> {
+        let wait = progress.wait("the window to be mapped", Duration::from_secs(1)).every(MOMENT);
         while !self.is_viewable(window)? {
             let states = self.numbers(window, self.atoms._NET_WM_STATE)?;
-            if states.contains(&self.atoms._NET_WM_STATE_HIDDEN) || start.elapsed() > AT_MOST {
+            if states.contains(&self.atoms._NET_WM_STATE_HIDDEN) || !wait.pause()? {
                 return Ok(false);
             }
-            thread::sleep(Duration::from_millis(5));
         }
         Ok(true)
     }
