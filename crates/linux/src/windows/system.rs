@@ -83,7 +83,7 @@ pub trait AppWindows: Windows {
     }
 
     /// `work` brings the app to the front through another window system, to stay there.
-    fn hand_over_focus(&self, progress: &Progress, work: &dyn Fn() -> Result<()>) -> Result<()> {
+    fn hand_over_focus(&self, _progress: &Progress, work: &dyn Fn() -> Result<()>) -> Result<()> {
         work()
     }
 }

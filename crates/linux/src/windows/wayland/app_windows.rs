@@ -277,7 +277,7 @@ impl Windows for NativeWindows {
         })
     }
 
-    fn engage(&self, window: WindowId, progress: &Progress) -> Result<()> {
+    fn engage(&self, window: WindowId, _progress: &Progress) -> Result<()> {
         self.make_active(window);
         self.keep_behind();
         Ok(())

@@ -104,7 +104,7 @@ impl Windows for ReportedWindows {
         Ok((self.app.reported_windows)()?.into_iter().map(|it| it.window).collect())
     }
 
-    fn capture(&self, _window: WindowId, progress: &Progress) -> Result<Image> {
+    fn capture(&self, _window: WindowId, _progress: &Progress) -> Result<Image> {
         self.unsupported()
     }
 
@@ -119,7 +119,7 @@ impl Windows for ReportedWindows {
         false
     }
 
-    fn engage(&self, _window: WindowId, progress: &Progress) -> Result<()> {
+    fn engage(&self, _window: WindowId, _progress: &Progress) -> Result<()> {
         Ok(())
     }
 
@@ -142,7 +142,7 @@ impl Windows for ReportedWindows {
 
     fn show_cursor(&self, _window: WindowId, _at: Point) {}
 
-    fn activate(&self, _window: WindowId, progress: &Progress) -> Result<()> {
+    fn activate(&self, _window: WindowId, _progress: &Progress) -> Result<()> {
         self.unsupported()
     }
 
