@@ -10,7 +10,7 @@ mod tesseract;
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_backend::{Image, Word};
 use glovebox_protocol::{Progress, Result, Wait};

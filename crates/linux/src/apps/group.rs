@@ -1,9 +1,9 @@
 //! The processes of one launch, those that left its process group too.
 
+use std::io;
 use std::process::{Command, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::{fs, io};
 
 use glovebox_backend::{Classifier, OutputLine, ProcessGroup, Spawned};
 use glovebox_protocol::Pid;

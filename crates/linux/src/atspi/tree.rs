@@ -1,24 +1,18 @@
 //! One app's link to accessibility, and which of its objects is which window.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{
-    CellContent, Change, ChangeSink, Delivery, ElementOp, NumberValue, Routes, TextRun,
-    ToolkitTraits, Tree, Window,
-};
-use glovebox_protocol::{
-    CellAddress, Error, ErrorKind, Pid, Progress, Result, TableRows, WindowId,
-};
-use glovebox_tree::{Node, NodeId, Point, Rect, Role};
+use glovebox_backend::{Change, ChangeSink, Tree, Window};
+use glovebox_protocol::{Pid, Progress, Result, WindowId};
+use glovebox_tree::{NodeId, Point, Rect, Role};
 use parking_lot::Mutex;
 
-use super::client::{Mapping, Peer, Reader, STANDARD_TRAITS, Toolkits, declined};
-use super::dbus::{AccessibilityBus, Object, all};
+use super::client::{Mapping, Peer, Toolkits};
+use super::dbus::{AccessibilityBus, Object};
 use super::model::{Ancestry, Source};
-use super::read::{MOST_RUNS, MisplacedPopup, Toplevel, pair};
+use super::read::{MisplacedPopup, Toplevel, pair};
 use crate::atspi::client::Link;
 use crate::atspi::dbus::BusApp;
 use crate::windows::{AppWindows, ReportedWindow, ScreenRect};

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_backend::Word;
 use glovebox_protocol::{Check, Error, ErrorKind, Progress, Result, Wait};

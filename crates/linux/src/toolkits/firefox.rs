@@ -2,21 +2,18 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use glovebox_backend::{Delivery, ElementOp, HitTest, ToolkitTraits};
+use glovebox_backend::{Delivery, ElementOp, ToolkitTraits};
 use glovebox_protocol::{FRAME, Result};
 use glovebox_tree::{Node, NodeId, Point, Role, States};
 
 use super::family::{Family, Profiles, Setting, file_of_program};
 use super::web::WebEngine;
-use crate::atspi::client::{
-    IdSource, Mapping, Peer, Quirks, Reader, STANDARD_TRAITS, Subject, Task, Toolkit, declined,
-    ready,
-};
+use crate::atspi::client::{Mapping, Peer, Quirks, Reader, Subject, Task, Toolkit, ready};
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::COMPONENT;
-use crate::atspi::model::{AtspiRole, Basics, Record, State};
+use crate::atspi::model::{AtspiRole, Basics, State};
 use crate::atspi::read::{hidden_if, set_open};
 
 pub static FAMILY: Family = Family {

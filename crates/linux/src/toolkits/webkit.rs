@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use glovebox_backend::{HitTest, ToolkitTraits};
+use glovebox_backend::ToolkitTraits;
 use glovebox_protocol::Pid;
 use glovebox_tree::{Node, NodeId, Role, States};
 
 use super::family::Family;
 use super::web::WebEngine;
-use crate::atspi::client::{IdSource, Quirks, Reader, STANDARD_TRAITS, Subject, Task, Toolkit};
+use crate::atspi::client::{Quirks, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Basics, State, StateSet};
 use crate::process;

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use glovebox_backend::{App, Elements, Tree, Window, Windows};
-use glovebox_protocol::{Error, ErrorKind, Pid, Result, WindowId};
+use glovebox_backend::{App, SourcedCall, Tree, Window, Windows};
+use glovebox_protocol::{Error, ErrorKind, Pid, Progress, Reply, Result, WindowId};
 use glovebox_tree::NodeId;
 use parking_lot::Mutex;
 
+use super::accessibility::Accessibility;
 use super::tree_switch::TreeSwitch;
 use crate::ax::Element;
 use crate::ax::notifications::{Listener, NotificationSource};
@@ -32,6 +33,7 @@ pub struct MacApp<E> {
     pub(super) activation: BackgroundActivation,
     pub(super) tree_switch: TreeSwitch,
     pub(super) attached: Instant,
+    pub(super) last_spot_checked: Mutex<NodeId>,
     /// The windows that were thumbnails when last listed, with their real boxes.
     thumbnails: Mutex<Vec<Surface>>,
 }
@@ -58,6 +60,7 @@ impl<E: Element> MacApp<E> {
             activation,
             tree_switch,
             attached,
+            last_spot_checked: Mutex::default(),
             thumbnails: Mutex::default(),
         }
     }
@@ -88,8 +91,8 @@ fn closed() -> Error {
 }
 
 impl<E: Element> App for MacApp<E> {
-    fn elements(&self) -> &dyn Elements {
-        self
+    fn with_sources(&self, progress: &Progress, call: SourcedCall) -> Result<Reply> {
+        call(&[&Accessibility { app: self, progress: progress.clone() }])
     }
 
     fn windows(&self) -> &dyn Windows {

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use glovebox_backend::Stop;
+use glovebox_protocol::{Progress, Result};
 use parking_lot::Mutex;
 
 use crate::ax::{AxResult, Element, Value, or_empty};
 use crate::system::geometry::ScreenPoint;
-use crate::system::{System, wait_until};
+use crate::system::System;
 
 /// A browser may wait two seconds before it acts on the switch.
 const BUILDS_WITHIN: Duration = Duration::from_secs(4);
@@ -26,7 +26,8 @@ impl TreeSwitch {
         app: &E,
         window: &E,
         system: &dyn System,
-    ) -> AxResult<()> {
+        progress: &Progress,
+    ) -> Result<()> {
         let mut is_on = self.0.lock();
         if switches.is_empty() {
             return Ok(());
@@ -53,9 +54,8 @@ impl TreeSwitch {
             }
         }
         *is_on = true;
-        let _ =
-            wait_until(BUILDS_WITHIN, &Progress::default(), || has_page(window).unwrap_or(true));
-        Ok(())
+        let wait = progress.wait("the app to build its page's tree", BUILDS_WITHIN);
+        wait.until(|| Ok(has_page(window).unwrap_or(true))).map(drop)
     }
 }
 

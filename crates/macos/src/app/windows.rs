@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{Copied, Delivery, Gesture, Image, Reach, Stop, Window, Windows};
-use glovebox_protocol::{Chord, Error, ErrorKind, Key, Modifier, Result, WindowId};
+use glovebox_backend::{Copied, Delivery, Gesture, Image, Reach, Window, Windows};
+use glovebox_protocol::{Chord, Error, ErrorKind, Key, Modifier, Progress, Result, WindowId};
 use glovebox_tree::Point;
 
 use super::mac_app::MacApp;
@@ -28,7 +28,7 @@ impl<E: Element> MacApp<E> {
     fn grown(&self, id: WindowId, progress: &Progress) -> Result<AppWindow<E>> {
         let mut window = self.app_window(id)?;
         if window.is_thumbnail {
-            progress.sleep(OPENING_ANIMATION)?;
+            progress.sleep("the window to open", OPENING_ANIMATION)?;
             window = self.app_window(id)?;
         }
         Ok(window)
@@ -45,8 +45,8 @@ impl<E: Element> Windows for MacApp<E> {
         Ok(self.app_windows()?.iter().map(|window| window.describe(&*self.system)).collect())
     }
 
-    fn capture(&self, id: WindowId) -> Result<Image> {
-        windows::capture(&*self.system, &self.grown(id, &Progress::default())?)
+    fn capture(&self, id: WindowId, progress: &Progress) -> Result<Image> {
+        windows::capture(&*self.system, &self.grown(id, progress)?)
     }
 
     fn send(
@@ -80,10 +80,10 @@ impl<E: Element> Windows for MacApp<E> {
         })
     }
 
-    fn engage(&self, id: WindowId) -> Result<()> {
+    fn engage(&self, id: WindowId, progress: &Progress) -> Result<()> {
         self.guard_focus();
         // Most accessibility actions work without it, so a failure is no reason not to try them.
-        self.activation.begin(&self.app_window(id)?);
+        self.activation.begin(&self.app_window(id)?, progress);
         Ok(())
     }
 
@@ -98,8 +98,8 @@ impl<E: Element> Windows for MacApp<E> {
         }
     }
 
-    fn activate(&self, id: WindowId) -> Result<()> {
-        input::activate(&*self.system, &self.root, self.process.pid, &self.app_window(id)?)
+    fn activate(&self, id: WindowId, progress: &Progress) -> Result<()> {
+        input::activate(&*self.system, &self.root, self.process.pid, &self.app_window(id)?, progress)
     }
 
     fn close(&self, id: WindowId) -> Result<()> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::Pid;
+use glovebox_protocol::{Pid, Progress};
 use parking_lot::Mutex;
 
 use crate::system::System;
@@ -70,7 +70,7 @@ impl BackgroundActivation {
     }
 
     /// `None` if the app can't be told.
-    pub fn begin<E>(&self, window: &AppWindow<E>) -> Option<ActivationGuard<'_>> {
+    pub fn begin<E>(&self, window: &AppWindow<E>, progress: &Progress) -> Option<ActivationGuard<'_>> {
         let (id, is_sheet) = (window.surface.id, window.is_sheet());
         let window = window.without_element();
         let mut state = self.state.lock();
@@ -85,7 +85,8 @@ impl BackgroundActivation {
             if !records.iter().all(|record| self.system.post_record(self.pid, record)) {
                 return None;
             }
-            thread::sleep(TAKES_EFFECT);
+            // It has begun, so it is recorded even if the call is stopped.
+            let _ = progress.sleep("the app to become active", TAKES_EFFECT);
         }
         let users = state.as_ref().map(|state| state.users);
         if users.is_none() {
@@ -102,8 +103,9 @@ impl BackgroundActivation {
     }
 
     fn end_when_idle(&self) {
-        loop {
-            thread::sleep(POLL);
+        let progress = Progress::default();
+        let wait = progress.wait("the activation to fall idle", Duration::MAX).every(POLL);
+        while wait.pause().is_ok() {
             let mut state = self.state.lock();
             let Some(State { window, users, last_used, .. }) = &*state else { return };
             let idle = last_used.elapsed();

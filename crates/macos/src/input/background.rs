@@ -30,7 +30,7 @@ pub fn send<E: Element>(
     } else if window.is_thumbnail && !is_keyboard(gesture) {
         return declined("Stage Manager shows the window as a thumbnail");
     }
-    let Some(_active) = target.activation.begin(window) else {
+    let Some(_active) = target.activation.begin(window, target.progress) else {
         return declined("it can't be made active in the background");
     };
     if is_keyboard(gesture) && !windows::make_key(target.app, window, &***system, *pid)? {

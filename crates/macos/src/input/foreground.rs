@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{Delivery, Gesture, Stop};
-use glovebox_protocol::{Chord, Error, ErrorKind, Key, Modifier, NamedKey, Pid, Result};
+use glovebox_backend::{Delivery, Gesture};
+use glovebox_protocol::{Chord, Error, ErrorKind, Key, Modifier, NamedKey, Pid, Progress, Result};
 
 use super::plan::Step;
 use super::post::post_all;
@@ -13,7 +13,7 @@ use super::target::{Target, drain};
 use crate::ax::{Element, Value, declined};
 use crate::system::event::{Event, Motion};
 use crate::system::geometry::ScreenPoint;
-use crate::system::{Channel, System, wait_until};
+use crate::system::{Channel, System};
 use crate::windows::{self, AppWindow};
 
 /// Long enough for a switch of Spaces, or a window's way out of the Dock.
@@ -30,7 +30,7 @@ pub fn send<E: Element>(
     if matches!(gesture, Gesture::Key { chord, .. } if is_the_systems(chord)) {
         return declined("macOS would take that shortcut for itself");
     }
-    let _lock = system.shared().front.take(progress)?;
+    let _lock = progress.lock("the foreground", &system.shared().front)?;
     let (before, since) = (system.frontmost(), Instant::now());
     let mut guard = ForegroundGuard { system, pid: *pid, before, since, pointer: None };
     if !bring_forward(&***system, target.app, *pid, window, progress)? {
@@ -47,7 +47,8 @@ pub fn send<E: Element>(
         if !system.displays().iter().any(|display| display.area.contains(start)) {
             return declined("that point is off the screen");
         }
-        if !wait_until(COMES_FORWARD, progress, || is_exposed(start))? {
+        let wait = progress.wait("the point to be uncovered", COMES_FORWARD);
+        if !wait.until(|| Result::<_>::Ok(is_exposed(start)))? {
             return declined("another window covers that point");
         }
         guard.pointer = system.pointer();
@@ -65,7 +66,7 @@ pub fn send<E: Element>(
     post_all(&***system, steps, (Channel::Hardware, window.surface.clone()), progress, may_post)?;
     after_sending();
     // The events are sent, whether or not the app is done with them.
-    let _ = drain(target.app, &Progress::default());
+    let _ = drain(target.app, &progress.detached());
     Ok(Delivery::Sent)
 }
 
@@ -74,9 +75,11 @@ pub fn activate<E: Element>(
     app: &E,
     pid: Pid,
     window: &AppWindow<E>,
+    progress: &Progress,
 ) -> Result<()> {
-    let turn = system.shared().front.take_within(COMES_FORWARD);
-    if turn.is_some() && bring_forward(system, app, pid, window, &Progress::default())? {
+    let turn = (progress.wait("the foreground", COMES_FORWARD))
+        .for_some(|| Result::<_>::Ok(system.shared().front.try_lock()))?;
+    if turn.is_some() && bring_forward(system, app, pid, window, progress)? {
         return Ok(());
     }
     let hint = "A dialog or another script may hold the focus. Try again, or ask the person.";
@@ -106,11 +109,11 @@ fn bring_forward<E: Element>(
         let _ = element.perform("AXRaise");
     }
     switch_to(system, pid);
-    wait_until(COMES_FORWARD, progress, || {
+    progress.wait("the window to come forward", COMES_FORWARD).until(|| {
         let is_ready = || windows::is_ready(app, window, system, pid).unwrap_or(false);
-        system.frontmost() == Some(pid)
+        Ok(system.frontmost() == Some(pid)
             && system.surface(window.surface.id).is_some_and(|surface| surface.visible)
-            && is_ready()
+            && is_ready())
     })
 }
 
@@ -143,10 +146,11 @@ impl Drop for ForegroundGuard<'_> {
         // Leaving would close the menu that the gesture has just opened. But the person's keys
         // would go to it.
         thread::spawn(move || {
-            while system.shows_menu(pid) && system.person_last_typed() <= Some(since) {
-                thread::sleep(MENU_POLL);
-            }
-            let _lock = system.shared().front.take(&Progress::default());
+            let progress = Progress::default();
+            let may_leave = || !system.shows_menu(pid) || system.person_last_typed() > Some(since);
+            let wait = progress.wait("the menu to close", Duration::MAX).every(MENU_POLL);
+            let _: Result<_> = wait.until(|| Ok(may_leave()));
+            let _lock = system.shared().front.lock();
             give_back(&*system, pid, before);
         });
     }
@@ -156,7 +160,7 @@ impl Drop for ForegroundGuard<'_> {
 fn give_back(system: &dyn System, from: Pid, to: Pid) {
     if system.frontmost() == Some(from) {
         switch_to(system, to);
-        let _ =
-            wait_until(COMES_FORWARD, &Progress::default(), || system.frontmost() != Some(from));
+        let _: Result<_> = (Progress::default().wait("the focus to go back", COMES_FORWARD))
+            .until(|| Ok(system.frontmost() != Some(from)));
     }
 }

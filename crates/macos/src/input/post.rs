@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Instant;
 
-use glovebox_backend::Stop;
-use glovebox_protocol::Result;
+use glovebox_protocol::{Progress, Result};
 
 use super::plan::Step;
 use crate::system::event::{Event, Motion};
@@ -29,7 +28,7 @@ pub fn post_all(
             may_post(event)?;
         }
         held.post(event)?;
-        progress.sleep(*pause)?;
+        progress.sleep("the next event's turn", *pause)?;
     }
     Ok(())
 }

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use glovebox_backend::{Delivery, Gesture, Reach, Stop};
+use glovebox_backend::{Delivery, Gesture, Reach};
 use glovebox_protocol::{Chord, Error, ErrorKind, Key, Modifier, Result};
 
 use super::plan::Planner;
 use super::target::Target;
 use super::{background, clipboard, foreground};
 use crate::ax::{Element, or_empty};
-use crate::system::wait_until;
 
 /// How long an app that shows no change is given to read the clipboard.
 const PASTE: Duration = Duration::from_secs(1);
@@ -52,7 +51,7 @@ impl<E: Element> Target<'_, E> {
     }
 
     fn paste(&self, text: &str, reach: Reach) -> Result<Delivery> {
-        let _lock = self.system.shared().clipboard.take(self.progress)?;
+        let _lock = self.progress.lock("the clipboard", &self.system.shared().clipboard)?;
         let _restore = clipboard::ClipboardGuard::replace(self.system.pasteboard(), text)?;
         let shown = || {
             let field = or_empty(self.app.one("AXFocusedUIElement")).ok()?.element()?;
@@ -64,7 +63,7 @@ impl<E: Element> Target<'_, E> {
         // No stop cuts this short: the app would then paste what the person had copied.
         let pasted = || {
             let changed = || before.is_some() && shown().is_some_and(|now| before != Some(now));
-            let _ = wait_until(PASTE, &Progress::default(), changed);
+            let _: Result<_> = self.progress.detached().wait("the paste", PASTE).until(|| Ok(changed()));
         };
         let chord = Chord { modifiers: vec![Modifier::Super], key: Key::Char('v') };
         self.deliver(&Gesture::Key { chord, hold: Duration::ZERO }, reach, &pasted)

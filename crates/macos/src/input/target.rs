@@ -3,8 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use glovebox_backend::Stop;
-use glovebox_protocol::{Pid, Result};
+use glovebox_protocol::{Pid, Progress, Result};
 
 use super::activation::BackgroundActivation;
 use crate::ax::{Element, ping};
@@ -30,6 +29,6 @@ pub struct Target<'a, E> {
 
 /// An app answers AX messages on the thread that handles its events, between two of them.
 pub fn drain<E: Element>(app: &E, progress: &Progress) -> Result<()> {
-    progress.sleep(TRANSIT)?;
+    progress.sleep("the events to reach the app", TRANSIT)?;
     Ok(ping(app)?)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::{process, thread};
 
 use glovebox_backend::{App, Apps, Backend, ChangeSink, Image, Person, SharedBackend, Word};
-use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result};
+use glovebox_protocol::{Check, Error, ErrorKind, Pid, Progress, Result};
 use objc2::MainThreadMarker;
 use objc2::runtime::AnyObject;
 use objc2_app_kit::{NSApplication, NSApplicationActivationPolicy};
@@ -88,7 +88,7 @@ impl Backend for Mac {
         Ok(Box::new(MacApp::new(self.desktop.clone(), process, root, listener, notifications)))
     }
 
-    fn recognize(&self, image: &Image) -> Result<Vec<Word>> {
+    fn recognize(&self, image: &Image, _: &Progress) -> Result<Vec<Word>> {
         vision::recognize(image)
     }
 

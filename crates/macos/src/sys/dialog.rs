@@ -1,14 +1,14 @@
 //! The approval dialog. A process of the system shows it, which glovebox never takes for an app.
 
 use std::ptr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use core_foundation::base::{CFOptionFlags, CFType, TCFType};
 use core_foundation::dictionary::CFDictionary;
 use core_foundation::string::CFString;
 use core_foundation_sys::user_notification as cf;
-use glovebox_backend::{Answer, Stop};
-use glovebox_protocol::{Error, ErrorKind, Result};
+use glovebox_backend::Answer;
+use glovebox_protocol::{Error, ErrorKind, Progress, Result};
 
 const POLL: Duration = Duration::from_millis(50);
 /// What `CFUserNotificationReceiveResponse` gives while there is no answer.
@@ -23,8 +23,8 @@ struct Dialog(CFType);
 pub fn ask(question: &str, timeout: Duration, progress: &Progress) -> Result<Option<Answer>> {
     let dialog = Dialog::open(question)
         .ok_or_else(|| Error::new(ErrorKind::Failed, "macOS refused to show it.", ""))?;
-    let start = Instant::now();
-    while start.elapsed() < timeout {
+    let wait = progress.wait("the person's answer", timeout);
+    while !wait.is_over() {
         progress.check()?;
         let mut response = cf::kCFUserNotificationCancelResponse;
         // SAFETY: the dialog and `response` outlive the call.

@@ -12,8 +12,8 @@ use core_graphics::event::{
     CallbackResult, EventField,
 };
 use dispatch2::run_on_main;
-use glovebox_backend::{Answer, Person, PersonEvent, Stop};
-use glovebox_protocol::{Pid, Result};
+use glovebox_backend::{Answer, Person, PersonEvent};
+use glovebox_protocol::{Pid, Progress, Result};
 use objc2_app_kit::{
     NSRunningApplication, NSWorkspace, NSWorkspaceApplicationKey,
     NSWorkspaceDidActivateApplicationNotification,
@@ -54,7 +54,7 @@ impl Person for MacPerson {
         timeout: Duration,
         progress: &Progress,
     ) -> Result<Option<Answer>> {
-        let _lock = self.0.shared().front.take(progress)?;
+        let _lock = progress.lock("the foreground", &self.0.shared().front)?;
         let answer = dialog::ask(question, timeout, progress)?;
         // The dialog takes the keys of a person who is typing, and Space or Escape may press a button.
         Ok(answer.map(|answer| if since().has_just_typed() { Answer::Deny } else { answer }))

@@ -17,5 +17,4 @@ pub use event::{Channel, Destination};
 pub use interface::{Capabilities, System};
 #[cfg(any(test, target_os = "macos"))]
 pub use shared::SharedState;
-pub use shared::wait_until;
 pub use surface::Surface;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use glovebox_backend::{
     Answer, App, Apps, Backend, Caller, Driver, Identity, Image, Person, PersonEvent, RunningApp,
-    Seen, Stop, Word,
+    Seen, Word,
 };
 use glovebox_protocol::{Action, AppCall, Button, Check, ElementRef, Reply, Result, Route, Target};
 
@@ -26,7 +26,7 @@ impl Backend for Scene {
         self
     }
 
-    fn recognize(&self, _: &Image) -> Result<Vec<Word>> {
+    fn recognize(&self, _: &Image, _: &Progress) -> Result<Vec<Word>> {
         unreachable!()
     }
 
@@ -62,7 +62,7 @@ pub struct Session(Driver, Seen);
 impl Session {
     pub fn on(scene: &Scene) -> Session {
         let process = RunningApp { pid: APP, started: 1, identity: Identity::default() };
-        Session(Driver::attach(Arc::new(scene.clone()), process).unwrap(), Seen::default())
+        Session(Driver::attach(Arc::new(scene.clone()), process, &Progress::default()).unwrap(), Seen::default())
     }
 
     pub fn call(&mut self, call: AppCall) -> Result<Reply> {

@@ -52,7 +52,7 @@ fn gestures_that_do_not_arrive_in_the_background_go_to_the_foreground() {
 fn a_popover_is_neither_clicked_away_nor_closed_between_two_calls() {
     let scene = Scene::new([]);
     scene.show_in_front(surface(31, APP, area(110, 60, 50, 50)));
-    scene.app().engage(WINDOW).unwrap();
+    scene.app().engage(WINDOW, &Progress::default()).unwrap();
     thread::sleep(Duration::from_secs(2));
     assert_eq!(records(&scene), [(0x0d, 1)]);
 
@@ -66,7 +66,7 @@ fn no_press_lands_beside_a_sheet() {
     let place = area(150, 70, 200, 100);
     let scene = Scene::new([ax("AXSheet").on_surface(8).at(place)]);
     scene.show_in_front(surface(8, APP, place));
-    scene.app().engage(WindowId(8)).unwrap();
+    scene.app().engage(WindowId(8), &Progress::default()).unwrap();
     assert!(records(&scene).iter().all(|(kind, _)| *kind == 0x0d) && !records(&scene).is_empty());
 }
 

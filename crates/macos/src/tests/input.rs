@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_backend::{Delivery, Gesture, Reach, Stop, Windows};
+use glovebox_backend::{Delivery, Gesture, Reach, Windows};
 use glovebox_protocol::{Button, Error, ErrorKind, Key, Modifier, Result};
 use glovebox_tree::Point;
 
@@ -11,7 +11,7 @@ use super::*;
 use crate::input::clipboard::TEXT;
 use crate::system::geometry::ScreenPoint;
 use crate::system::pasteboard::Item;
-use crate::system::{Channel, System, wait_until};
+use crate::system::{Channel, System};
 
 impl Scene {
     pub(super) fn send(&self, gesture: &Gesture, reach: Reach) -> Result<Delivery> {
@@ -38,7 +38,7 @@ impl Scene {
     pub(super) fn comes_to(&self, done: impl Fn(&fake_system::State) -> bool) {
         let limit = Duration::from_secs(60);
         assert_eq!(
-            wait_until(limit, &Progress::default(), || done(&self.system.state())),
+            Progress::default().wait("it", limit).until(|| Result::<_>::Ok(done(&self.system.state()))),
             Ok(true)
         );
     }
@@ -108,7 +108,7 @@ fn what_the_background_cannot_do_is_declined_with_nothing_sent() {
 #[test]
 fn the_app_alone_is_told_that_it_is_active_until_it_has_been_idle() {
     let scene = Scene::new([]);
-    scene.app().engage(WINDOW).unwrap();
+    scene.app().engage(WINDOW, &Progress::default()).unwrap();
     scene.comes_to(|state| state.records.len() == 4);
     let records = scene.system.state().records.clone();
     let facts: Vec<_> =
@@ -163,10 +163,10 @@ fn a_stop_releases_what_is_held() {
         (command('d'), Reach::Background, 2, "+37⌘ +02⌘ -02 -37"),
     ] {
         let (scene, progress) = (Scene::new([]), Progress::default());
-        let raised = stop.clone();
+        let raised = progress.clone();
         scene.system.state().reaction = Some(Box::new(move |state| {
             if state.posted.len() == after {
-                raised.raise(Error::new(ErrorKind::Stopped, "Stopped.", ""));
+                raised.stop(Error::new(ErrorKind::Stopped, "Stopped.", ""));
             }
         }));
         let outcome = scene.app().send(WINDOW, &gesture, reach, &progress);

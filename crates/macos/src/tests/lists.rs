@@ -1,6 +1,6 @@
 //! What is out of view: rows that cost the app time to build, and frames that Chromium clamps.
 
-use glovebox_backend::Elements;
+use glovebox_backend::{Content, Positions};
 use glovebox_protocol::Route;
 use glovebox_tree::States;
 
@@ -53,9 +53,9 @@ fn selecting_every_row_does_not_read_every_row() {
 fn a_few_rows_that_were_asked_for_join_the_tree() {
     let app = Scene::new([files(&rows(400))]).app();
     let table = named(&app, "Files").id;
-    app.table(table, 0..400).unwrap();
+    app.source().table(table, 0..400).unwrap();
     assert_eq!(row_numbers(&app), [10, 11]);
-    app.table(table, 200..202).unwrap();
+    app.source().table(table, 200..202).unwrap();
     assert_eq!(row_numbers(&app), [10, 11, 200, 201]);
 }
 
@@ -66,7 +66,7 @@ fn a_native_list_gives_its_visible_items_and_the_rest_on_request() {
     let app = Scene::new([list.with("AXVisibleChildren", list_of(&items[5..7]))]).app();
 
     assert_eq!(names(&app), ["Main", "Icons", "i5", "i6"]);
-    let far = app.table(named(&app, "Icons").id, 299..300).unwrap().unwrap();
+    let far = app.source().table(named(&app, "Icons").id, 299..300).unwrap().unwrap();
     assert_eq!((far.rows, far.total_rows), (vec![vec!["i299".into()]], 300));
 }
 
@@ -82,7 +82,7 @@ fn what_chromium_clamps_to_the_edge_is_out_of_view_and_is_scrolled_to() {
     let app = scene.app();
     let is_off = |name| named(&app, name).states.contains(States::OFFSCREEN);
     assert_eq!(["Near", "Rule", "Far"].map(is_off), [false, false, true]);
-    assert_eq!(app.frames(WINDOW, &[named(&app, "Far").id]), Ok(vec![None]));
+    assert_eq!(app.source().frames(WINDOW, &[named(&app, "Far").id]), Ok(vec![None]));
 
     far.data().on_action = Some(|far| drop(far.clone().at(area(110, 200, 80, 20))));
     let mut session = Session::on(&scene);

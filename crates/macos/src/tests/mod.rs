@@ -16,11 +16,12 @@ mod windows;
 
 use std::sync::Arc;
 
-use glovebox_backend::{Change, ChangeSink};
-use glovebox_protocol::{Pid, WindowId};
+use glovebox_backend::{Change, ChangeSink, Nodes, Windows};
+use glovebox_protocol::{Pid, Progress, Result, WindowId};
+use glovebox_tree::NodeId;
 use parking_lot::Mutex;
 
-use crate::app::{MacApp, Process};
+use crate::app::{Accessibility, MacApp, Process};
 use crate::ax::notifications::{Listener, NotificationSource};
 use crate::system::Surface;
 use crate::system::geometry::ScreenRect;
@@ -132,4 +133,15 @@ fn text_field(title: &str, text: &str) -> Fake {
     let settable = ["AXValue", "AXFocused", "AXSelectedTextRange", "AXSelectedText"];
     let field = ax("AXTextField").titled(title).text("AXValue", text).at(area(110, 60, 90, 20));
     settable.into_iter().fold(field, Fake::taking)
+}
+
+impl MacApp<Fake> {
+    fn source(&self) -> Accessibility<'_, Fake> {
+        Accessibility { app: self, progress: Progress::default() }
+    }
+}
+
+fn roots(app: &MacApp<Fake>) -> Result<Vec<NodeId>> {
+    let listed = app.list()?.into_iter().find(|it| it.id == WINDOW).unwrap();
+    Ok(app.source().roots(&listed, None)?.iter().map(|it| it.node).collect())
 }

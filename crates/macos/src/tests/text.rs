@@ -1,6 +1,6 @@
 //! Writing text so that the app takes it, and not only its accessibility tree.
 
-use glovebox_backend::{Delivery, ElementOp, Elements};
+use glovebox_backend::{Delivery, ElementOp, Content, Nodes, Positions, Reaction, Source};
 use glovebox_protocol::{Action, AppCall, Route};
 
 use super::driven::Session;
@@ -44,7 +44,7 @@ fn no_text_is_written_to_a_page_or_to_catalyst() {
         let field = text_field("Name", "old").flag("AXFocused", true);
         let app = Scene::new([ax(container).holding([field.clone()])]).built_with(toolkit).app();
         for op in [ElementOp::SetText("new".into()), ElementOp::InsertText("new".into())] {
-            let delivery = app.perform(named(&app, "Name").id, &op);
+            let delivery = app.source().perform(named(&app, "Name").id, &op);
             assert!(matches!(delivery, Ok(Delivery::Declined(_))), "{toolkit:?} {op:?}");
         }
         assert_eq!(field.value("AXValue").text(), "old");
@@ -59,5 +59,5 @@ fn a_date_picker_reads_as_iso_text() {
     let app = Scene::new([picker]).app();
     let due = named(&app, "Due");
     assert_eq!(due.value.as_deref(), Some("2026-03-14T09:30:00"));
-    assert_eq!(app.text(due.id), Ok(due.value));
+    assert_eq!(app.source().text(due.id), Ok(due.value));
 }

@@ -1,6 +1,6 @@
 //! Walking an AX tree, hearing of its changes, and acting on its elements.
 
-use glovebox_backend::{Change, Delivery, ElementOp, Elements};
+use glovebox_backend::{Change, Delivery, ElementOp, Content, Nodes, Positions, Reaction, Source};
 use glovebox_protocol::{ErrorKind, Result};
 use glovebox_tree::{Node, Rect, Role, States};
 
@@ -10,9 +10,9 @@ use crate::system::System;
 
 /// Every node, parents first. It trusts the back end to give a tree.
 pub fn walk(app: &MacApp<Fake>) -> Result<Vec<Node>> {
-    let (mut nodes, mut level) = (Vec::new(), app.roots(WINDOW)?);
+    let (mut nodes, mut level) = (Vec::new(), roots(app)?);
     while !level.is_empty() {
-        let read: Vec<Node> = app.read(&level)?.into_iter().flatten().collect();
+        let read: Vec<Node> = app.source().read(&level)?.into_iter().flatten().collect();
         level = read.iter().flat_map(|node| node.children.clone()).collect();
         nodes.extend(read);
     }
@@ -64,8 +64,8 @@ fn a_secure_field_gives_its_content_to_no_read() {
     let table = ax("AXTable").titled("Logins").with("AXRows", Value::Elements(vec![row]));
     let app = Scene::new([table]).app();
 
-    let text = app.text(named(&app, "Password").id);
-    let rows = app.table(named(&app, "Logins").id, 0..1);
+    let text = app.source().text(named(&app, "Password").id);
+    let rows = app.source().table(named(&app, "Logins").id, 0..1);
     let all = format!("{:?} {text:?} {rows:?}", walk(&app));
     assert!(all.contains("PasswordField") && !all.contains("hunter2"), "{all}");
 }
@@ -78,8 +78,8 @@ fn a_vanished_element_is_gone_and_its_siblings_stay() {
     doomed.data().error = Some(AxError::Gone);
 
     assert_eq!(names(&app), ["Main", "Stays"]);
-    assert_eq!(app.frames(WINDOW, &[id]), Ok(vec![None]));
-    assert_eq!(app.perform(id, &ElementOp::Press).unwrap_err().kind, ErrorKind::Stale);
+    assert_eq!(app.source().frames(WINDOW, &[id]), Ok(vec![None]));
+    assert_eq!(app.source().perform(id, &ElementOp::Press).unwrap_err().kind, ErrorKind::Stale);
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn the_first_time_out_ends_the_walk() {
     slow.data().error = Some(AxError::Timeout);
     let asked = next.data().messages;
 
-    assert_eq!(app.read(&ids).unwrap_err().kind, ErrorKind::Timeout);
+    assert_eq!(app.source().read(&ids).unwrap_err().kind, ErrorKind::Timeout);
     assert_eq!(next.data().messages, asked);
 }
 
@@ -131,7 +131,7 @@ fn a_big_table_lists_the_rows_in_view_and_gives_any_on_request() {
     assert_eq!((table.role, table.unread_children), (Role::Table, 4997));
     let listed: Vec<_> = walk(&app).unwrap().iter().filter_map(|node| node.row).collect();
     assert_eq!((listed, rows[4000].data().messages), (vec![40, 41, 42], 0));
-    let far = app.table(table.id, 4998..6000).unwrap().unwrap();
+    let far = app.source().table(table.id, 4998..6000).unwrap().unwrap();
     assert_eq!(
         (far.rows, far.total_rows),
         (vec![vec!["f4998".into()], vec!["f4999".into()]], 5000)
@@ -150,7 +150,7 @@ fn an_element_out_of_view_is_marked_and_can_be_scrolled_to() {
 
     let is_off = |name| named(&app, name).states.contains(States::OFFSCREEN);
     assert_eq!((is_off("Near"), is_off("Far")), (false, true));
-    assert_eq!(app.perform(named(&app, "Far").id, &ElementOp::ScrollIntoView), Ok(Delivery::Sent));
+    assert_eq!(app.source().perform(named(&app, "Far").id, &ElementOp::ScrollIntoView), Ok(Delivery::Sent));
     assert_eq!(bar.value("AXValue"), Value::Number(0.5));
 }
 
@@ -159,7 +159,7 @@ fn a_long_text_area_has_the_frame_of_its_visible_part() {
     let text = ax("AXTextArea").titled("Body").at(area(100, -500, 200, 4000));
     let app = Scene::new([ax("AXScrollArea").at(area(100, 80, 200, 200)).holding([text])]).app();
     let frame = Rect { x: 0, y: 60, width: 400, height: 400 };
-    assert_eq!(app.frames(WINDOW, &[named(&app, "Body").id]), Ok(vec![Some(frame)]));
+    assert_eq!(app.source().frames(WINDOW, &[named(&app, "Body").id]), Ok(vec![Some(frame)]));
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn a_closed_menu_lists_its_items_and_the_apple_menu_is_left_out() {
     assert_eq!(names(&app), ["Main", "View", "Ruler"]);
     let menu = named(&app, "View");
     assert_eq!((menu.role, menu.states), (Role::Menu, States::empty()));
-    let below: Vec<_> = app.read(&menu.children).unwrap().into_iter().flatten().collect();
+    let below: Vec<_> = app.source().read(&menu.children).unwrap().into_iter().flatten().collect();
     assert_eq!((below[0].states, below[1].role), (States::CHECKED, Role::Separator));
 }
 
@@ -209,9 +209,9 @@ fn an_action_that_opens_a_dialog_and_times_out_counts_as_sent() {
     open.data().action_error = Some(AxError::Timeout);
     let app = Scene::new([open.clone(), label("Inert")]).app();
 
-    assert_eq!(app.perform(named(&app, "Open").id, &ElementOp::Press), Ok(Delivery::Sent));
+    assert_eq!(app.source().perform(named(&app, "Open").id, &ElementOp::Press), Ok(Delivery::Sent));
     assert_eq!(open.data().performed, ["AXPress"]);
-    let inert = app.perform(named(&app, "Inert").id, &ElementOp::Press);
+    let inert = app.source().perform(named(&app, "Inert").id, &ElementOp::Press);
     assert!(matches!(inert, Ok(Delivery::Declined(_))));
 }
 
@@ -221,7 +221,7 @@ fn an_action_that_reports_failure_may_have_been_done() {
         let edit = button("Edit");
         edit.data().action_error = Some(error);
         let app = Scene::new([edit]).app();
-        let error = app.perform(named(&app, "Edit").id, &ElementOp::Press).unwrap_err();
+        let error = app.source().perform(named(&app, "Edit").id, &ElementOp::Press).unwrap_err();
         assert_eq!(error.hint, "Read the app before you repeat it.");
     }
 }
@@ -232,7 +232,7 @@ fn a_selection_is_counted_in_utf16() {
         ax("AXTextArea").titled("Body").text("AXValue", "a😀bc").taking("AXSelectedTextRange");
     let app = Scene::new([text.clone()]).app();
     assert_eq!(
-        app.perform(named(&app, "Body").id, &ElementOp::SelectRange(1..3)),
+        app.source().perform(named(&app, "Body").id, &ElementOp::SelectRange(1..3)),
         Ok(Delivery::Sent)
     );
     assert_eq!(text.value("AXSelectedTextRange"), Value::Range(1..4));
@@ -245,7 +245,7 @@ fn electron_has_its_tree_turned_on_until_exit_and_gets_no_value_set() {
     scene.root.clone().taking("AXManualAccessibility").taking("AXEnhancedUserInterface");
     let app = scene.app();
 
-    let set = app.perform(named(&app, "Search").id, &ElementOp::SetText("x".into()));
+    let set = app.source().perform(named(&app, "Search").id, &ElementOp::SetText("x".into()));
     assert!(matches!(set, Ok(Delivery::Declined(_))));
     assert!(scene.root.value("AXManualAccessibility").is_set());
     assert_eq!(scene.root.value("AXEnhancedUserInterface"), Value::Missing);
@@ -277,6 +277,6 @@ fn a_page_that_waits_for_a_hit_test_is_given_one() {
 fn a_link_gives_its_address() {
     let link = |name| ax("AXLink").titled(name);
     let app = Scene::new([link("Docs").text("AXURL", "https://example.org/a"), link("Bare")]).app();
-    let urls = app.urls(&["Docs", "Bare"].map(|name| named(&app, name).id));
+    let urls = app.source().urls(&["Docs", "Bare"].map(|name| named(&app, name).id));
     assert_eq!(urls, Ok(vec![Some("https://example.org/a".into()), None]));
 }

@@ -1,6 +1,6 @@
 //! Windows, sheets, coordinates and pictures.
 
-use glovebox_backend::{Elements, Windows};
+use glovebox_backend::{Content, Nodes, Positions, Reaction, Source, Windows};
 use glovebox_protocol::ErrorKind;
 use glovebox_tree::{Point, Rect};
 
@@ -21,7 +21,7 @@ fn a_sheet_is_a_modal_window_of_its_own_and_comes_first() {
     let list = app.list().unwrap();
     let facts: Vec<_> = list.iter().map(|it| (it.id.0, &*it.title, it.modal, it.owner)).collect();
     assert_eq!(facts, [(8, "Save", true, Some(WINDOW)), (7, "Main", false, None)]);
-    let window = app.read(&app.roots(WINDOW).unwrap()).unwrap().remove(0).unwrap();
+    let window = app.source().read(&roots(&app).unwrap()).unwrap().remove(0).unwrap();
     assert_eq!(window.children.len(), 1);
 }
 
@@ -45,8 +45,8 @@ fn an_app_that_serves_no_tree_still_has_windows() {
     scene.root.data().error = Some(AxError::Unreachable);
     let app = scene.app();
     assert_eq!(app.list().unwrap()[0].id, WINDOW);
-    assert_eq!(app.roots(WINDOW), Ok(Vec::new()));
-    assert!(app.is_busy(), "it may only be starting");
+    assert_eq!(roots(&app), Ok(Vec::new()));
+    assert!(app.source().is_busy(), "it may only be starting");
 
     scene.root.data().error = Some(AxError::NotPermitted);
     let error = app.list().unwrap_err();
@@ -77,17 +77,17 @@ fn frames_and_hits_are_in_image_pixels_wherever_the_window_moves() {
     let target = button("OK").at(area(110, 70, 40, 20));
     let scene = Scene::new([target.clone()]);
     let app = scene.app();
-    let id = app.read(&app.roots(WINDOW).unwrap()).unwrap().remove(0).unwrap().children[0];
+    let id = app.source().read(&roots(&app).unwrap()).unwrap().remove(0).unwrap().children[0];
     assert_eq!(
-        app.frames(WINDOW, &[id]),
+        app.source().frames(WINDOW, &[id]),
         Ok(vec![Some(Rect { x: 20, y: 40, width: 80, height: 40 })])
     );
-    assert_eq!(app.node_at(WINDOW, Point { x: 25, y: 45 }), Ok(Some(id)));
+    assert_eq!(app.source().node_at(WINDOW, Point { x: 25, y: 45 }), Ok(Some(id)));
 
     scene.system.state().surfaces[1].area = area(-900, 50, 400, 300);
     target.at(area(-890, 70, 40, 20));
     assert_eq!(
-        app.frames(WINDOW, &[id]),
+        app.source().frames(WINDOW, &[id]),
         Ok(vec![Some(Rect { x: 10, y: 20, width: 40, height: 20 })])
     );
 }
@@ -100,7 +100,7 @@ fn a_picture_has_the_windows_menu_and_no_other_window() {
     scene.show_in_front(menu_surface(30, area(450, 300, 100, 100)));
     let app = scene.app();
 
-    let image = app.capture(WINDOW).unwrap();
+    let image = app.capture(WINDOW, &Progress::default()).unwrap();
     let grey = |x: usize, y: usize| image.rgb[(y * 800 + x) * 3];
     assert_eq!((image.width, image.height), (800, 600));
     assert_eq!([grey(0, 0), grey(699, 500), grey(700, 500), grey(799, 599)], [7, 7, 30, 30]);

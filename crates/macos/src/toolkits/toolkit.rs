@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::path::Path;
 use std::time::Duration;
 
-use glovebox_backend::{ElementOp, Gesture, Reporting, ToolkitTraits};
+use glovebox_backend::{ElementOp, Gesture, ToolkitTraits};
 use glovebox_protocol::Pid;
 
 use crate::system::{Capabilities, Channel};
@@ -106,9 +106,7 @@ pub trait Toolkit: Debug + Sync {
 
 /// The traits of a toolkit that reacts within `reaction`, and has finished after a gap of `quiet`.
 pub fn timed(reaction: Duration, quiet: Duration) -> ToolkitTraits {
-    // No notification tells of a control being enabled, or of most new children.
     ToolkitTraits {
-        reporting: Reporting::Partly,
         walk_budget: Some(Duration::from_secs(10)),
         reaction,
         quiet,

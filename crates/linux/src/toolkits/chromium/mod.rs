@@ -7,20 +7,17 @@ mod refresh;
 use std::path::Path;
 use std::time::Duration;
 
-use glovebox_backend::{Aimed, Change, Delivery, ElementOp, HitTest, ToolkitTraits};
+use glovebox_backend::{Aimed, Change, Delivery, ElementOp, ToolkitTraits};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 
 use self::refresh::CheckReports;
 use super::family::{Family, Profiles, Setting, file_of_program};
 use crate::atspi::act::CLICKS;
-use crate::atspi::client::{
-    IdSource, Mapping, Peer, Policy, Quirks, Reader, STANDARD_TRAITS, Subject, Task, Toolkit,
-    declined,
-};
+use crate::atspi::client::{Mapping, Peer, Policy, Quirks, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::VALUE;
-use crate::atspi::model::{AtspiRole, Basics, Record, State};
+use crate::atspi::model::{Basics, Record, State};
 use crate::atspi::read::number_text;
 use crate::toolkits::web::WebEngine;
 use crate::windows::{InputTraits, WheelNotch};

@@ -1,14 +1,14 @@
 //! Asking for approval in a desktop notification, where there is no X server to show the dialog.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_backend::Answer;
 use glovebox_protocol::{Error, ErrorKind, Progress, Result};
 use zbus::Variant;
 
 use super::compositor::unreachable;
-use crate::session_bus::{Bus, await_message, next_message};
+use crate::session_bus::{Bus, await_message};
 use crate::windows::APPROVAL_CHOICES;
 
 const NAME: &str = "org.freedesktop.Notifications";

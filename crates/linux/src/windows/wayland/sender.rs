@@ -1,6 +1,6 @@
 //! What every gesture needs on its way to the window in front.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_protocol::{Error, ErrorKind, MOMENT, Pid, Progress, Result};
 

@@ -1,8 +1,7 @@
 //! One app's windows, and the choice of how a gesture reaches them.
 
-use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_backend::{Copied, Delivery, Gesture, Image, Reach, Window, Windows};
 use glovebox_protocol::{ErrorKind, MOMENT, Progress, Result, WindowId};

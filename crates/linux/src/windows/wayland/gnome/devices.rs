@@ -1,7 +1,6 @@
 //! The person's keyboard and pointer, through the portal.
 
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_protocol::{Error, ErrorKind, MOMENT, Progress, Result};
 use serde_json::json;

@@ -6,14 +6,14 @@ use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_protocol::{Error, ErrorKind, Progress, Result};
 use parking_lot::Mutex;
 use serde::Serialize;
 use zbus::{DynamicType, OwnedObjectPath, OwnedVariant, Variant};
 
-use crate::session_bus::{Bus, await_message, next_message};
+use crate::session_bus::{Bus, await_message};
 use crate::windows::wayland::compositor::unreachable;
 
 const SERVICE: &str = "org.freedesktop.portal.Desktop";

@@ -2,7 +2,6 @@
 
 use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
-use std::time::{Duration, Instant};
 
 use glovebox_protocol::{MOMENT, Progress, Result};
 use wayland_client::protocol::wl_buffer::WlBuffer;

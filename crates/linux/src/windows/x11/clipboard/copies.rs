@@ -1,6 +1,6 @@
 //! What an app has copied, and when.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use glovebox_backend::Copied;
 use glovebox_protocol::{MOMENT, Pid, Progress};

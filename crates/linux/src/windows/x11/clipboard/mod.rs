@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_protocol::{MOMENT, Pid, Progress, Result, Wait};
 use x11rb::connection::{Connection, RequestConnection};

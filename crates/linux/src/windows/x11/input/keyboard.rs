@@ -200,7 +200,7 @@ impl<'a> SpareKeys<'a> {
         let input = self.sender.input;
         self.await_use()?;
         if self.turn.is_none() {
-            self.turn = Some(self.sender.progress.lock(&input.spare_keys)?);
+            self.turn = Some(self.sender.progress.lock("the spare keys", &input.spare_keys)?);
             self.keyboards = self.keyboards_read()?;
         }
         let pairs = symbols.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]]);

@@ -1,6 +1,6 @@
 //! What every gesture needs on its way to a window: the devices, and waits for the app.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_protocol::{ErrorKind, FRAME, MOMENT, Progress};
 use parking_lot::Mutex;

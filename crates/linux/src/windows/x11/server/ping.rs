@@ -1,7 +1,7 @@
 //! Learning that an app has read its events: it answers `_NET_WM_PING` in turn.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_protocol::{ErrorKind, Progress};
 use parking_lot::{Condvar, Mutex};

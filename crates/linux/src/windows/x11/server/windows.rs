@@ -1,6 +1,6 @@
 //! What windows there are, whose they are and where. Asked of the server, never of an app.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_backend::Window;
 use glovebox_protocol::{MOMENT, Pid, Progress, WindowId};

@@ -1,13 +1,15 @@
-//! The app's tree.
+//! The app's tree, as AX gives it.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
-use glovebox_backend::{Change, Delivery, ElementOp, Elements, TextRun, ToolkitTraits};
-use glovebox_protocol::{Error, ErrorKind, Result, TableRows, WindowId};
+use glovebox_backend::{Change, Delivery, ElementOp, Content, Nodes, Positions, Reaction, RefreshPolicy, Root, Source, Tree, Window, TextRun, ToolkitTraits};
+use glovebox_protocol::{Error, ErrorKind, Progress, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 
 use super::mac_app::MacApp;
+use super::spot_check::SpotChecks;
 use crate::ax::registry::Ancestry;
 use crate::ax::role::role_of;
 use crate::ax::{self, AxError, AxResult, Element, Reader, Value, menus, or_empty};
@@ -20,13 +22,18 @@ const STARTS_WITHIN: Duration = Duration::from_secs(5);
 /// So many rows that `getTable` gave join the tree, so that they can be targets.
 const MOST_REQUESTED_ROWS: u64 = 50;
 
-impl<E: Element> MacApp<E> {
+pub struct Accessibility<'a, E> {
+    pub app: &'a MacApp<E>,
+    pub progress: Progress,
+}
+
+impl<E: Element> Accessibility<'_, E> {
     fn element(&self, node: NodeId) -> AxResult<(E, Ancestry)> {
-        self.listener.registry.get(node).ok_or(AxError::Gone)
+        self.app.listener.registry.get(node).ok_or(AxError::Gone)
     }
 
     fn viewport(&self, window: WindowId) -> Result<Viewport> {
-        Ok(Viewport::new(self.surface(window)?.area, &self.system.displays()))
+        Ok(Viewport::new(self.app.surface(window)?.area, &self.app.system.displays()))
     }
 
     fn area(&self, node: NodeId) -> AxResult<Option<ScreenRect>> {
@@ -39,7 +46,7 @@ impl<E: Element> MacApp<E> {
                 let both = element.area()?.zip(self.element(view)?.0.area()?);
                 Ok(both.map(|(text, view)| text.intersection(view)))
             }
-            _ if self.process.toolkit.clamps_frames() => {
+            _ if self.app.process.toolkit.clamps_frames() => {
                 let [role, position, size] = element.get(["AXRole", "AXPosition", "AXSize"])?;
                 let role = role_of(role.text(), "", None);
                 Ok(ax::area_of(&position, &size).filter(|area| !ax::is_clamped(*area, role)))
@@ -50,24 +57,24 @@ impl<E: Element> MacApp<E> {
 
     /// A field that belongs to no window and lies over this box, as Finder's for a new name does.
     fn floating_editor(&self, window: ScreenRect) -> AxResult<Option<E>> {
-        let Some(focused) = or_empty(self.root.one("AXFocusedUIElement"))?.element() else {
+        let Some(focused) = or_empty(self.app.root.one("AXFocusedUIElement"))?.element() else {
             return Ok(None);
         };
         let [role, parent, position, size] =
             or_empty(focused.get(["AXRole", "AXParent", "AXPosition", "AXSize"]))?;
         let floats = role_of(role.text(), "", None).takes_text()
-            && parent.element().is_none_or(|parent| parent == self.root)
+            && parent.element().is_none_or(|parent| parent == self.app.root)
             && ax::area_of(&position, &size).is_some_and(|area| area.overlaps(window));
         Ok(floats.then_some(focused))
     }
 
     /// The open menus that no node of the tree leads to.
     fn context_menus(&self) -> AxResult<Vec<E>> {
-        let mut candidates = self.listener.opened_menus.lock().clone();
-        candidates.extend(self.root.children()?);
+        let mut candidates = self.app.listener.opened_menus.lock().clone();
+        candidates.extend(self.app.root.children()?);
         let mut found = Vec::new();
         for menu in candidates {
-            let is_listed = (self.listener.registry.find(&menu))
+            let is_listed = (self.app.listener.registry.find(&menu))
                 .is_some_and(|(_, ancestry)| ancestry.parent.is_some());
             if is_listed || found.contains(&menu) || !menu.has_role("AXMenu")? {
                 continue;
@@ -84,61 +91,85 @@ impl<E: Element> MacApp<E> {
     }
 }
 
-impl<E: Element> Elements for MacApp<E> {
-    fn traits(&self) -> ToolkitTraits {
-        self.process.toolkit.traits()
+impl<E: Element> Source for Accessibility<'_, E> {
+    fn name(&self) -> &'static str {
+        "accessibility"
     }
 
-    fn roots(&self, window: WindowId) -> Result<Vec<NodeId>> {
-        let AppWindow { element, surface, .. } = self.app_window(window)?;
+    fn traits(&self, _: Option<NodeId>) -> ToolkitTraits {
+        self.app.process.toolkit.traits()
+    }
+
+    fn perform(&self, node: NodeId, op: &ElementOp) -> Result<Delivery> {
+        let (element, ancestry) = self.element(node)?;
+        match self.app.process.toolkit.ignores(op) {
+            Some(reason) => Ok(Delivery::Declined(reason.to_owned())),
+            None => ax::perform(&element, ancestry, op),
+        }
+    }
+}
+
+impl<E: Element> Nodes for Accessibility<'_, E> {
+    fn roots(&self, window: &Window, _: Option<&Arc<Tree>>) -> Result<Vec<Root>> {
+        let AppWindow { element, surface, .. } = self.app.app_window(window.id)?;
         let Some(window) = element else { return Ok(Vec::new()) };
-        self.tree_switch.turn_on(
-            self.process.toolkit.tree_switches(),
-            &self.root,
+        self.app.tree_switch.turn_on(
+            self.app.process.toolkit.tree_switches(),
+            &self.app.root,
             &window,
-            &*self.system,
+            &*self.app.system,
+            &self.progress,
         )?;
         let mut roots = vec![window];
         roots.extend(self.floating_editor(surface.area)?);
-        roots.extend(or_empty(self.root.one("AXMenuBar"))?.element());
+        roots.extend(or_empty(self.app.root.one("AXMenuBar"))?.element());
         // A menu that has closed may still report its last box.
-        if self.system.shows_menu(self.process.pid) {
+        if self.app.system.shows_menu(self.app.process.pid) {
             roots.extend(self.context_menus()?);
         }
         Ok(roots
             .into_iter()
-            .map(|root| self.listener.registry.put(root, Ancestry::default()))
+            .map(|root| self.app.listener.registry.put(root, Ancestry::default()).into())
             .collect())
     }
 
-    fn why_no_tree(&self) -> Option<String> {
-        self.process.toolkit.why_no_tree().map(str::to_owned)
-    }
-
     fn read(&self, nodes: &[NodeId]) -> Result<Vec<Option<Node>>> {
-        let clamps_frames = self.process.toolkit.clamps_frames();
-        Ok(Reader::new(&self.root, &self.listener.registry, clamps_frames).read(nodes)?)
+        let clamps_frames = self.app.process.toolkit.clamps_frames();
+        Ok(Reader::new(&self.app.root, &self.app.listener.registry, clamps_frames).read(nodes)?)
     }
 
-    fn is_busy(&self) -> bool {
-        self.attached.elapsed() < STARTS_WITHIN
-            && self.root.one("AXRole") == Err(AxError::Unreachable)
+    /// No notification tells of a control being enabled, or of most new children.
+    fn policy(&self) -> Box<dyn RefreshPolicy + '_> {
+        Box::new(SpotChecks { turn: &self.app.last_spot_checked })
+    }
+
+    fn why_no_tree(&self) -> Option<String> {
+        self.app.process.toolkit.why_no_tree().map(str::to_owned)
     }
 
     fn forget(&self, nodes: &[NodeId]) {
-        nodes.iter().for_each(|node| self.listener.registry.forget(*node));
+        nodes.iter().for_each(|node| self.app.listener.registry.forget(*node));
     }
 
     fn traced_changes(&self) -> Result<Vec<Change>> {
-        Ok(self.listener.trace()?)
+        Ok(self.app.listener.trace()?)
     }
+}
 
+impl<E: Element> Reaction for Accessibility<'_, E> {
     fn round_trip(&self) -> Result<()> {
-        ax::ping(&self.root)?;
-        self.notifications.catch_up();
+        ax::ping(&self.app.root)?;
+        self.app.notifications.catch_up();
         Ok(())
     }
 
+    fn is_busy(&self) -> bool {
+        self.progress.since(self.app.attached) < STARTS_WITHIN
+            && self.app.root.one("AXRole") == Err(AxError::Unreachable)
+    }
+}
+
+impl<E: Element> Positions for Accessibility<'_, E> {
     fn frames(&self, window: WindowId, nodes: &[NodeId]) -> Result<Vec<Option<Rect>>> {
         let viewport = self.viewport(window)?;
         let frame = |node: &NodeId| {
@@ -149,23 +180,17 @@ impl<E: Element> Elements for MacApp<E> {
     }
 
     fn node_at(&self, window: WindowId, point: Point) -> Result<Option<NodeId>> {
-        let hit = or_empty(self.root.element_at(self.viewport(window)?.to_screen(point)))?;
+        let hit = or_empty(self.app.root.element_at(self.viewport(window)?.to_screen(point)))?;
         // The app answers for its topmost window there, which may be another.
         let is_elsewhere = |id: u32| WindowId(id.into()) != window;
         if hit.as_ref().and_then(E::surface_id).is_some_and(is_elsewhere) {
             return Ok(None);
         }
-        Ok(hit.map(|hit| self.listener.nearest_node(hit)).transpose()?.flatten())
+        Ok(hit.map(|hit| self.app.listener.nearest_node(hit)).transpose()?.flatten())
     }
+}
 
-    fn perform(&self, node: NodeId, op: &ElementOp) -> Result<Delivery> {
-        let (element, ancestry) = self.element(node)?;
-        match self.process.toolkit.ignores(op) {
-            Some(reason) => Ok(Delivery::Declined(reason.to_owned())),
-            None => ax::perform(&element, ancestry, op),
-        }
-    }
-
+impl<E: Element> Content for Accessibility<'_, E> {
     fn text(&self, node: NodeId) -> Result<Option<String>> {
         let [role, subrole, value] =
             self.element(node)?.0.get(["AXRole", "AXSubrole", "AXValue"])?;
@@ -215,9 +240,10 @@ impl<E: Element> Elements for MacApp<E> {
         let element = self.element(node)?.0;
         if (1..=MOST_REQUESTED_ROWS).contains(&rows.end.saturating_sub(rows.start)) {
             let requested = rows.start as usize..rows.end as usize;
-            self.listener.registry.update_memo(node, |memo| memo.requested_rows = requested);
-            self.listener.report(Change::Node(node));
+            self.app.listener.registry.update_memo(node, |memo| memo.requested_rows = requested);
+            self.app.listener.report(Change::Node(node));
         }
         Ok(ax::table_rows(&element, rows)?)
     }
 }
+
