@@ -122,6 +122,10 @@ impl Driver {
                 acting(&|it| it.lifecycle.resize(*width, *height).map(Reply::Acted))?
             }
             AppCall::Windows => Reply::Windows(reader.list_windows(seen)?),
+            AppCall::Read { ocr, mode: ReadMode::AfterChange { timeout_ms } } => {
+                reader.wait_for_change(timeout(*timeout_ms), seen)?;
+                Reply::Snapshot(reader.snapshot(*ocr, ReadMode::Settled, seen)?)
+            }
             AppCall::Read { ocr, mode } => Reply::Snapshot(reader.snapshot(*ocr, *mode, seen)?),
             AppCall::Frames { nodes } => Reply::Frames(reader.frames(nodes, seen)?),
             AppCall::Screenshot { region, labels } => {

@@ -25,7 +25,7 @@ use clap::{Args, Parser};
 use glovebox_linux as platform;
 #[cfg(target_os = "macos")]
 use glovebox_macos as platform;
-use glovebox_protocol::{ErrorKind, Result};
+use glovebox_protocol::{ErrorKind, Result, enable_spans};
 
 use crate::server::Server;
 use crate::state::Service;
@@ -116,6 +116,7 @@ fn finish(outcome: Result<()>) -> ! {
 
 fn serve(socket: PathBuf, home: PathBuf, private: Option<String>, idle: Duration) -> Result<()> {
     let Some(server) = Server::claim(socket)? else { return Ok(()) };
+    enable_spans();
     server.exit_on_signals()?;
     platform::run(private.is_some(), move |backend| {
         finish(server.serve(Service::new(backend, home, private), idle))

@@ -1,12 +1,12 @@
 //! Asking an app to quit as a person would: by its close buttons, one window at a time.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use glovebox_backend::{Caller, Driver, Seen, Stop, Window};
+use glovebox_backend::{Caller, Driver, Seen, Window};
 use glovebox_protocol::{
-    Action, AppCall, Button, ElementRef, Error, ErrorKind, Ocr, ReadMode, Reply, Result, Target,
-    WindowId,
+    Action, AppCall, Button, ElementRef, Error, ErrorKind, Ocr, Progress, ReadMode, Reply,
+    Result, Target, WindowId,
 };
 use glovebox_tree::{Node, NodeId, Role, States};
 
@@ -16,7 +16,6 @@ const CLOSE_TIME: Duration = Duration::from_secs(3);
 const BUSY_TIME: Duration = Duration::from_secs(10);
 /// A new window that lasts this long is a question, and no passing notice.
 const QUESTION_TIME: Duration = Duration::from_secs(1);
-const POLL: Duration = Duration::from_millis(10);
 /// Some apps close only the document, and keep its window under another title.
 const MOST_REQUESTS: usize = 3;
 /// What the button is called that takes the request back. Closing the question or pressing Escape
@@ -35,7 +34,7 @@ pub enum Manner {
 pub struct Quitter {
     pub driver: Arc<Driver>,
     pub manner: Manner,
-    pub stop: Stop,
+    pub progress: Progress,
 }
 
 enum Response {
@@ -100,19 +99,21 @@ impl Quitter {
 
     fn await_response(&self, id: WindowId, before: &[Window]) -> Result<Response> {
         let title = |all: &[Window]| all.iter().find(|it| it.id == id).map(|it| it.title.clone());
-        let (start, mut new_since) = (Instant::now(), None);
+        let (progress, wait) =
+            (&self.progress, self.progress.wait("a window to close", Duration::MAX));
+        let (start, mut new_since) = (progress.now(), None);
         loop {
             let open = self.windows()?;
             let new = open.iter().find(|window| before.iter().all(|old| old.id != window.id));
-            new_since = new.and(new_since.or(Some(Instant::now())));
+            new_since = new.and(new_since.or(Some(progress.now())));
             match (new.zip(new_since), title(&open)) {
-                (Some((new, since)), _) if since.elapsed() > QUESTION_TIME => {
+                (Some((new, since)), _) if progress.since(since) > QUESTION_TIME => {
                     return Ok(Response::Question(new.id));
                 }
                 (Some(_), _) => {}
                 (None, None) => return Ok(Response::Closed),
-                (None, now) if start.elapsed() > CLOSE_TIME => {
-                    let is_staying = start.elapsed() > BUSY_TIME || self.is_at_rest();
+                (None, now) if progress.since(start) > CLOSE_TIME => {
+                    let is_staying = progress.since(start) > BUSY_TIME || self.is_at_rest();
                     if is_staying && self.windows()? == open {
                         let is_same = now == title(before);
                         return Ok(if is_same {
@@ -124,7 +125,7 @@ impl Quitter {
                 }
                 (None, Some(_)) => {}
             }
-            self.stop.sleep(POLL)?;
+            wait.pause()?;
         }
     }
 
@@ -137,7 +138,7 @@ impl Quitter {
         if self.call(Some(question), &AppCall::Act(click), &mut seen).is_ok() {
             self.is_at_rest();
         }
-        self.stop.check()
+        self.progress.check()
     }
 
     /// Never that of a progress bar, which may be saving.
@@ -145,7 +146,7 @@ impl Quitter {
         let (read, mut seen) =
             (AppCall::Read { ocr: Ocr::Auto, mode: ReadMode::Settled }, Seen::default());
         let Ok(Reply::Snapshot(snapshot)) = self.call(Some(window), &read, &mut seen) else {
-            return self.stop.check().map(|()| None);
+            return self.progress.check().map(|()| None);
         };
         let shown =
             || snapshot.update.nodes.iter().filter(|it| !it.states.contains(States::HIDDEN));
@@ -165,7 +166,7 @@ impl Quitter {
     fn call(&self, window: Option<WindowId>, call: &AppCall, seen: &mut Seen) -> Result<Reply> {
         let before_foreground = &|reason: &str| Err(Error::new(ErrorKind::Denied, reason, ""));
         let mut caller =
-            Caller { stop: &self.stop, seen, before_foreground, on_foreground: &|| {} };
+            Caller { progress: &self.progress, seen, before_foreground, on_foreground: &|| {} };
         self.driver.call(window, call, &mut caller)
     }
 }

@@ -19,8 +19,9 @@ pub enum AppName {
     Name(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "camelCase")]
 pub enum Request {
     /// Gives `Apps`.
     ListApps { installed: bool },
@@ -43,6 +44,17 @@ pub enum Request {
     QuitApps { is_order: bool },
     /// Stops every running script. Gives `Count`.
     StopAll,
+}
+
+impl Request {
+    /// For a profile.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Request::App { call: AppCall::Act(action), .. } => action.into(),
+            Request::App { call, .. } => call.into(),
+            request => request.into(),
+        }
+    }
 }
 
 /// Which of a window's pixels are read as words.
@@ -68,12 +80,15 @@ pub enum ReadMode {
     ForTarget,
     /// For an expected effect: until the app reports a change, or has settled.
     FirstChange,
+    /// As `Settled`, once the window differs from its last snapshot or that time has passed.
+    AfterChange { timeout_ms: u64 },
     /// Not at all.
     Now,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "camelCase")]
 pub enum AppCall {
     /// Gives `Windows`.
     Windows,

@@ -57,7 +57,7 @@ impl Call<'_> {
         }
         self.script.report(format!("Waiting for the person to allow {:?}.", app.name));
         let service = self.service;
-        let _guard = service.dialog.lock((), self.stop())?;
+        let _guard = service.dialog.lock("another approval", (), self.progress())?;
         // The dialog before this one may have been about the same app.
         if self.is_allowed(app)? {
             return Ok(());
@@ -71,9 +71,10 @@ impl Call<'_> {
         );
         let started = SystemTime::now();
         let timeout = Duration::from_secs(seconds.into());
-        let answer =
-            self.script.asking(|| service.backend.person().ask(&question, timeout, self.stop()));
-        self.stop().check()?;
+        let answer = self
+            .script
+            .asking(|| service.backend.person().ask(&question, timeout, self.progress()));
+        self.progress().check()?;
         let detail = match answer {
             Ok(Some(Answer::AllowForSession)) => "allow for this session",
             Ok(Some(Answer::AlwaysAllow)) => "always allow",

@@ -4,8 +4,8 @@ use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 use std::time::SystemTime;
 
-use glovebox_backend::{Answer, Apps, RunningApp, Stop};
-use glovebox_protocol::{Pid, WindowId};
+use glovebox_backend::{Answer, Apps, RunningApp};
+use glovebox_protocol::{Pid, Progress, WindowId};
 
 use crate::state::{ConnectionId, Script, Service};
 use crate::store::LogEntry;
@@ -40,8 +40,8 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub fn stop(&self) -> &'a Stop {
-        &self.script.stop
+    pub fn progress(&self) -> &'a Progress {
+        &self.script.progress
     }
 
     pub fn log(&self, started: SystemTime, entry: LogEntry) {

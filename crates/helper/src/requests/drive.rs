@@ -22,7 +22,13 @@ impl Call<'_> {
         app: &RunningApp,
     ) -> Result<(Arc<Driver>, Arc<Mutex<Seen>>)> {
         let new_seen = || Ok(Seen::through(self.filter_of(handle, app)?));
-        self.service.attached.get(&self.service.backend, app, (self.session.id, handle.0), new_seen)
+        self.service.attached.get(
+            &self.service.backend,
+            app,
+            (self.session.id, handle.0),
+            self.progress(),
+            new_seen,
+        )
     }
 
     /// The person may have copied something in the same app, and that is theirs.
@@ -78,9 +84,10 @@ impl Call<'_> {
         }
         let (driver, seen) = self.attached(handle, app)?;
         let seen = &mut seen.lock();
-        self.stop().check()?;
+        self.progress().check()?;
         let (before_foreground, on_foreground) = (&before_foreground, &on_foreground);
-        let mut caller = Caller { stop: self.stop(), seen, before_foreground, on_foreground };
+        let mut caller =
+            Caller { progress: self.progress(), seen, before_foreground, on_foreground };
         driver.call(window, call, &mut caller)
     }
 }

@@ -1,7 +1,7 @@
 //! Ending what the helper has started, and telling how an app ended.
 
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_backend::RunningApp;
 use glovebox_protocol::{Error, ErrorKind, Pid, Result};
@@ -37,7 +37,7 @@ impl Call<'_> {
     fn let_save(&self, app: &RunningApp) -> Result<()> {
         if self.is_running(app) && self.apps().saves_on_interrupt(app.pid) {
             send(app.pid, Signal::INT);
-            self.wait_until(GRACE_TIME, || !self.is_running(app))?;
+            self.await_exit(GRACE_TIME, || !self.is_running(app))?;
         }
         Ok(())
     }
@@ -46,18 +46,14 @@ impl Call<'_> {
         for force in [false, true] {
             if !is_over() {
                 terminate(force);
-                self.wait_until(GRACE_TIME, &is_over)?;
+                self.await_exit(GRACE_TIME, &is_over)?;
             }
         }
         Ok(())
     }
 
-    pub fn wait_until(&self, time: Duration, holds: impl Fn() -> bool) -> Result<()> {
-        let start = Instant::now();
-        while !holds() && start.elapsed() < time {
-            self.stop().sleep(POLL)?;
-        }
-        Ok(())
+    pub fn await_exit(&self, time: Duration, is_over: impl Fn() -> bool) -> Result<()> {
+        self.progress().wait("a process to end", time).every(POLL).until(|| Ok(is_over())).map(drop)
     }
 
     /// A sentence on how an app that is gone has crashed. `None` if it quit, or nobody can tell.
@@ -65,7 +61,7 @@ impl Call<'_> {
         if launch.is_ending.load(Ordering::SeqCst) {
             return None;
         }
-        self.wait_until(WRAPPER_TIME, || launch.group.exit().is_some()).ok()?;
+        self.await_exit(WRAPPER_TIME, || launch.group.exit().is_some()).ok()?;
         let status = launch.group.exit().filter(|status| !status.success())?;
         let name = launch.name.as_ref().unwrap_or(&app.identity.name);
         Some(format!("{name:?} (pid {}) has crashed: it {}.", app.pid.0, report::ending(status)))

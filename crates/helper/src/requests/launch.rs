@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_backend::{Identity, LaunchSpec, RunningApp};
 use glovebox_protocol::{Error, ErrorKind, Result, WindowId, WindowInfo};
 
 use super::call::Call;
-use super::windows::AppWithWindows;
+use super::windows::{AppWithWindows, no_window};
 use crate::limits;
 use crate::state::Launch;
 
@@ -19,74 +19,74 @@ const HANDOVER_TIME: Duration = Duration::from_secs(10);
 /// The same for an app that has a window already. It may show the file with no change of title.
 const REOPEN_TIME: Duration = Duration::from_secs(3);
 
-impl Call<'_> {
-    /// The window may come from the new process, from one that it starts, or from an instance that
-    /// was already running.
-    pub fn launch(
-        &mut self,
-        app: &Identity,
-        open: Option<&str>,
-        before: &[AppWithWindows],
-    ) -> Result<RunningApp> {
-        let old: HashSet<(WindowId, &str)> = (before.iter().flat_map(|(_, windows)| windows))
-            .map(|window| (window.id, window.title.as_str()))
-            .collect();
-        let is_new = |window: &WindowInfo| !old.contains(&(window.id, window.title.as_str()));
-        let spec = LaunchSpec::App { app: app.clone(), open: open.map(String::from) };
-        let launch = Launch::start(self.apps(), None, spec)?;
-        let group = &launch.group;
-        let launcher = group.leader();
-        let is_child = |other: &RunningApp| group.contains(other.pid);
-        let related = |other: &RunningApp| {
-            is_child(other)
-                || other.identity.id == app.id
-                || other.identity.executable == app.executable
-        };
+/// The window may come from the new process, from one that it starts, or from an instance that
+/// was already running.
+pub fn start_app(
+    call: &mut Call,
+    app: &Identity,
+    open: Option<&str>,
+    before: &[AppWithWindows],
+) -> Result<RunningApp> {
+    let old: HashSet<(WindowId, &str)> = (before.iter().flat_map(|(_, windows)| windows))
+        .map(|window| (window.id, window.title.as_str()))
+        .collect();
+    let is_new = |window: &WindowInfo| !old.contains(&(window.id, window.title.as_str()));
+    let spec = LaunchSpec::App { app: app.clone(), open: open.map(String::from) };
+    let launch = Launch::start(call.apps(), None, spec)?;
+    let group = &launch.group;
+    let launcher = group.leader();
+    let is_child = |other: &RunningApp| group.contains(other.pid);
+    let related = |other: &RunningApp| {
+        is_child(other)
+            || other.identity.id == app.id
+            || other.identity.executable == app.executable
+    };
 
-        let start = Instant::now();
-        let mut last_starting = start;
-        let found = loop {
-            let mut shown = self.apps_with_windows(related)?;
-            if let Some(at) = shown.iter().position(|(_, windows)| windows.iter().any(is_new)) {
-                break shown.swap_remove(at).0;
-            }
-            let running = self.apps().running()?;
-            // A shortcut may turn out to start a blocked app.
-            if let Some(refusal) = (running.iter().filter(|other| is_child(other)))
-                .find_map(|other| self.is_allowed(&other.identity).err())
-            {
-                return Err(refusal);
-            }
-            if let Some(failure) = group.failure() {
-                let cause = format!("{:?} quit as it started ({failure}).", app.name);
-                return Err(Error::new(
-                    ErrorKind::Failed,
-                    cause,
-                    group.advice().unwrap_or("Fix that, or ask the person to start it."),
-                ));
-            }
-            let is_old = |pid| before.iter().any(|(other, _)| other.pid == pid);
-            if (!is_old(launcher) && self.apps().process(launcher).is_some())
-                || running.iter().any(|other| related(other) && !is_old(other.pid))
-            {
-                last_starting = Instant::now();
-            }
-            if last_starting.elapsed() > REOPEN_TIME && !shown.is_empty() {
-                break shown.swap_remove(0).0;
-            }
-            if last_starting.elapsed() > HANDOVER_TIME {
-                let cause = format!("{:?} exited and left no window on this desktop.", app.name);
-                let hint = "It may have handed over to an instance on another desktop.";
-                return Err(Error::new(ErrorKind::Failed, cause, hint));
-            }
-            self.pause(start, START_TIME, app)?;
-        };
-        self.approve(&found.identity)?;
-        if group.contains(found.pid) {
-            self.service.launches.add(&found, &launch, self.apps());
+    let (progress, wait) = (call.progress(), call.window_wait(START_TIME));
+    let mut last_starting = progress.now();
+    let found = loop {
+        let mut shown = call.apps_with_windows(related)?;
+        if let Some(at) = shown.iter().position(|(_, windows)| windows.iter().any(is_new)) {
+            break shown.swap_remove(at).0;
         }
-        Ok(found)
+        let running = call.apps().running()?;
+        // A shortcut may turn out to start a blocked app.
+        if let Some(refusal) = (running.iter().filter(|other| is_child(other)))
+            .find_map(|other| call.is_allowed(&other.identity).err())
+        {
+            return Err(refusal);
+        }
+        if let Some(failure) = group.failure() {
+            let cause = format!("{:?} quit as it started ({failure}).", app.name);
+            return Err(Error::new(
+                ErrorKind::Failed,
+                cause,
+                group.advice().unwrap_or("Fix that, or ask the person to start it."),
+            ));
+        }
+        let is_old = |pid| before.iter().any(|(other, _)| other.pid == pid);
+        if (!is_old(launcher) && call.apps().process(launcher).is_some())
+            || running.iter().any(|other| related(other) && !is_old(other.pid))
+        {
+            last_starting = progress.now();
+        }
+        if progress.since(last_starting) > REOPEN_TIME && !shown.is_empty() {
+            break shown.swap_remove(0).0;
+        }
+        if progress.since(last_starting) > HANDOVER_TIME {
+            let cause = format!("{:?} exited and left no window on this desktop.", app.name);
+            let hint = "It may have handed over to an instance on another desktop.";
+            return Err(Error::new(ErrorKind::Failed, cause, hint));
+        }
+        if !wait.pause()? {
+            return Err(no_window(app, START_TIME));
+        }
+    };
+    call.approve(&found.identity)?;
+    if group.contains(found.pid) {
+        call.service.launches.add(&found, &launch, call.apps());
     }
+    Ok(found)
 }
 
 /// An absolute path or a URL, neither of which an app can take for an option.

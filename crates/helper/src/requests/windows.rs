@@ -1,9 +1,9 @@
 //! Which apps have a window, and waiting for one.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glovebox_backend::{Identity, RunningApp};
-use glovebox_protocol::{AppCall, Error, ErrorKind, Reply, Result, WindowInfo};
+use glovebox_protocol::{AppCall, Error, ErrorKind, Reply, Result, Wait, WindowInfo};
 
 use super::call::Call;
 use super::handles::Handle;
@@ -13,13 +13,14 @@ pub const LIST_RUNNING: &str = "gb.listApps() lists the running apps.";
 
 pub type AppWithWindows = (RunningApp, Vec<WindowInfo>);
 
-impl Call<'_> {
-    pub fn pause(&self, start: Instant, limit: Duration, app: &Identity) -> Result<()> {
-        if start.elapsed() > limit {
-            let cause = format!("{:?} showed no window in {} s.", app.name, limit.as_secs());
-            return Err(Error::new(ErrorKind::Timeout, cause, LIST_RUNNING));
-        }
-        self.stop().sleep(POLL)
+pub fn no_window(app: &Identity, limit: Duration) -> Error {
+    let cause = format!("{:?} showed no window in {} s.", app.name, limit.as_secs());
+    Error::new(ErrorKind::Timeout, cause, LIST_RUNNING)
+}
+
+impl<'a> Call<'a> {
+    pub fn window_wait(&self, limit: Duration) -> Wait<'a> {
+        self.progress().wait("a window", limit).every(POLL)
     }
 
     /// An app that is starting or quitting may fail to answer, and then it has none.

@@ -8,16 +8,22 @@ use std::thread;
 use std::time::Duration;
 
 use glovebox_protocol::{
-    Error, ErrorKind, FromHelper, Greeting, PROTOCOL_VERSION, Request, Result, ToHelper, Welcome,
-    read_frame, write_frame,
+    Error, ErrorKind, FromHelper, Greeting, PROTOCOL_VERSION, Request, Result, Span, ToHelper,
+    Welcome, read_frame, write_frame,
 };
 
-use crate::requests::{Call, Session};
+use crate::requests::{Call, Session, answer};
 use crate::state::{Client, ConnectionId, Script, Service, stopped};
 
 /// For a client to greet, and to take a reply.
 const IO_TIMEOUT: Duration = Duration::from_secs(30);
 const SESSION_NAME_CHARS: usize = 80;
+
+struct Job {
+    script: Arc<Script>,
+    request: Request,
+    is_profiled: bool,
+}
 
 pub enum Ending {
     Closed,
@@ -52,16 +58,19 @@ pub fn serve(
 
     let name = session.chars().take(SESSION_NAME_CHARS).collect();
     let mut session = Session::new(id, name);
-    let (calls, queue) = mpsc::channel::<(Arc<Script>, Request)>();
+    let (calls, queue) = mpsc::channel::<Job>();
     thread::scope(|scope| {
         thread::Builder::new().spawn_scoped(scope, || {
-            for (script, request) in queue {
+            for Job { script, request, is_profiled } in queue {
                 let mut call = Call { service, session: &mut session, script: &script };
-                let outcome = match &admitted {
+                let (outcome, spans) = Span::of(request.name(), || match &admitted {
                     Err(refusal) if request != Request::StopAll => Err(refusal.clone()),
-                    _ => catch_unwind(AssertUnwindSafe(|| call.answer(request)))
+                    _ => catch_unwind(AssertUnwindSafe(|| answer(&mut call, request)))
                         .unwrap_or_else(|_| Err(internal_error())),
-                };
+                });
+                if is_profiled {
+                    client.send(&FromHelper::Spans(spans));
+                }
                 client.send(&FromHelper::Reply(outcome));
             }
         })?;
@@ -77,24 +86,27 @@ fn read_calls(
     id: ConnectionId,
     client: &Arc<Client>,
     mut input: impl io::Read,
-    calls: mpsc::Sender<(Arc<Script>, Request)>,
+    calls: mpsc::Sender<Job>,
 ) {
-    let mut script = Script::new(client.clone());
+    let (mut script, mut is_profiled) = (Script::new(client.clone()), false);
     while let Ok(message) = read_frame(&mut input) {
         match message {
             ToHelper::Begin => {
                 // Nothing could stop a call of the script before, once it is replaced.
-                script.stop.raise(stopped("Another script has begun.", ""));
-                script = Script::new(client.clone());
+                script.progress.stop(stopped("Another script has begun.", ""));
+                (script, is_profiled) = (Script::new(client.clone()), false);
                 service.scripts.begin(id, script.clone());
             }
             ToHelper::End => service.scripts.end(id),
-            ToHelper::Cancel => script.stop.raise(stopped("The script was stopped.", "")),
-            ToHelper::Call(request) => drop(calls.send((script.clone(), request))),
+            ToHelper::Profile => is_profiled = true,
+            ToHelper::Cancel => drop(script.progress.stop(stopped("The script was stopped.", ""))),
+            ToHelper::Call(request) => {
+                drop(calls.send(Job { script: script.clone(), request, is_profiled }))
+            }
         }
     }
     let cause = "The desktop was lost, or its helper or this session was shut down.";
-    script.stop.raise(stopped(cause, "Get the app again, and read it before you go on."));
+    script.progress.stop(stopped(cause, "Get the app again, and read it before you go on."));
     service.scripts.end(id);
 }
 

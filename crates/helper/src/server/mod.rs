@@ -13,7 +13,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use glovebox_protocol::{Error, ErrorKind, Result};
+use glovebox_protocol::{Error, ErrorKind, FRAME, Progress, Result};
 use parking_lot::Mutex;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
@@ -49,13 +49,14 @@ impl Server {
     /// `None` if another helper serves that socket.
     pub fn claim(socket: PathBuf) -> Result<Option<Server>> {
         let lock = lock_file(&socket).map_err(|error| unusable(&socket, &error))?;
-        let start = Instant::now();
+        let progress = Progress::default();
+        let wait = progress.wait("another helper to leave", LOCK_TIME).every(FRAME);
         loop {
             match lock.try_lock() {
                 Ok(()) => break,
                 Err(TryLockError::Error(error)) => return Err(unusable(&socket, &error)),
                 Err(_) if UnixStream::connect(&socket).is_ok() => return Ok(None),
-                Err(_) if start.elapsed() < LOCK_TIME => thread::sleep(Duration::from_millis(20)),
+                Err(_) if wait.pause()? => {}
                 Err(_) => {
                     let cause = format!("A helper holds {} and doesn't answer.", socket.display());
                     return Err(Error::new(ErrorKind::Setup, cause, "End that process."));
@@ -87,10 +88,8 @@ impl Server {
 
         clients.closing.store(true, Ordering::SeqCst);
         clients.connected.lock().values().for_each(|client| client.stop_reading());
-        let start = Instant::now();
-        while !clients.connected.lock().is_empty() && start.elapsed() < DRAIN_TIME {
-            thread::sleep(Duration::from_millis(5));
-        }
+        let _: Result<_> = (Progress::default().wait("the clients to leave", DRAIN_TIME))
+            .until(|| Ok(clients.connected.lock().is_empty()));
         service.backend.release();
         // Whoever retired this helper starts the next as soon as their connection closes.
         drop(self.lock);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{Apps, Driver, RunningApp, Seen, SharedBackend};
-use glovebox_protocol::{Pid, Result};
+use glovebox_protocol::{Pid, Progress, Result};
 use parking_lot::Mutex;
 
 use super::client::ConnectionId;
@@ -33,6 +33,7 @@ impl Attached {
         backend: &SharedBackend,
         app: &RunningApp,
         user: (ConnectionId, Pid),
+        progress: &Progress,
         new_seen: impl FnOnce() -> Result<Seen>,
     ) -> Result<(Arc<Driver>, Arc<Mutex<Seen>>)> {
         let (driver, seen) = {
@@ -44,10 +45,10 @@ impl Attached {
             };
             (slot.driver.clone(), seen.clone())
         };
-        let mut driver = driver.lock();
+        let mut driver = progress.lock("another session to attach", &driver)?;
         let attached = match driver.take() {
             Some(attached) => attached,
-            None => Arc::new(Driver::attach(backend.clone(), app.clone())?),
+            None => Arc::new(Driver::attach(backend.clone(), app.clone(), progress)?),
         };
         Ok((driver.insert(attached).clone(), seen))
     }

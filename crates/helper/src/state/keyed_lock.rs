@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::time::Duration;
 
-use glovebox_backend::Stop;
-use glovebox_protocol::Result;
+use glovebox_protocol::{Progress, Result};
 use parking_lot::Mutex;
 
 #[derive(Default)]
@@ -14,10 +13,10 @@ pub struct KeyedLock<K>(Mutex<HashSet<K>>);
 pub struct KeyGuard<'a, K: Eq + Hash>(&'a KeyedLock<K>, K);
 
 impl<K: Clone + Eq + Hash> KeyedLock<K> {
-    pub fn lock(&self, key: K, stop: &Stop) -> Result<KeyGuard<'_, K>> {
-        while !self.0.lock().insert(key.clone()) {
-            stop.sleep(Duration::from_millis(10))?;
-        }
+    pub fn lock(&self, what: &'static str, key: K, progress: &Progress) -> Result<KeyGuard<'_, K>> {
+        progress
+            .wait(what, Duration::MAX)
+            .until(|| Result::<_>::Ok(self.0.lock().insert(key.clone())))?;
         Ok(KeyGuard(self, key))
     }
 }

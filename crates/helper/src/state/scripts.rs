@@ -4,15 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use glovebox_backend::{Apps, PersonEvent, Stop};
-use glovebox_protocol::{Error, ErrorKind, FromHelper, Pid};
+use glovebox_backend::{Apps, PersonEvent};
+use glovebox_protocol::{Error, ErrorKind, FromHelper, Pid, Progress};
 use parking_lot::Mutex;
 
 use super::client::{Client, ConnectionId};
 
 /// The calls of one connection from a `Begin` to the next.
 pub struct Script {
-    pub stop: Stop,
+    pub progress: Progress,
     client: Arc<Client>,
     /// The apps that it has brought to the front.
     in_front: Mutex<HashSet<Pid>>,
@@ -25,8 +25,8 @@ pub fn stopped(cause: &str, hint: &str) -> Error {
 
 impl Script {
     pub fn new(client: Arc<Client>) -> Arc<Script> {
-        let (stop, in_front, asking) = Default::default();
-        Arc::new(Script { stop, client, in_front, asking })
+        let (progress, in_front, asking) = Default::default();
+        Arc::new(Script { progress, client, in_front, asking })
     }
 
     pub fn report(&self, waiting_for: String) {
@@ -48,10 +48,12 @@ impl Script {
 
     /// False if it was stopped already.
     fn interrupt(&self, reason: &Error) -> bool {
-        let running = self.stop.check().is_ok();
+        let running = self.progress.check().is_ok();
         if running {
-            self.client
-                .send_after(|| self.stop.raise(reason.clone()), &FromHelper::Stop(reason.clone()));
+            self.client.send_after(
+                || drop(self.progress.stop(reason.clone())),
+                &FromHelper::Stop(reason.clone()),
+            );
         }
         running
     }

@@ -1,13 +1,12 @@
 //! A desktop in memory. Its apps have one window each, and no tree.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use glovebox_backend::*;
-use glovebox_protocol::{Check, Error, ErrorKind, Pid, Result, TableRows, WindowId};
+use glovebox_protocol::{Check, Error, ErrorKind, Pid, Progress, Reply, Result, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect};
 use parking_lot::Mutex;
 
@@ -65,7 +64,7 @@ impl Backend for Fake {
     fn attach(&self, pid: Pid, _: ChangeSink) -> Result<Box<dyn App>> {
         Ok(Box::new(FakeApp(self.0.clone(), pid)))
     }
-    fn recognize(&self, _: &Image) -> Result<Vec<Word>> {
+    fn recognize(&self, _: &Image, _: &Progress) -> Result<Vec<Word>> {
         Ok(Vec::new())
     }
     fn checks(&self) -> Vec<Check> {
@@ -120,11 +119,11 @@ impl Person for Fake {
     fn frontmost(&self) -> Option<Pid> {
         Some(Pid(FIRST_PID))
     }
-    fn ask(&self, question: &str, _: Duration, stop: &Stop) -> Result<Option<Answer>> {
+    fn ask(&self, question: &str, _: Duration, progress: &Progress) -> Result<Option<Answer>> {
         let only = self.0.dialog.try_lock();
         self.0.dialogs_overlapped.fetch_or(only.is_none(), Ordering::SeqCst);
         self.0.questions.lock().push(question.into());
-        stop.sleep(Duration::from_millis(30))?;
+        progress.sleep("it", Duration::from_millis(30))?;
         Ok(self.0.answers.lock().pop_front())
     }
     fn watch(&self, sink: Box<dyn Fn(PersonEvent) + Send + Sync>) {
@@ -135,8 +134,8 @@ impl Person for Fake {
 struct FakeApp(Arc<State>, Pid);
 
 impl App for FakeApp {
-    fn elements(&self) -> &dyn Elements {
-        self
+    fn with_sources(&self, _: &Progress, call: SourcedCall) -> Result<Reply> {
+        call(&[self])
     }
     fn windows(&self) -> &dyn Windows {
         self
@@ -160,17 +159,23 @@ impl Windows for FakeApp {
         };
         Ok(running.iter().filter(|(app, _)| app.pid == self.1).map(window).collect())
     }
-    fn capture(&self, _: WindowId) -> Result<Image> {
+    fn capture(&self, _: WindowId, _: &Progress) -> Result<Image> {
         Ok(Image { width: 10, height: 10, rgb: vec![0; 300] })
     }
     /// A held key takes its time, and typing "fail" fails.
-    fn send(&self, _: WindowId, gesture: &Gesture, reach: Reach, stop: &Stop) -> Result<Delivery> {
+    fn send(
+        &self,
+        _: WindowId,
+        gesture: &Gesture,
+        reach: Reach,
+        progress: &Progress,
+    ) -> Result<Delivery> {
         if reach == Reach::Background && self.0.foreground_only.load(Ordering::SeqCst) {
             return Ok(Delivery::Declined("it is minimised".into()));
         }
         self.0.gestures.lock().push(gesture.clone());
         match gesture {
-            Gesture::Key { hold, .. } => stop.sleep(*hold)?,
+            Gesture::Key { hold, .. } => progress.sleep("it", *hold)?,
             Gesture::Type { text } if text.contains("fail") => {
                 return Err(Error::new(ErrorKind::Failed, format!("{text:?} was lost."), ""));
             }
@@ -181,14 +186,14 @@ impl Windows for FakeApp {
     fn on_popup(&self, _: WindowId, _: Point) -> bool {
         false
     }
-    fn engage(&self, _: WindowId) -> Result<()> {
+    fn engage(&self, _: WindowId, _: &Progress) -> Result<()> {
         Ok(())
     }
-    fn drain(&self, _: &Stop) -> Result<()> {
+    fn drain(&self, _: &Progress) -> Result<()> {
         Ok(())
     }
     fn show_cursor(&self, _: WindowId, _: Point) {}
-    fn activate(&self, _: WindowId) -> Result<()> {
+    fn activate(&self, _: WindowId, _: &Progress) -> Result<()> {
         Ok(())
     }
     fn quit(&self) -> Result<()> {
@@ -197,42 +202,33 @@ impl Windows for FakeApp {
     }
 }
 
-impl Elements for FakeApp {
-    fn traits(&self) -> ToolkitTraits {
+impl Source for FakeApp {
+    fn name(&self) -> &'static str {
+        "fake"
+    }
+    fn traits(&self, _: Option<NodeId>) -> ToolkitTraits {
         let (reaction, quiet) = Default::default();
-        ToolkitTraits {
-            reporting: glovebox_backend::Reporting::Everything,
-            reaction,
-            quiet,
-            ..ToolkitTraits::DEFAULT
-        }
+        ToolkitTraits { reports_all_changes: true, reaction, quiet, ..ToolkitTraits::DEFAULT }
     }
-    fn roots(&self, _: WindowId) -> Result<Vec<NodeId>> {
+}
+
+impl Nodes for FakeApp {
+    fn roots(&self, _: &Window, _: Option<&Arc<Tree>>) -> Result<Vec<Root>> {
         Ok(Vec::new())
-    }
-    fn why_no_tree(&self) -> Option<String> {
-        None
     }
     fn read(&self, nodes: &[NodeId]) -> Result<Vec<Option<Node>>> {
         Ok(nodes.iter().map(|_| None).collect())
     }
-    fn forget(&self, _: &[NodeId]) {}
-    fn round_trip(&self) -> Result<()> {
-        Ok(())
+    fn policy(&self) -> Box<dyn RefreshPolicy> {
+        Box::new(TrustReports)
     }
+}
+
+impl Positions for FakeApp {
     fn frames(&self, _: WindowId, nodes: &[NodeId]) -> Result<Vec<Option<Rect>>> {
         Ok(vec![None; nodes.len()])
     }
-    fn node_at(&self, _: WindowId, _: Point) -> Result<Option<NodeId>> {
-        Ok(None)
-    }
-    fn perform(&self, _: NodeId, _: &ElementOp) -> Result<Delivery> {
-        Ok(Delivery::Declined("it has no tree".into()))
-    }
-    fn text(&self, _: NodeId) -> Result<Option<String>> {
-        Ok(None)
-    }
-    fn table(&self, _: NodeId, _: Range<u64>) -> Result<Option<TableRows>> {
-        Ok(None)
-    }
 }
+
+impl Reaction for FakeApp {}
+impl Content for FakeApp {}

@@ -4,7 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glovebox_backend::{Change, Delivery, ElementOp, Content, Nodes, Positions, Reaction, RefreshPolicy, Root, Source, Tree, Window, TextRun, ToolkitTraits};
+use glovebox_backend::{
+    Change, Content, Delivery, ElementOp, Nodes, Positions, Reaction, RefreshPolicy, Root, Source,
+    TextRun, ToolkitTraits, Tree, Window,
+};
 use glovebox_protocol::{Error, ErrorKind, Progress, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role};
 
@@ -246,4 +249,3 @@ impl<E: Element> Content for Accessibility<'_, E> {
         Ok(ax::table_rows(&element, rows)?)
     }
 }
-

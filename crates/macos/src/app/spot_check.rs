@@ -5,7 +5,9 @@
 
 use std::collections::HashSet;
 
-use glovebox_backend::{Dirty, Raw, Refresh, RefreshPolicy, SILENT_COPY_LIFETIME, Tree, is_offscreen};
+use glovebox_backend::{
+    Dirty, Raw, Refresh, RefreshPolicy, SILENT_COPY_LIFETIME, Tree, is_offscreen,
+};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, States};
 use parking_lot::Mutex;

@@ -6,8 +6,8 @@ use glovebox_protocol::{Progress, Result};
 use parking_lot::Mutex;
 
 use crate::ax::{AxResult, Element, Value, or_empty};
-use crate::system::geometry::ScreenPoint;
 use crate::system::System;
+use crate::system::geometry::ScreenPoint;
 
 /// A browser may wait two seconds before it acts on the switch.
 const BUILDS_WITHIN: Duration = Duration::from_secs(4);

@@ -99,7 +99,13 @@ impl<E: Element> Windows for MacApp<E> {
     }
 
     fn activate(&self, id: WindowId, progress: &Progress) -> Result<()> {
-        input::activate(&*self.system, &self.root, self.process.pid, &self.app_window(id)?, progress)
+        input::activate(
+            &*self.system,
+            &self.root,
+            self.process.pid,
+            &self.app_window(id)?,
+            progress,
+        )
     }
 
     fn close(&self, id: WindowId) -> Result<()> {

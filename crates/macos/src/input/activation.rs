@@ -70,7 +70,11 @@ impl BackgroundActivation {
     }
 
     /// `None` if the app can't be told.
-    pub fn begin<E>(&self, window: &AppWindow<E>, progress: &Progress) -> Option<ActivationGuard<'_>> {
+    pub fn begin<E>(
+        &self,
+        window: &AppWindow<E>,
+        progress: &Progress,
+    ) -> Option<ActivationGuard<'_>> {
         let (id, is_sheet) = (window.surface.id, window.is_sheet());
         let window = window.without_element();
         let mut state = self.state.lock();

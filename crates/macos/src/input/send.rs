@@ -63,7 +63,8 @@ impl<E: Element> Target<'_, E> {
         // No stop cuts this short: the app would then paste what the person had copied.
         let pasted = || {
             let changed = || before.is_some() && shown().is_some_and(|now| before != Some(now));
-            let _: Result<_> = self.progress.detached().wait("the paste", PASTE).until(|| Ok(changed()));
+            let _: Result<_> =
+                self.progress.detached().wait("the paste", PASTE).until(|| Ok(changed()));
         };
         let chord = Chord { modifiers: vec![Modifier::Super], key: Key::Char('v') };
         self.deliver(&Gesture::Key { chord, hold: Duration::ZERO }, reach, &pasted)

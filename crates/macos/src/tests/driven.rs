@@ -62,7 +62,10 @@ pub struct Session(Driver, Seen);
 impl Session {
     pub fn on(scene: &Scene) -> Session {
         let process = RunningApp { pid: APP, started: 1, identity: Identity::default() };
-        Session(Driver::attach(Arc::new(scene.clone()), process, &Progress::default()).unwrap(), Seen::default())
+        Session(
+            Driver::attach(Arc::new(scene.clone()), process, &Progress::default()).unwrap(),
+            Seen::default(),
+        )
     }
 
     pub fn call(&mut self, call: AppCall) -> Result<Reply> {

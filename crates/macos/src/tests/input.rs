@@ -38,7 +38,9 @@ impl Scene {
     pub(super) fn comes_to(&self, done: impl Fn(&fake_system::State) -> bool) {
         let limit = Duration::from_secs(60);
         assert_eq!(
-            Progress::default().wait("it", limit).until(|| Result::<_>::Ok(done(&self.system.state()))),
+            Progress::default()
+                .wait("it", limit)
+                .until(|| Result::<_>::Ok(done(&self.system.state()))),
             Ok(true)
         );
     }

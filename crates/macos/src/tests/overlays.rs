@@ -1,6 +1,6 @@
 //! What macOS lays over a window, or shows in its place.
 
-use glovebox_backend::{Content, Nodes, Positions, Reaction, Source, Gesture, Reach, Windows};
+use glovebox_backend::{Content, Gesture, Nodes, Positions, Reach, Reaction, Source, Windows};
 use glovebox_tree::{Point, Rect};
 
 use super::input::left_click;
@@ -56,7 +56,10 @@ fn a_stage_manager_thumbnail_gives_no_size_no_picture_and_no_place_to_click() {
     assert_eq!((window.width, window.height), (800, 600));
     let frame = Rect { x: 20, y: 40, width: 80, height: 40 };
     assert_eq!(app.source().frames(WINDOW, &[named(&app, "OK").id]), Ok(vec![Some(frame)]));
-    assert!(app.capture(WINDOW, &Progress::default()).is_err_and(|error| error.cause.contains("Stage Manager")));
+    assert!(
+        app.capture(WINDOW, &Progress::default())
+            .is_err_and(|error| error.cause.contains("Stage Manager"))
+    );
     scene.declines(&left_click(), Reach::Background, "Stage Manager");
 
     scene.delivers(&Gesture::Hover { at: Point { x: 40, y: 60 } }, Reach::Foreground);

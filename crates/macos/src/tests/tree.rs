@@ -1,6 +1,6 @@
 //! Walking an AX tree, hearing of its changes, and acting on its elements.
 
-use glovebox_backend::{Change, Delivery, ElementOp, Content, Nodes, Positions, Reaction, Source};
+use glovebox_backend::{Change, Content, Delivery, ElementOp, Nodes, Positions, Reaction, Source};
 use glovebox_protocol::{ErrorKind, Result};
 use glovebox_tree::{Node, Rect, Role, States};
 
@@ -150,7 +150,10 @@ fn an_element_out_of_view_is_marked_and_can_be_scrolled_to() {
 
     let is_off = |name| named(&app, name).states.contains(States::OFFSCREEN);
     assert_eq!((is_off("Near"), is_off("Far")), (false, true));
-    assert_eq!(app.source().perform(named(&app, "Far").id, &ElementOp::ScrollIntoView), Ok(Delivery::Sent));
+    assert_eq!(
+        app.source().perform(named(&app, "Far").id, &ElementOp::ScrollIntoView),
+        Ok(Delivery::Sent)
+    );
     assert_eq!(bar.value("AXValue"), Value::Number(0.5));
 }
 
