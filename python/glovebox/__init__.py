@@ -29,34 +29,34 @@ __all__ = [
 
 # `glovebox run` passes through this file, so the rest loads at its first use.
 _MODULES = {
-    "AsyncSession": "_async_session",
+    "App": "_api.app",
+    "AppInfo": "_api.app",
+    "AsyncSession": "_api.async_session",
+    "Desktop": "_api.desktop",
+    "Element": "_api.app",
+    "Expectation": "_api.expect",
     "Failure": "_result",
+    "Frame": "_api.app",
+    "MenuEntry": "_api.app",
+    "Query": "_api.app",
     "Result": "_result",
-    "Session": "_session",
-    "App": "_testing.app",
-    "AppInfo": "_testing.app",
-    "Desktop": "_testing.desktop",
-    "Element": "_testing.app",
-    "Expectation": "_testing.expect",
-    "Frame": "_testing.app",
-    "MenuEntry": "_testing.app",
-    "Query": "_testing.app",
-    "Table": "_testing.handle",
-    "WindowInfo": "_testing.app",
-    "expect": "_testing.expect",
+    "Session": "_api.session",
+    "Table": "_api.handle",
+    "WindowInfo": "_api.app",
+    "expect": "_api.expect",
     "__version__": "_core",
 }
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from glovebox._async_session import AsyncSession
+    from glovebox._api.app import App, AppInfo, Element, Frame, MenuEntry, Query, WindowInfo
+    from glovebox._api.async_session import AsyncSession
+    from glovebox._api.desktop import Desktop
+    from glovebox._api.expect import Expectation, expect
+    from glovebox._api.handle import Table
+    from glovebox._api.session import Session
     from glovebox._core import __version__ as __version__
     from glovebox._result import Failure, Result
-    from glovebox._session import Session
-    from glovebox._testing.app import App, AppInfo, Element, Frame, MenuEntry, Query, WindowInfo
-    from glovebox._testing.desktop import Desktop
-    from glovebox._testing.expect import Expectation, expect
-    from glovebox._testing.handle import Table
 else:
 
     def __getattr__(name):

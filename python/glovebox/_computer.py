@@ -4,11 +4,11 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from glovebox._api.session import Session
 from glovebox._errors import UsageError
 from glovebox._limits import DEFAULT_TIMEOUT_SECONDS
 from glovebox._result import Result
 from glovebox._screenshots import Point, Size, View, fitted
-from glovebox._session import Session
 
 _LONGEST_WAIT_SECONDS = 300
 # The helper's limit.

@@ -10,9 +10,9 @@ from anthropic.tools import ToolError
 from anthropic.tools import computer as sdk
 from anthropic.types import beta
 
+from glovebox._api.session import Session
 from glovebox._computer import Computer
 from glovebox._errors import UsageError
-from glovebox._session import Session
 
 __all__ = ["ComputerTool", "ComputerToolset"]
 

@@ -24,11 +24,11 @@ except ModuleNotFoundError as error:
         "glovebox.ray needs Ray. Run: pip install 'glovebox-desktop[ray]'", name=error.name
     ) from error
 
+from glovebox._api.desktop import Desktop
 from glovebox._errors import SetupError, UsageError
 from glovebox._pool.driver import Driver
 from glovebox._pool.local_ray import local_ray
 from glovebox._pool.worker import Worker
-from glovebox._testing.desktop import Desktop
 
 __all__ = ["DesktopPool", "ItemResult"]
 

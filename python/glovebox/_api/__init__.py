@@ -1,1 +1,1 @@
-"""The Python API for testing an app: `Desktop`, `App` and `expect`."""
+"""What `import glovebox` gives: `Session`, `AsyncSession`, `Desktop`, `App` and `expect`."""

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
+from glovebox._api.session import SessionBase
 from glovebox._limits import DEFAULT_TIMEOUT_SECONDS
 from glovebox._result import Result
-from glovebox._session import SessionBase
 
 
 class AsyncSession(SessionBase):

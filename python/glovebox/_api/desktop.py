@@ -8,16 +8,16 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from glovebox._api.app import App, AppInfo
+from glovebox._api.handle import decoded, evaluate, literal
+from glovebox._api.session import Session
 from glovebox._desktop import choice, news
 from glovebox._desktop.options import DesktopOptions, checked_locale
 from glovebox._errors import AppError, UsageError
 from glovebox._files import replace_file
 from glovebox._home import home_folder
 from glovebox._launch import DEFAULT_LAUNCH_SECONDS, EXTRA_SECONDS, register
-from glovebox._session import Session
 from glovebox._terminal import one_line
-from glovebox._testing.app import App, AppInfo
-from glovebox._testing.handle import decoded, evaluate, literal
 from glovebox._trace import page, store
 
 StrPath = str | os.PathLike[str]

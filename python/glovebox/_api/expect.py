@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from glovebox._api.app import App, Element, Query, Target
 from glovebox._errors import AppError, UsageError
-from glovebox._testing.app import App, Element, Query, Target
 
 _DEFAULT_TIMEOUT_SECONDS = 5.0
 _RETRY_SECONDS = 0.1

@@ -12,9 +12,9 @@ import typing
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
+from glovebox._api.session import Session
 from glovebox._errors import AppError, UsageError
 from glovebox._limits import DEFAULT_TIMEOUT_SECONDS
-from glovebox._session import Session
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from glovebox._api.app import App
 from glovebox._export import as_js
 from glovebox._export.plan import Plan, Secret
-from glovebox._testing.app import App
 from glovebox._trace.store import Step
 
 _FLAGS = {"i": "re.I", "m": "re.M", "s": "re.S"}

@@ -12,7 +12,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from glovebox import _core
-from glovebox._async_session import AsyncSession
+from glovebox._api.async_session import AsyncSession
 from glovebox._desktop.inherited import stripped_variables
 from glovebox._errors import DONE, UsageError
 from glovebox._limits import DEFAULT_TIMEOUT_SECONDS

@@ -5,9 +5,9 @@ import traceback
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from glovebox._api.desktop import Desktop
 from glovebox._pool.driver import Driver
 from glovebox._pool.scratch_home import scratch_home
-from glovebox._testing.desktop import Desktop
 from glovebox._trace import page, store
 
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from glovebox._async_session import AsyncSession
+from glovebox._api.async_session import AsyncSession
 
 # Long enough for the person to answer the approval dialog, and for an app's first start.
 _STEP_SECONDS = 120
