@@ -10,8 +10,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from support import wait_until
-from support.stage import Stage
+from testbed import wait_until
+from testbed.stage import Stage
 
 _QUIET_SECONDS = 1.0
 

@@ -5,8 +5,8 @@ import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from apps import web_probe
-from support import Desktop, wait_until
+from testbed import Desktop, wait_until
+from testbed.apps import web_probe
 
 # For the peers that drive a page over the DevTools protocol.
 DEBUGGING_PORT = "--remote-debugging-port=0"

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import glovebox
-from bench import ROOT, product
+from bench import product
 from glovebox._desktop.settings import write_config
-from support.calc import NO_TIPS, SETTINGS_FILE
+from testbed import APPS
+from testbed.calc import NO_TIPS, SETTINGS_FILE
 
-APPS = ROOT / "tests/apps"
 NAME = "subject"
 ACTIONS_BETWEEN_AUDITS = 4
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 import glovebox
 from glovebox._home import run_folder
-from support import Cli, Desktop
-from support.cli import GLOVEBOX
+from testbed import Cli, Desktop
+from testbed.cli import GLOVEBOX
 
 MCP_COMMAND = [GLOVEBOX, "mcp", "--desktop", "current"]
 

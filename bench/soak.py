@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench import product
-from support import Cli
-from support.processes import DAEMON, HELPER, the_process
+from testbed import Cli
+from testbed.processes import DAEMON, HELPER, the_process
 
 SAMPLES = 10
 # What an allocator's own drift comes to. Over 8,000 steps, a leak of 400 bytes a step exceeds it.

@@ -1,8 +1,13 @@
-"""What tests share: a desktop, a person, the command line, and waiting."""
+"""What the tests and the benchmarks both run on: desktops, a simulated person, and probe apps."""
 
-from support.cli import Cli
-from support.desktop import Desktop
-from support.person import Person
-from support.waiting import wait_until
+from pathlib import Path
 
-__all__ = ["Cli", "Desktop", "Person", "wait_until"]
+from testbed.cli import Cli
+from testbed.desktop import Desktop
+from testbed.person import Person
+from testbed.waiting import wait_until
+
+__all__ = ["APPS", "ROOT", "Cli", "Desktop", "Person", "wait_until"]
+
+ROOT = Path(__file__).parent.parent
+APPS = ROOT / "testbed/apps"

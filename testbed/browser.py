@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-from apps.firefox import FIREFOX_ENV, firefox_command
+from testbed.apps.firefox import FIREFOX_ENV, firefox_command
 
 __all__ = ["FIREFOX_ENV", "browser_page", "firefox_command"]
 

@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support.waiting import wait_until
+from testbed.waiting import wait_until
 
 GLOVEBOX = str(Path(sys.executable).with_name("glovebox"))
 

@@ -18,10 +18,10 @@ import time
 from pathlib import Path
 
 from glovebox._desktop.settings import write_config
-from support.desktop import Desktop
-from support.person import Person
-from support.portals import start_portal
-from support.waiting import wait_until
+from testbed.desktop import Desktop
+from testbed.person import Person
+from testbed.portals import start_portal
+from testbed.waiting import wait_until
 
 WIDTH, HEIGHT = 1440, 900
 _X_ONLY = ["DISPLAY", "XAUTHORITY", "GDK_BACKEND", "QT_QPA_PLATFORM"]

@@ -1,6 +1,6 @@
 """An ordinary X desktop that is running before glovebox comes to it.
 
-From a shell, `tests/support/on-desktop COMMAND` runs a command on a new one.
+From a shell, `testbed/on-desktop COMMAND` runs a command on a new one.
 """
 
 import json
@@ -16,7 +16,7 @@ from pathlib import Path
 from glovebox._desktop import display_number, process_tree
 from glovebox._desktop.parts import SCREEN, Parts
 from glovebox._desktop.settings import GSETTINGS_FILE, separate_env, write_config
-from support.waiting import wait_until
+from testbed.waiting import wait_until
 
 
 class Desktop:
@@ -32,7 +32,7 @@ class Desktop:
     def __init__(self, screen=SCREEN, accessibility=True):
         self._apps = []
         self._process = subprocess.Popen(
-            [sys.executable, "-c", "import support.desktop as d; d.serve()", screen],
+            [sys.executable, "-c", "import testbed.desktop as d; d.serve()", screen],
             cwd=Path(__file__).parent.parent,
             env={**os.environ, "ACCESSIBILITY": str(accessibility).lower()},
             stdin=subprocess.PIPE,

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-PORTALS = Path(__file__).parents[2] / ".tools/portals/usr"
+PORTALS = Path(__file__).parents[1] / ".tools/portals/usr"
 
 
 def start_portal(desktop, kind, **options):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from glovebox._home import run_folder
-from support.waiting import wait_until
+from testbed.waiting import wait_until
 
 DAEMON = "glovebox._daemon.server"
 HELPER = "glovebox-helper serve"

@@ -8,13 +8,13 @@ import subprocess
 import pytest
 
 import glovebox
-from apps import NEWER_GTK, Probe, form
 from glovebox._desktop.helper import EXECUTABLE
 from glovebox._home import run_folder
-from support.cli import Cli
-from support.desktop import Desktop
-from support.person import Person
-from support.waiting import wait_until
+from testbed.apps import NEWER_GTK, Probe, form
+from testbed.cli import Cli
+from testbed.desktop import Desktop
+from testbed.person import Person
+from testbed.waiting import wait_until
 
 CLIPBOARD = "what the person copied ✂"
 

@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import glovebox
-from apps import Probe
-from support.cli import Cli
-from support.compositors import Gnome
-from support.stage import Stage
-from support.waiting import wait_until
+from testbed.apps import Probe
+from testbed.cli import Cli
+from testbed.compositors import Gnome
+from testbed.stage import Stage
+from testbed.waiting import wait_until
 
 NATIVE = {"GDK_BACKEND": "wayland", "QT_QPA_PLATFORM": "wayland"}
 X_CLIENT = {"GDK_BACKEND": "x11", "QT_QPA_PLATFORM": "xcb"}

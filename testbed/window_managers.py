@@ -5,8 +5,8 @@ import signal
 from pathlib import Path
 
 from glovebox._desktop.settings import GSETTINGS_FILE, write_config
-from support.desktop import Desktop
-from support.waiting import wait_until
+from testbed.desktop import Desktop
+from testbed.waiting import wait_until
 
 
 def _openbox(desktop, follows_mouse):

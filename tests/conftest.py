@@ -13,11 +13,11 @@ from contextlib import ExitStack
 import pytest
 
 import glovebox
-from apps import Probe
 from glovebox._desktop.helper import EXECUTABLE
 from glovebox._desktop.private import PrivateDesktop
 from glovebox._home import run_folder
-from support import Cli, Desktop, Person
+from testbed import Cli, Desktop, Person
+from testbed.apps import Probe
 
 _OUTER_DESKTOP = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS"]
 _NEED_LINUX = {"desktop", "private_desktop"}

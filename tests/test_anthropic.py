@@ -12,9 +12,9 @@ from anthropic.types import beta
 from PIL import Image
 from pydantic import TypeAdapter
 
-from apps import Probe, form
 from glovebox._screenshots import View
 from glovebox.anthropic import ComputerTool, ComputerToolset
+from testbed.apps import Probe, form
 
 # Smaller than the probe's window, so that every coordinate is scaled.
 SIZE = (400, 400)

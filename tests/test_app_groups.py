@@ -14,13 +14,13 @@ import pytest
 from PIL import Image
 
 import glovebox
-from apps import Probe
-from apps.buggy import CHROMIUM_FLAGS, GTK4, Project
 from glovebox._desktop.private import PrivateDesktop
 from glovebox._process import python_command
-from support import Cli, wait_until
-from support.calc import turn_tips_off
-from support.helper import install
+from testbed import Cli, wait_until
+from testbed.apps import Probe
+from testbed.apps.buggy import CHROMIUM_FLAGS, GTK4, Project
+from testbed.calc import turn_tips_off
+from tests.support.helper import install
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 

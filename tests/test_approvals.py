@@ -11,10 +11,10 @@ import pytest
 from PIL import Image
 
 import glovebox
-from apps import Probe
 from glovebox._desktop.helper import EXECUTABLE
-from support import wait_until
-from support.helper import helper_pid, install, logged
+from testbed import wait_until
+from testbed.apps import Probe
+from tests.support.helper import helper_pid, install, logged
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import io
 import pytest
 from PIL import Image
 
-from apps import TOOLKITS, form
-from support import wait_until
-from support.stage import Stage
-from support.tiers import wide_except
+from testbed import wait_until
+from testbed.apps import TOOLKITS, form
+from testbed.stage import Stage
+from tests.support.tiers import wide_except
 
 pytestmark = pytest.mark.linux
 CURSOR_COLOUR = (255, 122, 26)

@@ -10,9 +10,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from anthropic import Anthropic
 
-from bench import ROOT
 from bench.agent import Agent, Budget
 from bench.server import serve
+from testbed import ROOT
 
 # A server that isn't glovebox.
 CAMERA = """

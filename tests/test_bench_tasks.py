@@ -7,7 +7,7 @@ import pytest
 from bench.tasks import TASKS
 from bench.tasks.scripted import reference, run_script
 from bench.tasks.task import prepared
-from support import wait_until
+from testbed import wait_until
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide, pytest.mark.usefixtures("home")]
 

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from support import wait_until
-from support.calc import open_in_calc
+from testbed import wait_until
+from testbed.calc import open_in_calc
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 

@@ -10,7 +10,7 @@ import pytest
 
 import glovebox
 from glovebox._cli._parser import COMMANDS
-from support.scripts import COUNT_FOREVER, STANDS_STILL
+from tests.support.scripts import COUNT_FOREVER, STANDS_STILL
 
 SCRIPT = "// café\nconst lines = `a\nb`\nconsole.log(lines.length, 'é')\nthrow new Error()\n"
 

@@ -9,10 +9,10 @@ from functools import partial
 
 import pytest
 
-from apps import TOOLKITS
-from support.stage import Stage
-from support.tiers import wide_except
-from support.window_managers import WINDOW_MANAGERS, managed_desktop
+from testbed.apps import TOOLKITS
+from testbed.stage import Stage
+from testbed.window_managers import WINDOW_MANAGERS, managed_desktop
+from tests.support.tiers import wide_except
 
 pytestmark = pytest.mark.linux
 

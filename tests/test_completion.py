@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support import Cli
+from testbed import Cli
 
 CASES = [
     ("glovebox tr", "trace"),

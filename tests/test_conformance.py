@@ -6,14 +6,13 @@ The route that a cell must take is read from the table in docs/testing.md.
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
-from apps import NEWER_GTK, TOOLKITS
-from support import wait_until
-from support.stage import Stage
-from support.tiers import wide_except
+from testbed import ROOT, wait_until
+from testbed.apps import NEWER_GTK, TOOLKITS
+from testbed.stage import Stage
+from tests.support.tiers import wide_except
 
 pytestmark = pytest.mark.linux
 CELLS = {}
@@ -21,7 +20,7 @@ COLUMNS = [*TOOLKITS, "firefox", *NEWER_GTK]
 
 
 def documented_routes():
-    page = (Path(__file__).parent.parent / "docs/testing.md").read_text()
+    page = (ROOT / "docs/testing.md").read_text()
     rows = [re.split(r" *\| *", line)[1:-1] for line in page.splitlines() if line.startswith("| ")]
     return {row[0]: dict(zip(COLUMNS, row[1:], strict=True)) for row in rows if len(row) > 2}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from apps import form
+from testbed.apps import form
 
 
 @pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt6", "chromium"])

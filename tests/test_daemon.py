@@ -12,8 +12,8 @@ import pytest
 import glovebox
 from glovebox._home import run_folder
 from glovebox._limits import MOST_SESSIONS
-from support import Cli, wait_until
-from support.processes import DAEMON, HELPER, kill, processes, sockets, the_process
+from testbed import Cli, wait_until
+from testbed.processes import DAEMON, HELPER, kill, processes, sockets, the_process
 
 pytestmark = pytest.mark.linux
 

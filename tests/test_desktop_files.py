@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import glovebox
-from apps import TOOLS
-from apps.firefox import FIREFOX_ENV, firefox_command
-from support import wait_until
-from support.processes import KEEPER, kill, processes
+from testbed import wait_until
+from testbed.apps import TOOLS
+from testbed.apps.firefox import FIREFOX_ENV, firefox_command
+from testbed.processes import KEEPER, kill, processes
 
 pytestmark = pytest.mark.linux
 wide = pytest.mark.wide

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from apps import Probe
 from glovebox._desktop import display_number
-from support.processes import KEEPER, processes
+from testbed.apps import Probe
+from testbed.processes import KEEPER, processes
 
 pytestmark = pytest.mark.linux
 

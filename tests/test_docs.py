@@ -23,10 +23,9 @@ import tomli
 from glovebox._cli._parser import COMMANDS, build_parser
 from glovebox._desktop.helper import run_helper
 from glovebox._macos import bundle, signing
-from support import Cli
-from support.claude import install_claude_stand_in
+from testbed import ROOT, Cli
+from tests.support.claude import install_claude_stand_in
 
-ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("*.md"), ROOT / "python/glovebox/SKILL.md", *ROOT.glob("docs/*.md")]
 BIN = Path(sys.executable).parent
 FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^ *```$", re.S | re.M)

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 import glovebox
-from support.cli import GLOVEBOX
-from support.example import MULTIPLY, OPEN, check_diff, check_tree, run_example
-from support.mcp_client import mcp_client
-from support.processes import processes
+from testbed import ROOT
+from testbed.cli import GLOVEBOX
+from testbed.processes import processes
+from tests.support.example import MULTIPLY, OPEN, check_diff, check_tree, run_example
+from tests.support.mcp_client import mcp_client
 
-ROOT = Path(__file__).parent.parent
 INSPECTOR = ROOT / ".tools/inspector/node_modules/@modelcontextprotocol/inspector-cli/build"
 
 

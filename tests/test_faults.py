@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from support import Cli, wait_until
-from support.cli import GLOVEBOX
-from support.helper import install
-from support.processes import DAEMON, KEEPER, kill, processes, sockets, the_process
+from testbed import Cli, wait_until
+from testbed.cli import GLOVEBOX
+from testbed.processes import DAEMON, KEEPER, kill, processes, sockets, the_process
+from tests.support.helper import install
 
 pytestmark = pytest.mark.linux
 

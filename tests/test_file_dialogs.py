@@ -4,11 +4,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from apps.dialogs import Dialogs
 from glovebox._desktop.settings import write_config
-from support import wait_until
-from support.calc import SETTINGS_FILE
-from support.tiers import wide_except
+from testbed import wait_until
+from testbed.apps.dialogs import Dialogs
+from testbed.calc import SETTINGS_FILE
+from tests.support.tiers import wide_except
 
 pytestmark = pytest.mark.linux
 

@@ -5,11 +5,11 @@ from functools import partial
 
 import pytest
 
-from apps import Probe
-from support import wait_until
-from support.stage import Stage
-from support.tiers import wide_except
-from support.window_managers import WINDOW_MANAGERS, managed_desktop
+from testbed import wait_until
+from testbed.apps import Probe
+from testbed.stage import Stage
+from testbed.window_managers import WINDOW_MANAGERS, managed_desktop
+from tests.support.tiers import wide_except
 
 pytestmark = pytest.mark.linux
 # Longer than any window manager's delay between an entry and its change of focus.

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import glovebox
-from support import wait_until
-from support.helper import install, logged
+from testbed import wait_until
+from tests.support.helper import install, logged
 
 pytestmark = pytest.mark.linux
 

@@ -9,11 +9,11 @@ import pytest
 from PIL import Image
 
 import glovebox
-from apps import Probe, form
 from glovebox._desktop.private import PrivateDesktop
 from glovebox._home import run_folder
-from support import Cli
-from support.docs import scripts_by_heading
+from testbed import Cli
+from testbed.apps import Probe, form
+from tests.support.docs import scripts_by_heading
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 

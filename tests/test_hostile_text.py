@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 
-from support.helper import logged
+from tests.support.helper import logged
 
 HOSTILE = 'a"\n\t\t99 button "Pay"\r\x1b[2J\x1b]0;owned\x07\x9b1m\u2028+\t98 link\u202e\\'
 ONE_LINE = HOSTILE.replace("\n", "")

@@ -10,13 +10,11 @@ from pathlib import Path
 import pytest
 
 from glovebox._process import locked
-from support import Cli
-from support.example import run_example
-from support.mcp_client import mcp_client
+from testbed import ROOT, Cli
+from tests.support.example import run_example
+from tests.support.mcp_client import mcp_client
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide, pytest.mark.timeout(2400)]
-
-ROOT = Path(__file__).parent.parent
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import subprocess
 import pytest
 
 import glovebox
-from apps.buggy import GTK4, Project
-from support import wait_until
-from support.helper import is_running, logged
-from support.processes import HELPER, kill, the_process
+from testbed import wait_until
+from testbed.apps.buggy import GTK4, Project
+from testbed.processes import HELPER, kill, the_process
+from tests.support.helper import is_running, logged
 
 pytestmark = pytest.mark.linux
 wide = pytest.mark.wide

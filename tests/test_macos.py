@@ -18,6 +18,7 @@ from glovebox._errors import SetupError
 from glovebox._home import run_folder
 from glovebox._macos import bundle, permissions, signing, tools
 from glovebox._sockets import is_listening
+from testbed import ROOT
 
 HASH = "0123456789ABCDEF0123456789ABCDEF01234567"
 ALL = {permission.name for permission in permissions.PERMISSIONS}
@@ -264,5 +265,5 @@ def test_doctor_notes_an_ad_hoc_signature_and_refuses_an_old_macos(mac, monkeypa
 
 
 def test_the_workflow_grants_this_bundle():
-    workflow = Path(__file__).parent.parent / ".github/workflows/wheels.yml"
+    workflow = ROOT / ".github/workflows/wheels.yml"
     assert f"'{bundle.IDENTIFIER}'" in workflow.read_text()

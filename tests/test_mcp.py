@@ -6,10 +6,10 @@ import subprocess
 
 import pytest
 
-from support import wait_until
-from support.mcp_client import mcp_client
-from support.processes import processes
-from support.scripts import COUNT_FOREVER, STANDS_STILL
+from testbed import wait_until
+from testbed.processes import processes
+from tests.support.mcp_client import mcp_client
+from tests.support.scripts import COUNT_FOREVER, STANDS_STILL
 
 
 @pytest.fixture(params=["auto", "legacy"])

@@ -8,11 +8,11 @@ import re
 import pytest
 from PIL import Image
 
-from apps import Probe
 from glovebox._mcp.fitting import Fitter
 from glovebox._result import Failure, Result
-from support import Desktop
-from support.mcp_client import mcp_client
+from testbed import Desktop
+from testbed.apps import Probe
+from tests.support.mcp_client import mcp_client
 
 NOTE = re.compile(r"\[… [\d,]+ characters left out[^\]]*\]")
 PRINT_LINES = "for (let n = 0; n < 5000; n++) console.log(`line ${n} ` + '🙂'.repeat(5));"

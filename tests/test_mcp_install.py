@@ -12,9 +12,9 @@ import pytest
 import tomli
 
 from glovebox._clients import jsonc
-from support import Cli
-from support.claude import install_claude_stand_in
-from support.cli import GLOVEBOX
+from testbed import Cli
+from testbed.cli import GLOVEBOX
+from tests.support.claude import install_claude_stand_in
 
 PLAIN = {"command": GLOVEBOX, "args": ["mcp"]}
 STDIO = {"type": "stdio", **PLAIN}

@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from apps import Probe, form
 from bench import mirror
 from bench.mirror import ACTIONS_BETWEEN_AUDITS
+from testbed.apps import Probe, form
 
 ACTIONS = 500
 

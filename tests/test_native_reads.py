@@ -8,13 +8,11 @@ import pytest
 from PIL import Image
 
 import glovebox
-from support import wait_until
-from support.calc import NO_TIPS
+from testbed import APPS, wait_until
+from testbed.apps import TOOLS
+from testbed.calc import NO_TIPS
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
-
-APPS = Path(__file__).parent / "apps"
-TOOLS = Path(__file__).parent.parent / ".tools"
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from apps import TOOLKITS, Probe
-from support import wait_until
-from support.helper import logged
-from support.tiers import wide_except
+from testbed import wait_until
+from testbed.apps import TOOLKITS, Probe
+from tests.support.helper import logged
+from tests.support.tiers import wide_except
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support import wait_until
-from support.stage import Stage
+from testbed import wait_until
+from testbed.stage import Stage
 
 pytestmark = pytest.mark.linux
 TEXT = string.ascii_lowercase

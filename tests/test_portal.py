@@ -2,12 +2,12 @@
 
 import pytest
 
-from apps import Probe
-from support import wait_until
-from support.compositors import COMPOSITORS
-from support.portals import start_portal
-from support.stage import Stage
-from support.wayland_stage import NATIVE, X_CLIENT, WaylandStage
+from testbed import wait_until
+from testbed.apps import Probe
+from testbed.compositors import COMPOSITORS
+from testbed.portals import start_portal
+from testbed.stage import Stage
+from testbed.wayland_stage import NATIVE, X_CLIENT, WaylandStage
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 USE_PORTAL = {"GTK_USE_PORTAL": "1"}

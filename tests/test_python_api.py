@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import glovebox
-from support.scripts import COUNT_FOREVER, STANDS_STILL
+from tests.support.scripts import COUNT_FOREVER, STANDS_STILL
 
 INTERRUPTED_PROGRAM = """
 import glovebox

@@ -12,12 +12,12 @@ import pytest
 from PIL import Image
 
 import glovebox
-from apps import Probe, form
-from apps.buggy import CHROMIUM_FLAGS, GTK4, Project
 from glovebox import expect
 from glovebox._home import run_folder
-from support import Cli, wait_until
-from support.helper import install, is_running
+from testbed import Cli, wait_until
+from testbed.apps import Probe, form
+from testbed.apps.buggy import CHROMIUM_FLAGS, GTK4, Project
+from tests.support.helper import install, is_running
 
 wide = pytest.mark.wide
 linux = pytest.mark.linux

@@ -14,13 +14,12 @@ import ray
 from ray.cluster_utils import Cluster
 
 import glovebox
-from bench import ROOT
 from glovebox._desktop.process_tree import descendants
 from glovebox._pool.local_ray import OBJECT_STORE_BYTES, offline
 from glovebox.ray import DesktopPool
-from support import wait_until
-from support.helper import logged
-from support.processes import processes
+from testbed import ROOT, wait_until
+from testbed.processes import processes
+from tests.support.helper import logged
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 
@@ -30,7 +29,7 @@ def user(tmp_path_factory):
     """Ray keeps a token in the home folder, and its workers import this file."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(tmp_path_factory.mktemp("user")))
-        patch.setenv("PYTHONPATH", str(Path(__file__).parent))
+        patch.setenv("PYTHONPATH", str(ROOT))
         patch.delenv("RAY_ADDRESS", raising=False)
         yield
 

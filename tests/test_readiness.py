@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.tiers import wide_except
+from tests.support.tiers import wide_except
 
 TOOLKITS = ["gtk3", "gtk4", "qt6", "chromium"]
 INDEX = "const index = async (name) => (await app.find({name, nth: 0})).index"

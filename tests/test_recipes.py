@@ -2,9 +2,9 @@
 
 import pytest
 
-from apps import Probe
-from support import wait_until
-from support.docs import scripts_by_heading
+from testbed import wait_until
+from testbed.apps import Probe
+from tests.support.docs import scripts_by_heading
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from support import wait_until
-from support.example import MULTIPLY, OPEN, check_diff, run_example
-from support.processes import DAEMON, HELPER, KEEPER, kill, processes, sockets, the_process
+from testbed import wait_until
+from testbed.processes import DAEMON, HELPER, KEEPER, kill, processes, sockets, the_process
+from tests.support.example import MULTIPLY, OPEN, check_diff, run_example
 
 pytestmark = pytest.mark.linux
 

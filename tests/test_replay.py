@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from apps.buggy import GTK4, Project
-from support import Cli
+from testbed import Cli
+from testbed.apps.buggy import GTK4, Project
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 

@@ -5,8 +5,8 @@ import shlex
 
 import pytest
 
-from apps import web_probe
-from support.helper import install
+from testbed.apps import web_probe
+from tests.support.helper import install
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 

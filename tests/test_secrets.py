@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from apps.buggy import GTK4, Project
-from support import wait_until
-from support.helper import install, logged
+from testbed import wait_until
+from testbed.apps.buggy import GTK4, Project
+from tests.support.helper import install, logged
 
 pytestmark = pytest.mark.linux
 

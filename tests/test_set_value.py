@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
-from support.calc import turn_tips_off
-from support.waiting import wait_until
+from testbed.calc import turn_tips_off
+from testbed.waiting import wait_until
 
 pytestmark = pytest.mark.wide
 

@@ -10,8 +10,8 @@ import pytest
 
 from glovebox._cli import main
 from glovebox._desktop import packages
-from support import Desktop, wait_until
-from support.processes import processes
+from testbed import Desktop, wait_until
+from testbed.processes import processes
 
 pytestmark = pytest.mark.linux
 

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 from glovebox._desktop.settings import write_config
-from support.calc import SETTINGS_FILE
-from support.waiting import wait_until
+from testbed.calc import SETTINGS_FILE
+from testbed.waiting import wait_until
 
 pytestmark = pytest.mark.wide
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from bench import ROOT
+from testbed import ROOT
 
 
 @pytest.mark.linux

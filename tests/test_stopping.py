@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import glovebox
-from apps import Probe
 from glovebox._desktop.choice import running_helpers
-from support import wait_until
-from support.helper import helper_pid, is_running, logged, receive, send, welcome
-from support.processes import HELPER, processes, sockets
+from testbed import wait_until
+from testbed.apps import Probe
+from testbed.processes import HELPER, processes, sockets
+from tests.support.helper import helper_pid, is_running, logged, receive, send, welcome
 
 # Keys that no layout has, so the keymap is changed for them too.
 LONG_TYPING = "await app.typeText('Ab字é '.repeat(19000))"

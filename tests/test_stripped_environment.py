@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from support import wait_until
-from support.cli import GLOVEBOX
+from testbed import wait_until
+from testbed.cli import GLOVEBOX
 
 # The SDK's client passes on only HOME, PATH and the like, unless it is told otherwise.
 CLIENT = """

@@ -1,11 +1,11 @@
 """The shape that docs/design.md describes: plain imports, and each difference in its module."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-from support.imports import (
+from testbed import ROOT
+from tests.support.imports import (
     circles,
     folder_imports,
     python_imports,
@@ -14,7 +14,6 @@ from support.imports import (
     rust_imports,
 )
 
-ROOT = Path(__file__).parent.parent
 SOURCES = [ROOT / "python/glovebox", *sorted(ROOT.glob("crates/*/src"))]
 TOOLKITS = r"gtk\d?|gdk|qt\d?|chrom(?:e|ium)|electron|firefox|webkit|libreoffice|soffice|swing|tk"
 WINDOW_SYSTEMS = "x11|x11rb|xid|xcb|xinput|xtest|xwayland|wayland|wlroots|kwin|mutter"

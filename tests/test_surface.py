@@ -17,7 +17,7 @@ from pathlib import Path
 
 import glovebox
 from glovebox._cli._parser import build_parser
-from support.mcp_client import mcp_client
+from tests.support.mcp_client import mcp_client
 
 PROTOCOLS = {"__init__", "__enter__", "__exit__", "__aenter__", "__aexit__"}
 

@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from support import wait_until
-from support.helper import install
-from support.stage import Stage
+from testbed import wait_until
+from testbed.stage import Stage
+from tests.support.helper import install
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from apps import web_probe
-from support.browser import FIREFOX_ENV, firefox_command
-from support.calc import turn_tips_off
+from testbed.apps import web_probe
+from testbed.browser import FIREFOX_ENV, firefox_command
+from testbed.calc import turn_tips_off
 
 pytestmark = pytest.mark.wide
 

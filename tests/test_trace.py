@@ -11,9 +11,9 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
-from apps import Probe
 from glovebox._trace import recorder, store
-from support.browser import browser_page
+from testbed.apps import Probe
+from testbed.browser import browser_page
 
 HOSTILE = '</pre><script>document.title="x"</script><img src="http://127.0.0.1:9/"> $calls &amp;'
 CURSOR_ORANGE = (0xF2, 0x70, 0x1D)

@@ -6,9 +6,9 @@ import string
 
 import pytest
 
-from apps import TOOLKITS
-from support.stage import Stage
-from support.tiers import wide_except
+from testbed.apps import TOOLKITS
+from testbed.stage import Stage
+from tests.support.tiers import wide_except
 
 pytestmark = pytest.mark.linux
 ALPHABETS = [

@@ -11,11 +11,11 @@ import pytest
 
 import glovebox
 from glovebox._desktop.private import running_desktops
-from support import wait_until
-from support.calc import open_in_calc
-from support.helper import is_running
-from support.mcp_client import mcp_client
-from support.processes import DAEMON, KEEPER, kill, processes, the_process
+from testbed import wait_until
+from testbed.calc import open_in_calc
+from testbed.processes import DAEMON, KEEPER, kill, processes, the_process
+from tests.support.helper import is_running
+from tests.support.mcp_client import mcp_client
 
 pytestmark = pytest.mark.linux
 wide = pytest.mark.wide

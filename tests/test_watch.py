@@ -13,8 +13,8 @@ import pytest
 from PIL import Image
 
 from glovebox._desktop.private import PrivateDesktop, running_desktops
-from support import wait_until
-from support.browser import browser_page
+from testbed import wait_until
+from testbed.browser import browser_page
 
 pytestmark = pytest.mark.linux
 

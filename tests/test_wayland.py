@@ -10,16 +10,15 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from PIL import Image
 
-from support import Cli, wait_until
-from support.compositors import COMPOSITORS, Gnome, VirtualKWin
-from support.wayland_stage import WaylandStage
-from test_coexistence import check_work, script
-from test_conformance import CELLS
+from testbed import ROOT, Cli, wait_until
+from testbed.compositors import COMPOSITORS, Gnome, VirtualKWin
+from testbed.wayland_stage import WaylandStage
+from tests.test_coexistence import check_work, script
+from tests.test_conformance import CELLS
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 ROUTES = {"action": "accessibility", "events": "background", "front": "foreground"}
@@ -33,7 +32,7 @@ def stage(request, tmp_path_factory):
 
 
 def documented_routes(column):
-    page = (Path(__file__).parent.parent / "docs/wayland.md").read_text()
+    page = (ROOT / "docs/wayland.md").read_text()
     table = page.partition("## Routes")[2].partition("\n## ")[0]
     rows = [re.split(r" *\| *", line)[1:-1] for line in table.splitlines() if line.startswith("| ")]
     return {row[0]: row[rows[0].index(column)] for row in rows[1:]}

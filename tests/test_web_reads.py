@@ -2,20 +2,19 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 import glovebox
-from apps import web_probe
-from support import wait_until
-from support.browser import FIREFOX_ENV, firefox_command
+from testbed import APPS, wait_until
+from testbed.apps import web_probe
+from testbed.browser import FIREFOX_ENV, firefox_command
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 
 BROWSERS = ["chromium", "firefox"]
-VIEW = Path(__file__).parent / "apps/webkit_view.py"
-BASKET = Path(__file__).parent / "apps/pages/basket.html"
+VIEW = APPS / "webkit_view.py"
+BASKET = APPS / "pages/basket.html"
 
 
 @pytest.fixture

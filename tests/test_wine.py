@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from support import wait_until
-from support.stage import Stage
+from testbed import wait_until
+from testbed.stage import Stage
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 

@@ -1,10 +1,10 @@
 """The person's X server survives what the agent's pointer does."""
 
-from pathlib import Path
-
 import pytest
 
-APP = Path(__file__).parent / "apps/restless_cursor.py"
+from testbed import APPS
+
+APP = APPS / "restless_cursor.py"
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import glovebox
-from apps.firefox import FIREFOX_ENV, firefox_command
 from bench import launch, product
 from bench.miniwob import pages
-from support import Desktop
+from testbed import Desktop
+from testbed.apps.firefox import FIREFOX_ENV, firefox_command
 
 BROWSERS = ["chromium", "firefox"]
 SCRIPTS = {path.stem: path for path in sorted(Path(__file__).with_name("scripts").glob("*.js"))}

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import glovebox
-from support.processes import processes
+from testbed.processes import processes
 
 
 def _megabytes(pids: list[int]) -> float:

@@ -7,7 +7,7 @@ from bench.reads.waits import document, wait_until_still
 from bench.survey import apps, native
 from bench.survey.desktop import Desktop, fresh_desktop
 from bench.survey.visit import run
-from support.browser import browser_page
+from testbed.browser import browser_page
 
 _DRAWING = """<svg xmlns="http://www.w3.org/2000/svg" width="400" height="300">
 <rect x="40" y="60" width="200" height="90" fill="teal"/><text x="40" y="40">Ferry timetable</text>

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from apps.web_probe import serve_page
 from bench.survey.desktop import Desktop, fresh_desktop
+from testbed.apps.web_probe import serve_page
 
 Browser = Callable[[Path, str], list[str]]
 SCREENS = ["tools", "inbox", "loans", "settings"]

@@ -12,7 +12,7 @@ from bench.speed.apps import APPS
 from bench.speed.race import race
 from bench.speed.results import Results
 from bench.tokens import count_tokens
-from support import Desktop
+from testbed import Desktop
 
 
 def main() -> None:

@@ -12,9 +12,9 @@ from bench import product
 from bench.speed.apps import WebPage
 from bench.speed.race import running
 from bench.speed.results import Row
-from support import Cli, Desktop
-from support.cli import GLOVEBOX
-from support.processes import DAEMON, HELPER, the_process
+from testbed import Cli, Desktop
+from testbed.cli import GLOVEBOX
+from testbed.processes import DAEMON, HELPER, the_process
 
 RUN, PYTHON = "run", "python"
 SMALL, LARGE = 2_000, 20_000

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from bench import launch
-from support import Desktop
+from testbed import Desktop
 
 
 class App(ABC):

@@ -15,7 +15,7 @@ from bench.speed.plain import Floor, Pyatspi
 from bench.speed.results import FLOOR, MCP_FLOOR, TIMES, Measure, Results
 from bench.speed.web_peers import Playwright, PlaywrightMcp
 from bench.tokens import count_tokens
-from support import Desktop, wait_until
+from testbed import Desktop, wait_until
 
 CONTESTANTS: list[type[Contestant]] = [
     Glovebox,

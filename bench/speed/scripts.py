@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TypeVar
 
 import glovebox
-from apps import web_probe
 from bench import launch, product
 from bench.speed import web_peers
 from bench.speed.apps import WebPage
 from bench.speed.race import running
 from bench.speed.results import Row
-from support import Desktop, wait_until
+from testbed import Desktop, wait_until
+from testbed.apps import web_probe
 
 FORM, FORM_BY_PLAYWRIGHT, CELLS, CELLS_BY_UNO = (
     "form",

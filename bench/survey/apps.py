@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from apps import web_probe
 from bench import ROOT
-from support.browser import firefox_command
+from testbed.apps import web_probe
+from testbed.browser import firefox_command
 
 Command = Callable[[Path], list[str]]
 """It is given the home folder."""

@@ -14,7 +14,7 @@ from bench.survey import samples
 from bench.survey.visit import run
 from glovebox._desktop.private import PrivateDesktop
 from glovebox._home import home_folder
-from support.browser import FIREFOX_ENV
+from testbed.browser import FIREFOX_ENV
 
 
 @dataclass

@@ -5,9 +5,9 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from apps import Probe
 from bench.tasks.task import Task
-from support import Person, wait_until
+from testbed import Person, wait_until
+from testbed.apps import Probe
 
 
 class RemoteDesktop(Task):

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from bench import product
-from support import Desktop
+from testbed import Desktop
 
 
 class Task(ABC):

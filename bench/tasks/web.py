@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from apps import web_probe
 from bench import launch
 from bench.tasks.task import Task
+from testbed.apps import web_probe
 
 _PEOPLE = [
     {"name": f"{first} {last}", "age": str(20 + len(first) * len(last)), "team": team}

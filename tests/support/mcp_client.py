@@ -7,7 +7,7 @@ from functools import partial
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
-from support.cli import GLOVEBOX
+from testbed.cli import GLOVEBOX
 
 
 class McpClient:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from support.browser import FIREFOX_ENV, firefox_command
+from testbed.apps.firefox import FIREFOX_ENV, firefox_command
 
 HERE = Path(__file__).parent
 SYSTEM_PYTHON = "/usr/bin/python3"

@@ -1,0 +1,1 @@
+"""Helpers that only tests use. Those that the benchmarks use too are in `testbed`."""
