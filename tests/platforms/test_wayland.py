@@ -17,8 +17,8 @@ from PIL import Image
 from testbed import ROOT, Cli, wait_until
 from testbed.compositors import COMPOSITORS, Gnome, VirtualKWin
 from testbed.wayland_stage import WaylandStage
-from tests.test_coexistence import check_work, script
-from tests.test_conformance import CELLS
+from tests.actions.test_conformance import CELLS
+from tests.person.test_coexistence import check_work, script
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 ROUTES = {"action": "accessibility", "events": "background", "front": "foreground"}

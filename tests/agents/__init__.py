@@ -1,0 +1,1 @@
+"""The ways in for an agent: MCP, and Anthropic's computer-use tool."""

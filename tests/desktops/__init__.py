@@ -1,0 +1,1 @@
+"""Private desktops, and finding, starting and ending the apps on them."""

@@ -1,0 +1,1 @@
+"""A person goes on working at the desktop while a script runs."""

@@ -1,0 +1,1 @@
+"""What is special about macOS, Wayland, the desktop portal, Swing and Wine."""

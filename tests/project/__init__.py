@@ -1,0 +1,1 @@
+"""The source's structure, installing, and what each release must keep."""

@@ -1,0 +1,1 @@
+"""`import glovebox`: sessions, `Desktop`, the pytest plugin and pools."""

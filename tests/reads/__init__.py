@@ -1,0 +1,1 @@
+"""What a window reads as: trees, diffs, tables, text and OCR."""

@@ -1,0 +1,1 @@
+"""Failing scripts, killed or frozen processes, and long runs."""

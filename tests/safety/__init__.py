@@ -1,0 +1,1 @@
+"""Approvals, stopping, secrets, and hostile text from an app."""
