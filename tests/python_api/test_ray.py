@@ -15,11 +15,11 @@ from ray.cluster_utils import Cluster
 
 import glovebox
 from glovebox._desktop.process_tree import descendants
-from glovebox._pool.local_ray import OBJECT_STORE_BYTES, offline
+from glovebox._pool.local_ray import OBJECT_STORE_BYTES, VARIABLES
 from glovebox.ray import DesktopPool
 from testbed import ROOT, wait_until
 from testbed.processes import processes
-from tests.support.helper import logged
+from tests.support.helper import is_running, logged
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 
@@ -129,6 +129,18 @@ def test_with_no_cluster_each_item_gets_a_new_desktop_on_a_local_ray(tmp_path):
         pool.map(misbehave, [1])
 
 
+def test_a_local_ray_ends_with_a_program_that_is_killed():
+    code = "from glovebox.ray import DesktopPool; pool = DesktopPool(1); print(); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-u", "-c", code], **pipes) as program:
+        assert program.stdout.readline() == b"\n"
+        started = descendants(program.pid)
+        addresses = listening_addresses([program.pid, *started])
+        program.kill()
+    assert {address[-8:] for address in addresses} == {"0100007F"}
+    wait_until(lambda: not any(map(is_running, started)), "Ray to end", 60)
+
+
 def open_app(desktop, name):
     return desktop.get_app(name).name
 
@@ -149,7 +161,13 @@ def test_a_deny_holds_in_a_pool_and_its_actions_are_logged(cli, home):
 def kill_node(monkeypatch):
     """Connects to two nodes. Gives a function that kills the second, with its workers."""
     options = {"num_cpus": 1, "object_store_memory": OBJECT_STORE_BYTES}
-    with offline(), tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as logs:
+    for name, value in VARIABLES.items():
+        monkeypatch.setenv(name, value)
+    # `Cluster` starts its nodes from this process, which has imported Ray already.
+    monkeypatch.setattr("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
+    # That server would ask the clouds' metadata services where it runs.
+    monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
+    with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as logs:
         monkeypatch.setenv("RAY_TMPDIR", logs)
         cluster = Cluster(shutdown_at_exit=False)
 

@@ -1,50 +1,66 @@
 """A Ray on this machine that listens on loopback, and reaches for nothing beyond it."""
 
-import logging
 import os
+import socket
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from unittest import mock
+from subprocess import Popen
 
 import ray
 
+from glovebox._errors import SetupError
+
 # Items and their results are small. By default Ray would take 30% of the memory for them.
 OBJECT_STORE_BYTES = 256 << 20
-_VARIABLES = {
-    "RAY_USAGE_STATS_ENABLED": "0",
-    # Despite its name, this is Ray's switch for using only loopback, on any system.
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-}
-
-
-@contextmanager
-def offline() -> Iterator[None]:
-    """For the nodes that are started inside it."""
-    with (
-        mock.patch.dict(os.environ, _VARIABLES),
-        # The same switch, which this process read when it imported Ray.
-        mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
-        # With no dashboard, that server has one job: usage statistics. Even with those off it asks
-        # the clouds' metadata services where it runs, and no setting stops that.
-        mock.patch("ray._private.node.Node.start_api_server"),
-    ):
-        yield
+# Despite its name, the second is Ray's switch for using only loopback, on any system.
+VARIABLES = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
 
 @contextmanager
 def local_ray(cpus: int) -> Iterator[None]:
-    with tempfile.TemporaryDirectory(prefix="ray-", dir="/tmp", ignore_cleanup_errors=True) as logs:
+    """A new process starts it, since Ray reads the loopback switch only as it is imported."""
+    command = [sys.executable, __file__, str(cpus)]
+    ours, its = socket.socketpair()
+    with ours, its, Popen(command, env=os.environ | VARIABLES, stdin=its, start_new_session=True):
         try:
-            with offline():
-                ray.init(
-                    address="local",
-                    num_cpus=cpus,
-                    include_dashboard=False,
-                    object_store_memory=OBJECT_STORE_BYTES,
-                    logging_level=logging.WARNING,
-                    _temp_dir=logs,
-                )
+            its.close()
+            if not (port := ours.recv(16).decode()):
+                raise SetupError("Ray didn't start. The cause is on standard error.")
+            # Loopback, spelled so that Ray doesn't put this machine's outer address in its place.
+            ray.init(f"[::ffff:127.0.0.1]:{port}", logging_level="warning")
             yield
         finally:
             ray.shutdown()
+            ours.shutdown(socket.SHUT_WR)
+
+
+def _serve(cpus: int) -> None:
+    """Sends Ray's port on the socket that is its standard input, and ends when that closes."""
+    with (
+        tempfile.TemporaryDirectory(prefix="ray-", dir="/tmp", ignore_cleanup_errors=True) as logs,
+        # Even with no dashboard and no usage statistics, Ray's API server asks the clouds' metadata
+        # services where it runs. If its port is taken, Ray logs an error and goes on without it.
+        socket.create_server(("127.0.0.1", 0)) as taken,
+    ):
+        try:
+            started = ray.init(
+                address="local",
+                num_cpus=cpus,
+                include_dashboard=False,
+                dashboard_host="127.0.0.1",
+                dashboard_port=taken.getsockname()[1],
+                object_store_memory=OBJECT_STORE_BYTES,
+                logging_level="critical",
+                log_to_driver=False,
+                _temp_dir=logs,
+            )
+            os.write(0, started.address_info["gcs_address"].rpartition(":")[2].encode())
+            sys.stdin.read()
+        finally:
+            ray.shutdown()
+
+
+if __name__ == "__main__":
+    _serve(int(sys.argv[1]))
