@@ -15,6 +15,7 @@ from tests.support.imports import (
 )
 
 SOURCES = [ROOT / "python/glovebox", *sorted(ROOT.glob("crates/*/src"))]
+PYTHON_PACKAGES = [ROOT / name for name in ("python/glovebox", "testbed", "bench", "tests")]
 TOOLKITS = r"gtk\d?|gdk|qt\d?|chrom(?:e|ium)|electron|firefox|webkit|libreoffice|soffice|swing|tk"
 WINDOW_SYSTEMS = "x11|x11rb|xid|xcb|xinput|xtest|xwayland|wayland|wlroots|kwin|mutter"
 # Despite their names, these are conventions that window managers and all toolkits share.
@@ -51,6 +52,21 @@ def test_no_circle_of_imports_has_more_than_three_files(source):
 @each_source
 def test_no_folders_import_each_other(source):
     assert shown(circles(folder_imports(imports_of(source))), source) == []
+
+
+def test_the_product_testbed_benchmarks_and_tests_import_one_way():
+    folders = folder_imports(python_imports(*PYTHON_PACKAGES))
+    assert folders[ROOT / "tests"] >= {ROOT / "python", ROOT / "testbed", ROOT / "bench"}
+    assert shown(circles(folders), ROOT) == []
+
+
+def test_a_planted_circle_between_packages_is_found(tmp_path):
+    for package, other in [("bench", "tests"), ("tests", "bench")]:
+        (tmp_path / package).mkdir()
+        (tmp_path / package / "shared.py").touch()
+        (tmp_path / package / "user.py").write_text(f"from {other}.shared import name")
+    folders = folder_imports(python_imports(*tmp_path.iterdir()))
+    assert shown(circles(folders), tmp_path) == [["bench", "tests"]]
 
 
 def test_shared_code_names_no_toolkit():

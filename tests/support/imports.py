@@ -94,12 +94,13 @@ def _leaves(tree):
             path.append(token)
 
 
-def python_imports(package):
+def python_imports(*packages):
     """Late imports count too. So does a compiled module, by its stub."""
-    modules = {}
-    for file in [*package.rglob("*.py"), *package.rglob("*.pyi")]:
-        parts = file.relative_to(package.parent).with_suffix("").parts
-        modules[".".join(parts).removesuffix(".__init__")] = file
+    modules, paths = {}, {}
+    for package in packages:
+        for file in [*package.rglob("*.py"), *package.rglob("*.pyi")]:
+            paths[file] = file.relative_to(package.parent).with_suffix("").parts
+            modules[".".join(paths[file]).removesuffix(".__init__")] = file
     imports = {}
     for module, file in modules.items():
         names = set()
@@ -107,7 +108,7 @@ def python_imports(package):
             if isinstance(node, ast.Import):
                 names |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
-                above = file.relative_to(package.parent).parts[: -node.level] if node.level else ()
+                above = paths[file][: -node.level] if node.level else ()
                 origin = ".".join(filter(None, [*above, node.module]))
                 inner = (f"{origin}.{alias.name}" for alias in node.names)
                 names |= {name if name in modules else origin for name in inner}
