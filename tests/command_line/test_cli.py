@@ -111,8 +111,7 @@ def test_named_sessions_are_apart_and_reset_ends_one(cli):
 
 def test_an_empty_name_does_not_reset_the_default_session(cli):
     cli.run("const kept = 7")
-    for arguments in ([""], ["--session", ""]):
-        assert "can't name a session" in cli("reset", *arguments, status=2).stderr
+    assert "can't name a session" in cli("reset", "", status=2).stderr
     assert cli.value("kept") == 7
 
 

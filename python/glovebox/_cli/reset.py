@@ -15,13 +15,11 @@ from glovebox._home import home_folder
 
 
 def configure(parser: ArgumentParser) -> None:
-    which = parser.add_mutually_exclusive_group()
-    which.add_argument("name", nargs="?", help="the session (default: default)")
-    which.add_argument("--session", metavar="NAME", help="the same, as `run` spells it")
+    parser.add_argument("name", nargs="?", default="default", help="the session (default: default)")
 
 
 def run(arguments: Namespace) -> int:
-    name = next(n for n in (arguments.name, arguments.session, "default") if n is not None)
+    name = arguments.name
     reply = ask_daemon(home_folder(), {"ask": "reset", "session": name})
     print(f"Session {name} was reset." if reply["found"] else f"Session {name} was not open.")
     return DONE
