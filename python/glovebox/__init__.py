@@ -28,24 +28,17 @@ __all__ = [
 ]
 
 # `glovebox run` passes through this file, so the rest loads at its first use.
-_MODULES = {
-    "App": "_api.app",
-    "AppInfo": "_api.app",
-    "AsyncSession": "_api.async_session",
-    "Desktop": "_api.desktop",
-    "Element": "_api.app",
-    "Expectation": "_api.expect",
-    "Failure": "_result",
-    "Frame": "_api.app",
-    "MenuEntry": "_api.app",
-    "Query": "_api.app",
-    "Result": "_result",
-    "Session": "_api.session",
-    "Table": "_api.handle",
-    "WindowInfo": "_api.app",
-    "expect": "_api.expect",
-    "__version__": "_core",
+_NAMES = {
+    "_api.app": ["App", "AppInfo", "Element", "Frame", "MenuEntry", "Query", "WindowInfo"],
+    "_api.async_session": ["AsyncSession"],
+    "_api.desktop": ["Desktop"],
+    "_api.expect": ["Expectation", "expect"],
+    "_api.handle": ["Table"],
+    "_api.session": ["Session"],
+    "_core": ["__version__"],
+    "_result": ["Failure", "Result"],
 }
+_MODULES = {name: module for module, names in _NAMES.items() for name in names}
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
