@@ -5,13 +5,13 @@ the steps warm up, and the exit status is 1 if the daemon or the helper grew aft
 """
 
 import argparse
-import os
 import sys
 import time
 from collections.abc import Iterator
 from itertools import count, islice
-from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from bench import product
 from testbed import Cli
@@ -50,13 +50,10 @@ def run(code: str) -> str:
 
 def usage_of(pid: int) -> Usage:
     """The least of a few looks, since the threads of a call end just after it."""
-    looks = []
+    process, looks = psutil.Process(pid), []
     for _ in range(5):
         time.sleep(0.05)
-        lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-        status = {name: values for name, *values in map(str.split, lines)}
-        files = len(os.listdir(f"/proc/{pid}/fd"))
-        looks.append((int(status["VmRSS:"][0]), files, int(status["Threads:"][0])))
+        looks.append((process.memory_info().rss // 1024, process.num_fds(), process.num_threads()))
     return Usage(*map(min, *looks))
 
 

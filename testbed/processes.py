@@ -5,6 +5,8 @@ import signal
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from glovebox._home import run_folder
 from testbed.waiting import wait_until
 
@@ -16,13 +18,13 @@ KEEPER = "glovebox._desktop.keeper"
 def processes(home, containing=""):
     """The command line of each by its pid, oldest first."""
     found = {}
-    for folder in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            if f"GLOVEBOX_HOME={home}".encode() in (folder / "environ").read_bytes().split(b"\0"):
-                command = os.fsdecode((folder / "cmdline").read_bytes()).replace("\0", " ")
+    for pid in psutil.pids():
+        with suppress(psutil.Error):
+            process = psutil.Process(pid)
+            if process.environ().get("GLOVEBOX_HOME") == str(home):
+                command = " ".join(process.cmdline())
                 if containing in command:
-                    started = int((folder / "stat").read_bytes().rpartition(b")")[2].split()[19])
-                    found[started, int(folder.name)] = command
+                    found[process.create_time(), pid] = command
     return {pid: found[started, pid] for started, pid in sorted(found)}
 
 

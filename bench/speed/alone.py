@@ -1,12 +1,12 @@
 """The rows in which glovebox is measured against itself: start-up, growth and memory."""
 
-import re
 import subprocess
 import sys
 import time
 from functools import partial
 from os import environ
-from pathlib import Path
+
+import psutil
 
 from bench import product
 from bench.speed.apps import WebPage
@@ -64,5 +64,4 @@ def measure_growth(desktop: Desktop, rounds: int, row: Row) -> None:
 
 def _resident_megabytes() -> float:
     pids = [the_process(environ["GLOVEBOX_HOME"], part) for part in (DAEMON, HELPER)]
-    statuses = "".join(Path(f"/proc/{pid}/status").read_text() for pid in pids)
-    return sum(map(int, re.findall(r"VmRSS:\s+(\d+)", statuses))) * 1024 / 1e6
+    return sum(psutil.Process(pid).memory_info().rss for pid in pids) / 1e6

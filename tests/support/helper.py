@@ -5,6 +5,8 @@ import socket
 import struct
 from pathlib import Path
 
+import psutil
+
 from glovebox._desktop.choice import running_helpers
 
 
@@ -48,6 +50,6 @@ def install(env, app_id, command, *keys):
 
 def is_running(pid):
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] not in "ZX"
-    except (FileNotFoundError, ProcessLookupError):
+        return psutil.Process(int(pid)).status() not in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD)
+    except psutil.NoSuchProcess:
         return False
