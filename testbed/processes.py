@@ -19,7 +19,7 @@ def processes(home, containing=""):
     """The command line of each by its pid, oldest first."""
     found = {}
     for pid in psutil.pids():
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             process = psutil.Process(pid)
             if process.environ().get("GLOVEBOX_HOME") == str(home):
                 command = " ".join(process.cmdline())

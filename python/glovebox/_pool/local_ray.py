@@ -1,5 +1,6 @@
 """A Ray on this machine that listens on loopback, and reaches for nothing beyond it."""
 
+import logging
 import os
 import socket
 import sys
@@ -21,15 +22,15 @@ VARIABLES = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"
 @contextmanager
 def local_ray(cpus: int) -> Iterator[None]:
     """A new process starts it, since Ray reads the loopback switch only as it is imported."""
-    command = [sys.executable, __file__, str(cpus)]
+    command, env = [sys.executable, __file__, str(cpus)], os.environ | VARIABLES
     ours, its = socket.socketpair()
-    with ours, its, Popen(command, env=os.environ | VARIABLES, stdin=its, start_new_session=True):
+    with ours, its, Popen(command, env=env, stdin=its.fileno(), start_new_session=True):
         try:
             its.close()
             if not (port := ours.recv(16).decode()):
                 raise SetupError("Ray didn't start. The cause is on standard error.")
             # Loopback, spelled so that Ray doesn't put this machine's outer address in its place.
-            ray.init(f"[::ffff:127.0.0.1]:{port}", logging_level="warning")
+            ray.init(f"[::ffff:127.0.0.1]:{port}", logging_level=logging.WARNING)
             yield
         finally:
             ray.shutdown()
@@ -45,18 +46,18 @@ def _serve(cpus: int) -> None:
         socket.create_server(("127.0.0.1", 0)) as taken,
     ):
         try:
-            started = ray.init(
+            ray.init(
                 address="local",
                 num_cpus=cpus,
                 include_dashboard=False,
                 dashboard_host="127.0.0.1",
                 dashboard_port=taken.getsockname()[1],
                 object_store_memory=OBJECT_STORE_BYTES,
-                logging_level="critical",
+                logging_level=logging.CRITICAL,
                 log_to_driver=False,
                 _temp_dir=logs,
             )
-            os.write(0, started.address_info["gcs_address"].rpartition(":")[2].encode())
+            os.write(0, ray.get_runtime_context().gcs_address.rpartition(":")[2].encode())
             sys.stdin.read()
         finally:
             ray.shutdown()
