@@ -1,0 +1,1 @@
+"""What `import glovebox` gives: `Session`, `AsyncSession`, `Desktop`, `App` and `expect`."""

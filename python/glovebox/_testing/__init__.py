@@ -1,1 +1,0 @@
-"""The Python API for testing an app: `Desktop`, `App` and `expect`."""
