@@ -15,11 +15,13 @@ from glovebox._home import home_folder
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?", default="default", help="the session (default: default)")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("name", nargs="?", help="the session (default: default)")
+    which.add_argument("--session", metavar="NAME", help="the same, as `run` spells it")
 
 
 def run(arguments: Namespace) -> int:
-    name = arguments.name
+    name = next(n for n in (arguments.name, arguments.session, "default") if n is not None)
     reply = ask_daemon(home_folder(), {"ask": "reset", "session": name})
     print(f"Session {name} was reset." if reply["found"] else f"Session {name} was not open.")
     return DONE
