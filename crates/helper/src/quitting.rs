@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use glovebox_backend::{Caller, Driver, Seen, Window};
 use glovebox_protocol::{
-    Action, AppCall, Button, ElementRef, Error, ErrorKind, Ocr, Progress, ReadMode, Reply,
-    Result, Target, WindowId,
+    Action, AppCall, Button, ElementRef, Error, ErrorKind, Ocr, Progress, ReadMode, Reply, Result,
+    Target, WindowId,
 };
 use glovebox_tree::{Node, NodeId, Role, States};
 

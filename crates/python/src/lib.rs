@@ -35,7 +35,7 @@ impl Session {
         Self(glovebox_session::Session::new(name, Arc::new(connect)))
     }
 
-    #[pyo3(signature = (code, timeout, *, args_json = None, progress = None, record_frames = false, record_steps = false))]
+    #[pyo3(signature = (code, timeout, *, args_json = None, progress = None, record_frames = false, record_steps = false, profile = false))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn run(
         &self,
@@ -46,6 +46,7 @@ impl Session {
         progress: Option<Py<PyAny>>,
         record_frames: bool,
         record_steps: bool,
+        profile: bool,
     ) -> PyResult<Outcome> {
         if timeout.is_nan() || timeout <= 0.0 {
             return Err(PyValueError::new_err("timeout must be more than 0 seconds"));
@@ -76,6 +77,7 @@ impl Session {
                 timeout,
                 record_frames,
                 record_steps,
+                profile,
                 args_json,
                 progress: &progress,
                 interrupted: &interrupted,

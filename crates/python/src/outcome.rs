@@ -29,6 +29,7 @@ pub struct Outcome {
     frames: Vec<Py<Frame>>,
     steps: Vec<String>,
     logs: Vec<(String, String)>,
+    profile: Option<String>,
     raised: Option<Py<PyBaseException>>,
 }
 
@@ -58,6 +59,7 @@ impl Outcome {
             frames: frames.collect::<PyResult<_>>()?,
             steps: outcome.steps,
             logs: outcome.logs,
+            profile: outcome.profile.map(|it| it.to_string()),
             raised: raised.map(|error| error.into_value(py)),
         })
     }

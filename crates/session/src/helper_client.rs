@@ -10,12 +10,13 @@ use std::thread;
 use std::time::Duration;
 
 use glovebox_protocol::{
-    Error, ErrorKind, FromHelper, Greeting, PROTOCOL_VERSION, Reply, Request, Result, ToHelper,
-    Welcome, read_frame, write_frame,
+    Error, ErrorKind, FromHelper, Greeting, PROTOCOL_VERSION, Reply, Request, Result, Span,
+    ToHelper, Welcome, read_frame, write_frame,
 };
 
+use crate::RunOptions;
 use crate::VERSION;
-use crate::cancellation::{Activity, Cancellation, RunOptions};
+use crate::cancellation::{Activity, Cancellation};
 
 /// Starts the helper if need be, and gives the path of its socket.
 pub type Connect = Arc<dyn Fn() -> std::result::Result<PathBuf, String> + Send + Sync>;
@@ -45,7 +46,7 @@ impl HelperClient {
         let (connect, session) = (connect.clone(), session.to_owned());
         thread::spawn(move || sender.send(HelperClient::open_current(&connect, &session)));
         cancellation
-            .receive(&opened)?
+            .receive(&cancellation.progress.wait("the helper to start", Duration::MAX), &opened)?
             .unwrap_or_else(|| Err(setup("The helper could not be started.")))
     }
 
@@ -114,17 +115,20 @@ impl HelperClient {
     }
 
     /// From here on, the person can stop the script.
-    pub fn begin(&mut self) -> Result<()> {
+    pub fn begin(&mut self, options: &RunOptions) -> Result<()> {
         if !self.begun {
             self.send(&ToHelper::Begin)?;
             self.begun = true;
+            if options.profile {
+                self.send(&ToHelper::Profile)?;
+            }
         }
         Ok(())
     }
 
     pub fn request(&mut self, request: Request, cancellation: &Cancellation) -> Result<Reply> {
         cancellation.check()?;
-        self.begin()?;
+        self.begin(cancellation.options)?;
         self.send(&ToHelper::Call(request))?;
         self.awaits_reply = true;
         self.reply(cancellation)?
@@ -132,12 +136,15 @@ impl HelperClient {
 
     /// Waits for the reply that is owed. The outer error means that none came.
     pub fn reply(&mut self, cancellation: &Cancellation) -> Result<Result<Reply>> {
+        let (wait, mut spans) = (cancellation.progress.wait("the helper", Duration::MAX), None);
         loop {
-            match cancellation.receive(&self.messages)?.ok_or_else(|| self.lose())? {
+            match cancellation.receive(&wait, &self.messages)?.ok_or_else(|| self.lose())? {
                 FromHelper::Reply(reply) => {
                     self.awaits_reply = false;
+                    spans.into_iter().for_each(Span::report);
                     return Ok(reply);
                 }
+                FromHelper::Spans(own) => spans = Some(own),
                 notice => self.handle_notice(notice, cancellation),
             }
         }
@@ -156,9 +163,9 @@ impl HelperClient {
     fn handle_notice(&self, notice: FromHelper, cancellation: &Cancellation) {
         match notice {
             // One that crossed an `End` was meant for an earlier script.
-            FromHelper::Stop(reason) if self.begun => drop(cancellation.end(reason)),
+            FromHelper::Stop(reason) if self.begun => drop(cancellation.progress.stop(reason)),
             FromHelper::Waiting(what) => (cancellation.options.progress)(&what),
-            FromHelper::Stop(_) | FromHelper::Reply(_) => {}
+            FromHelper::Stop(_) | FromHelper::Reply(_) | FromHelper::Spans(_) => {}
         }
     }
 

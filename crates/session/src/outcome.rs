@@ -1,6 +1,6 @@
 //! What a call gives back.
 
-use glovebox_protocol::{Error, ErrorKind, Result};
+use glovebox_protocol::{Error, ErrorKind, Result, Span};
 use glovebox_tree::Point;
 
 use crate::limits;
@@ -41,6 +41,7 @@ pub struct Outcome {
     pub steps: Vec<String>,
     /// For a trace: the name of each launched app that was used, and the end of its output.
     pub logs: Vec<(String, String)>,
+    pub profile: Option<Span>,
 }
 
 impl Outcome {

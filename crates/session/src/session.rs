@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_protocol::{Error, ErrorKind};
+use glovebox_protocol::{Error, ErrorKind, Span, enable_spans};
 use parking_lot::Mutex;
 
 use crate::api::{DesktopState, Host};
@@ -45,6 +45,7 @@ impl RawFailure {
 
 impl Session {
     pub fn new(name: &str, connect: Connect) -> Self {
+        enable_spans();
         let state =
             SessionState { engine: Engine::start(), desktop: DesktopState::new(name, connect) };
         Self { state: Mutex::new(Some(state)), activity: Mutex::default() }
@@ -65,7 +66,13 @@ impl Session {
                 let title = if syntax { "SyntaxError" } else { "Error" }.to_owned();
                 Some(RawFailure { title, error: refusal.error, line: refusal.line })
             }
-            (Some(state), Ok(script)) => state.run(script, options, &self.activity, &mut outcome),
+            (Some(state), Ok(script)) => {
+                let (raw, profile) = Span::of("the call", || {
+                    state.run(script, options, &self.activity, &mut outcome)
+                });
+                outcome.profile = options.profile.then_some(profile);
+                raw
+            }
         };
         *self.activity.lock() = Activity::Idle;
         if let Some(RawFailure { title, error, line }) = raw {
@@ -126,14 +133,14 @@ fn serve(engine: &mut Engine, host: &mut Host) -> Result<(), RawFailure> {
         match engine.next_event() {
             Some(Event::Call { request, stack }) => {
                 let answer = host.answer(&request);
-                match host.cancellation.ended() {
-                    Some(reason) => return stop(engine, reason.clone(), engine.line_in(&stack)),
+                match host.view.cancellation.progress.stopped() {
+                    Some(reason) => return stop(engine, reason, engine.line_in(&stack)),
                     None => engine.answer(answer),
                 }
             }
             Some(Event::Ended(ending)) => return conclude(engine, host, ending),
             None => {
-                if let Err(reason) = host.check() {
+                if let Err(reason) = host.view.check() {
                     return stop(engine, reason, None);
                 }
             }
@@ -150,7 +157,7 @@ fn conclude(engine: &mut Engine, host: &mut Host, ending: Ending) -> Result<(), 
     };
     match ending {
         Ending::Returned { text, json } => {
-            host.conclude(text.as_deref(), json);
+            host.report.conclude(&mut host.view, text.as_deref(), json);
             Ok(())
         }
         Ending::Threw { title, error, stack } => {

@@ -1,17 +1,19 @@
 //! Actions: from a script's terms to the protocol's, and what is kept of each.
 
 use glovebox_protocol::{
-    Acted, Action, AppCall, CellAddress, Chord, ElementRef, Error, ErrorKind, Key, Modifier,
-    ReadMode, Result, Route, Target, Value, WindowId,
+    Action, AppCall, CellAddress, Chord, ElementRef, ErrorKind, Key, Modifier, ReadMode, Result,
+    Route, Target, Value, WindowId,
 };
 use glovebox_tree::{Index, NodeId, Point};
 
 use super::desktop::{content, unexpected};
+use super::errors::invalid;
+use super::report::Report;
 use super::request::{AppAddress, FirstCell, ScriptAction, ScriptTarget};
-use super::targets::TargetUse;
-use super::{Host, invalid};
+use super::targets::element_of;
+use super::targets::{TargetUse, WindowElement, explain, scope_of};
+use super::viewer::Viewer;
 use crate::limits;
-use crate::outcome::Frame;
 
 /// How often an action aims again at a target that the app has made anew.
 const REDRAWS: usize = 4;
@@ -29,61 +31,76 @@ struct ResolvedTargets {
     labels: Vec<String>,
 }
 
-impl Host<'_> {
-    pub(super) fn act(&mut self, handle: AppAddress, act: ScriptAction, force: bool) -> Result<()> {
+#[derive(Default)]
+pub struct Actor {
+    /// What the last action was aimed at.
+    last_targets: Vec<Index>,
+}
+
+impl Actor {
+    pub fn act(
+        &mut self,
+        view: &mut Viewer,
+        report: &mut Report,
+        handle: AppAddress,
+        act: ScriptAction,
+        force: bool,
+    ) -> Result<()> {
         // Until the helper says where a text went, it may be a password.
-        let known_secrets = self.outcome.secrets.len();
-        self.outcome.secrets.extend(entered_text(&act));
+        let known_secrets = report.outcome.secrets.len();
+        report.outcome.secrets.extend(entered_text(&act));
         // Before it aims, since the helper checks a target against the last look at the app.
-        if self.glances.is_due && !looks_first(&act) {
-            self.glance(ReadMode::ForTarget);
+        if view.glances.is_due && !looks_first(&act) {
+            view.glance(ReadMode::ForTarget);
         }
-        let (mut action, mut resolved) = self.aim(handle, &act, force)?;
+        let (mut action, mut resolved) = self.aim(view, report, handle, &act, force)?;
         let name: &str = (&action).into();
         let title = format!("{name} {}", resolved.labels.join(" to ")).trim_end().to_owned();
-        self.progress(&title);
-        self.cancellation.check()?;
+        view.announce(&title);
+        view.cancellation.check()?;
         let is_asked_forward = action == Action::Activate;
         let address = AppAddress { window: resolved.window.or(handle.window), ..handle };
-        let mut reply = self.call(address, AppCall::Act(action));
+        let mut reply = view.call(address, AppCall::Act(action));
         for _ in 0..REDRAWS {
             // Nothing was sent. If the app has only made the target anew, it is still the target.
             let is_stale = reply.as_ref().is_err_and(|it| it.kind == ErrorKind::Stale);
-            if !is_stale || resolved.nodes.is_empty() || self.snapshot(address).is_err() {
+            if !is_stale || resolved.nodes.is_empty() || view.snapshot(address).is_err() {
                 break;
             }
-            match self.aim(handle, &act, force)? {
+            match self.aim(view, report, handle, &act, force)? {
                 (_, again) if again.nodes == resolved.nodes || again.window != resolved.window => {
                     break;
                 }
                 again => (action, resolved) = again,
             }
-            reply = self.call(address, AppCall::Act(action));
+            reply = view.call(address, AppCall::Act(action));
         }
         let mut acted = content!(Acted, reply).map_err(|mut error| {
-            self.note_failure(handle, resolved.window, &title, &error);
+            report.note_failure(view, handle, resolved.window, &title, &error);
             for &index in &resolved.indices {
-                error = self.explain(handle, Some(index), error);
+                error = explain(view, handle, Some(index), error);
             }
             error
         })?;
-        resolved.indices.iter().for_each(|&index| self.desktop.trees.note_acted_on(index));
+        resolved.indices.iter().for_each(|&index| view.desktop.trees.note_acted_on(index));
         self.last_targets = resolved.indices;
         if !acted.secret {
-            self.outcome.secrets.truncate(known_secrets);
+            report.outcome.secrets.truncate(known_secrets);
         }
         if acted.route == Route::Foreground && !is_asked_forward {
-            let name = &self.desktop.app(handle.pid).name;
+            let name = &view.desktop.app(handle.pid).name;
             acted.note.get_or_insert_with(|| format!("{name} had to come to the front for this."));
         }
-        self.mark_unread(handle, resolved.window);
-        self.record(address, title, acted);
-        self.glances.is_due &= may_bring_message(&act);
+        report.mark_unread(view, handle, resolved.window);
+        report.record(view, address, title, acted);
+        view.glances.is_due &= may_bring_message(&act);
         Ok(())
     }
 
     fn aim(
         &mut self,
+        view: &mut Viewer,
+        report: &mut Report,
         handle: AppAddress,
         act: &ScriptAction,
         force: bool,
@@ -93,82 +110,50 @@ impl Host<'_> {
         let (window, indices, nodes, labels) = Default::default();
         let mut resolved =
             ResolvedTargets { handle, force, purpose, window, indices, nodes, labels };
-        Ok((self.action(act.clone(), &mut resolved)?, resolved))
+        Ok((self.action(view, report, act.clone(), &mut resolved)?, resolved))
     }
 
-    /// Errors of other kinds come before anything is sent to the app.
-    pub(super) fn note_failure(
+    fn action(
         &mut self,
-        at: AppAddress,
-        window: Option<WindowId>,
-        title: &str,
-        error: &Error,
-    ) {
-        if matches!(error.kind, ErrorKind::Failed | ErrorKind::Timeout) {
-            self.mark_unread(at, window);
-        }
-        if self.cancellation.ended().is_some() {
-            self.outcome.note(&format!("{title} was cut short, and may be done in part."));
-        }
-    }
-
-    pub(super) fn note_once(&mut self, note: String) {
-        if !self.notes.contains(&note) {
-            self.outcome.note(&note);
-            self.notes.push(note);
-        }
-    }
-
-    pub(super) fn record(
-        &mut self,
-        address: AppAddress,
-        title: String,
-        Acted { note, point, .. }: Acted,
-    ) {
-        self.outcome.actions += 1;
-        self.glances.acted_on = Some(AppAddress { window: None, ..address });
-        self.glances.is_due = true;
-        note.into_iter().for_each(|note| self.note_once(note));
-        if self.cancellation.options.record_frames
-            && self.outcome.frames.len() < limits::TRACE_FRAMES
-        {
-            // The action is done, so a window that it closed must not fail it.
-            let shot = self.call(address, AppCall::Screenshot { region: None, labels: Vec::new() });
-            let frame =
-                content!(Screenshot, shot).map(|it| Frame { action: title, png: it.png.0, point });
-            self.outcome.frames.extend(frame);
-        }
-    }
-
-    fn action(&mut self, act: ScriptAction, resolved: &mut ResolvedTargets) -> Result<Action> {
+        view: &mut Viewer,
+        report: &mut Report,
+        act: ScriptAction,
+        resolved: &mut ResolvedTargets,
+    ) -> Result<Action> {
         Ok(match act {
             ScriptAction::Click { target, button, count, modifiers, duration_ms: hold_ms } => {
                 let modifiers = modifiers.iter().map(|it| it.parse()).collect::<Result<_>>()?;
-                let target = self.target(&target, resolved)?;
+                let target = self.target(view, report, &target, resolved)?;
                 Action::Click { target, button, count, modifiers, hold_ms }
             }
             ScriptAction::Hover(target) => {
-                Action::Hover { target: self.target(&target, resolved)? }
+                Action::Hover { target: self.target(view, report, &target, resolved)? }
             }
             ScriptAction::Scroll { target, direction, amount } => {
                 let target = target
-                    .map_or_else(|| self.middle(resolved.handle).map(ScriptTarget::Point), Ok)?;
-                Action::Scroll { target: self.target(&target, resolved)?, direction, amount }
+                    .map_or_else(|| middle(view, resolved.handle).map(ScriptTarget::Point), Ok)?;
+                Action::Scroll {
+                    target: self.target(view, report, &target, resolved)?,
+                    direction,
+                    amount,
+                }
             }
             ScriptAction::Drag(stops) => {
-                let path = stops.iter().map(|stop| self.target(stop, resolved));
+                let path = stops.iter().map(|stop| self.target(view, report, stop, resolved));
                 Action::Drag { path: path.collect::<Result<_>>()? }
             }
-            ScriptAction::SetValue(target, value, as_text) => {
-                Action::SetValue { element: self.element_ref(&target, resolved)?, value, as_text }
-            }
+            ScriptAction::SetValue(target, value, as_text) => Action::SetValue {
+                element: self.element_ref(view, report, &target, resolved)?,
+                value,
+                as_text,
+            },
             ScriptAction::SetTable(target, rows, first, as_text) => {
                 let at = match first {
                     FirstCell::Name(name) => name.parse()?,
                     FirstCell::Place(row, column) => CellAddress { row, column },
                 };
                 Action::SetTable {
-                    element: self.element_ref(&target, resolved)?,
+                    element: self.element_ref(view, report, &target, resolved)?,
                     rows,
                     at,
                     as_text,
@@ -179,7 +164,7 @@ impl Host<'_> {
                 timeout_ms: timeout.unwrap_or(limits::FILE_DIALOG_WAIT_MS),
             },
             ScriptAction::Focus(target) => {
-                Action::Focus { element: self.element_ref(&target, resolved)? }
+                Action::Focus { element: self.element_ref(view, report, &target, resolved)? }
             }
             ScriptAction::SelectText {
                 target,
@@ -188,12 +173,12 @@ impl Host<'_> {
                 suffix,
                 selection_type: selection,
             } => {
-                let element = self.element_ref(&target, resolved)?;
+                let element = self.element_ref(view, report, &target, resolved)?;
                 Action::SelectText { element, text, prefix, suffix, selection }
             }
             ScriptAction::PerformSecondaryAction(target, action) => {
                 Action::PerformSecondaryAction {
-                    element: self.element_ref(&target, resolved)?,
+                    element: self.element_ref(view, report, &target, resolved)?,
                     action,
                 }
             }
@@ -207,9 +192,15 @@ impl Host<'_> {
         })
     }
 
-    fn target(&mut self, target: &ScriptTarget, resolved: &mut ResolvedTargets) -> Result<Target> {
+    fn target(
+        &mut self,
+        view: &mut Viewer,
+        report: &mut Report,
+        target: &ScriptTarget,
+        resolved: &mut ResolvedTargets,
+    ) -> Result<Target> {
         let ScriptTarget::Point(point) = *target else {
-            return self.element_ref(target, resolved).map(Target::Element);
+            return self.element_ref(view, report, target, resolved).map(Target::Element);
         };
         resolved.labels.push(format!("[{}, {}]", point.x, point.y));
         Ok(Target::Point(point))
@@ -217,14 +208,26 @@ impl Host<'_> {
 
     fn element_ref(
         &mut self,
+        view: &mut Viewer,
+        report: &mut Report,
         target: &ScriptTarget,
         resolved: &mut ResolvedTargets,
     ) -> Result<ElementRef> {
         let known = match *target {
-            ScriptTarget::Index(index) => self.desktop.trees.last_met(index),
+            ScriptTarget::Index(index) => view.desktop.trees.last_met(index),
             _ => None,
         };
-        let mut element = self.element(resolved.handle, target, resolved.purpose)?;
+        let (handle, purpose) = (resolved.handle, resolved.purpose);
+        let named = self.named_target(view, handle, target, purpose);
+        let mut element = named.map_or_else(|| element_of(view, handle, target, purpose), Ok)?;
+        if let ScriptTarget::Query { query, .. } = target
+            && let (Some(name), Some(_)) = (&query.name, element.partial_match)
+        {
+            report.note_once(format!(
+                "Nothing is named just {name}, so this took {}.",
+                element.label
+            ));
+        }
         let name = known.map(|(label, name)| {
             element.label = label;
             name
@@ -239,12 +242,36 @@ impl Host<'_> {
         Ok(ElementRef { node: element.node, label: element.label, name, force: resolved.force })
     }
 
-    fn middle(&mut self, address: AppAddress) -> Result<Point> {
-        let snapshot = self.snapshot(address)?;
-        let window = snapshot.windows.iter().find(|it| it.id == snapshot.window);
-        let window = window.ok_or_else(unexpected)?;
-        Ok(Point { x: window.width as i32 / 2, y: window.height as i32 / 2 })
+    /// Between a script's actions, a target that is named whole needn't wait for the app to settle.
+    /// The last action's own target must: a wizard's next page may have one of the same name.
+    fn named_target(
+        &mut self,
+        view: &mut Viewer,
+        handle: AppAddress,
+        target: &ScriptTarget,
+        purpose: TargetUse,
+    ) -> Option<WindowElement> {
+        let ScriptTarget::Query { query, .. } = target else { return None };
+        if self.last_targets.is_empty()
+            || query.nth.is_some()
+            || (query.name.is_none() && query.id.is_none())
+        {
+            return None;
+        }
+        // The wait that follows tells what is wrong.
+        let address = scope_of(view, handle, query).ok()?;
+        let window = view.snapshot_in(ReadMode::ForTarget, address).ok()?.window;
+        let element = purpose.target(&mut view.desktop.trees, (address.pid, window), query).ok()?;
+        (element.partial_match.is_none() && !self.last_targets.contains(&element.index))
+            .then_some(element)
     }
+}
+
+fn middle(view: &mut Viewer, address: AppAddress) -> Result<Point> {
+    let snapshot = view.snapshot(address)?;
+    let window = snapshot.windows.iter().find(|it| it.id == snapshot.window);
+    let window = window.ok_or_else(unexpected)?;
+    Ok(Point { x: window.width as i32 / 2, y: window.height as i32 / 2 })
 }
 
 /// A target that is a query takes a look at the app anyway.

@@ -1,117 +1,163 @@
 //! Apps and their windows, and which code serves each method of a handle.
 
 use glovebox_protocol::{
-    AppCall, AppInfo, AppName, Error, ErrorKind, Ocr, Request, Result, WindowInfo,
+    AppCall, AppInfo, AppName, Error, ErrorKind, Ocr, Pid, ProcessCall, Request, Result, WindowInfo,
 };
 use serde_json::{Value, json};
 
+use super::awaiting::{wait_for, wait_for_change, wait_until_gone};
 use super::desktop::{content, unexpected};
+use super::header;
+use super::host::Host;
+use super::lookups::{find, find_all, find_text, first_missing, table, text};
+use super::menus::menu;
+use super::opening::{await_page, enter_address};
+use super::processes::{kill, logs, resize, show_news};
+use super::reads::{read, screenshot};
 use super::request::{AppAddress, AppRequest, ReadRequest};
-use super::{Host, header};
+use super::steps::{add_step, record_opening};
+use super::viewer::Viewer;
+
+pub fn list_apps(view: &mut Viewer, installed: bool) -> Result<Value> {
+    let reply = view.desktop.request(Request::ListApps { installed }, &view.cancellation);
+    Ok(json!(content!(Apps, reply)?))
+}
 
 impl Host<'_> {
-    pub(super) fn list_apps(&mut self, installed: bool) -> Result<Value> {
-        let reply = self.desktop.request(Request::ListApps { installed }, &self.cancellation);
-        Ok(json!(content!(Apps, reply)?))
-    }
-
-    pub(super) fn get_app(
+    pub fn get_app(
         &mut self,
         name: AppName,
         open: Option<String>,
         emit: bool,
         ocr: Option<Ocr>,
     ) -> Result<Value> {
-        self.progress(&format!("getApp {}", json!(name)));
+        self.view.announce(&format!("getApp {}", json!(name)));
         let request = Request::GetApp { name, open: open.clone() };
-        let app = content!(App, self.desktop.request(request, &self.cancellation))?;
+        let app = content!(App, self.view.desktop.request(request, &self.view.cancellation))?;
         let pid = app.handle.or(app.pid).ok_or_else(unexpected)?;
         if let Some(open) = &open {
             // Words in a page that is half drawn are of no use.
-            let was = std::mem::replace(&mut self.desktop.app(pid).ocr, Ocr::Off);
+            let was = std::mem::replace(&mut self.view.desktop.app(pid).ocr, Ocr::Off);
             let at = AppAddress { pid, window: None };
-            let entered = if app.command.is_some() { self.enter_address(at, open) } else { Ok(()) };
-            let waited = entered.and_then(|()| self.await_page(at, open));
-            self.desktop.app(pid).ocr = was;
+            let entered = if app.command.is_some() {
+                enter_address(&mut self.view, &mut self.report, &mut self.actor, at, open)
+            } else {
+                Ok(())
+            };
+            let waited =
+                entered.and_then(|()| await_page(&mut self.view, &mut self.report, at, open));
+            self.view.desktop.app(pid).ocr = was;
             waited?;
         }
         let presented = self.present(app.clone(), emit, ocr)?;
-        self.record_opening(&app, pid, open);
+        record_opening(&mut self.view, &mut self.report, &app, pid, open);
         Ok(presented)
     }
 
     /// Reads an app that the script is about to get a handle for.
-    pub(super) fn present(&mut self, app: AppInfo, emit: bool, ocr: Option<Ocr>) -> Result<Value> {
+    pub fn present(&mut self, app: AppInfo, emit: bool, ocr: Option<Ocr>) -> Result<Value> {
         let pid = app.handle.or(app.pid).ok_or_else(unexpected)?;
         let address = AppAddress { pid, window: None };
-        self.desktop.app(pid).rename(&app.name);
-        self.desktop.app(pid).is_launched = app.is_launched;
-        self.mark_used(pid);
+        self.view.desktop.app(pid).rename(&app.name);
+        self.view.desktop.app(pid).is_launched = app.is_launched;
+        self.launches.mark_used(&mut self.view, pid);
         if emit {
-            self.read(
+            read(
+                &mut self.view,
+                &mut self.report,
                 address,
                 ReadRequest { disable_diffing: true, ocr, ..ReadRequest::default() },
             )?;
         } else {
             // `waitForChange` and the closing diff need something to compare with.
-            let window = self.with_ocr(address.pid, ocr, |host| host.snapshot(address))?.window;
-            self.desktop.trees.mark((pid, window));
+            let window =
+                self.view.with_ocr(address.pid, ocr, |view| view.snapshot(address))?.window;
+            self.view.desktop.trees.mark((pid, window));
         }
         Ok(json!(app))
     }
 
-    pub(super) fn serve_app(&mut self, at: AppAddress, request: AppRequest) -> Result<Value> {
-        Ok(match request {
-            AppRequest::Read(request) => self.read(at, request)?.into(),
-            AppRequest::Screenshot { emit, region, labels } => {
-                self.screenshot(at, region, labels, emit)?
-            }
-            AppRequest::Act(act, force) => self.act(at, act, force)?.into(),
-            AppRequest::Menu(path) => self.menu(at, path)?,
-            AppRequest::WaitForChange(ms) => self.wait_for_change(at, ms)?.into(),
-            AppRequest::Settle(ms) => {
-                self.wait_in_helper(at, ms, |timeout_ms| AppCall::Settle { timeout_ms })?.into()
-            }
-            AppRequest::WaitFor { query, gone: false, ms, give_up_after } => {
-                self.wait_for(at, &query, ms, give_up_after)?
-            }
-            AppRequest::WaitFor { query, gone: true, ms, give_up_after } => {
-                self.wait_until_gone(at, &query, ms, give_up_after)?
-            }
-            AppRequest::Windows => self.windows(at)?.iter().enumerate().map(describe).collect(),
-            AppRequest::NoSuchWindow(asked, matches) => {
-                return Err(no_such_window(&asked, matches, &self.windows(at)?));
-            }
-            AppRequest::Find(target) => self.find(at, &target)?,
-            AppRequest::FindAll(query) => self.find_all(at, &query)?,
-            AppRequest::FindText { text, nth, timeout } => {
-                self.find_text(at, &text, nth, timeout)?
-            }
-            AppRequest::Text { target, format } => self.text(at, &target, format)?.into(),
-            AppRequest::Table { target, from, count } => {
-                self.table(at, &target, from.unwrap_or(0), count)?
-            }
-            AppRequest::Logs(errors) => self.logs(at.pid, errors)?.into(),
-            AppRequest::Restart(emit) => self.restart(at.pid, emit)?,
-            AppRequest::Kill => self.kill(at)?.into(),
-            AppRequest::Resize(width, height) => self.resize(at, width, height)?.into(),
-            AppRequest::Clipboard => {
-                let request = Request::Clipboard { pid: at.pid };
-                content!(Text, self.desktop.request(request, &self.cancellation))?.into()
-            }
-            AppRequest::BeforeStep(indices) => self.before_step(at, &indices)?,
-            AppRequest::AfterStep(step) => {
-                self.add_step(at.pid, step);
-                ().into()
-            }
-            AppRequest::FirstMissing(snapshot) => self.first_missing(at, &snapshot)?.into(),
-            AppRequest::Audit => content!(Text, self.call(at, AppCall::Audit))?.into(),
-            AppRequest::Attributes => content!(Text, self.call(at, AppCall::Attributes))?.into(),
-        })
+    pub fn restart(&mut self, pid: Pid, emit: bool) -> Result<Value> {
+        self.view.announce("restart");
+        // What the old process had to say comes first. Its crash is no failure any more.
+        if self.launches.used.contains(&pid) {
+            show_news(&mut self.view, &mut self.report, pid, false);
+        }
+        self.launches.used.retain(|used| *used != pid);
+        self.report.forget_unread(pid);
+        let app = content!(App, self.view.process_call(pid, ProcessCall::Restart))?;
+        self.report.outcome.actions += 1;
+        let ocr = self.view.desktop.app(pid).ocr;
+        self.present(app, emit, Some(ocr))
     }
 
-    pub(super) fn windows(&mut self, address: AppAddress) -> Result<Vec<WindowInfo>> {
-        content!(Windows, self.call(AppAddress { window: None, ..address }, AppCall::Windows))
+    pub fn serve_app(&mut self, at: AppAddress, request: AppRequest) -> Result<Value> {
+        Ok(match request {
+            AppRequest::Read(request) => {
+                read(&mut self.view, &mut self.report, at, request)?.into()
+            }
+            AppRequest::Screenshot { emit, region, labels } => {
+                screenshot(&mut self.view, &mut self.report, at, region, labels, emit)?
+            }
+            AppRequest::Act(act, force) => {
+                self.actor.act(&mut self.view, &mut self.report, at, act, force)?.into()
+            }
+            AppRequest::Menu(path) => menu(&mut self.view, &mut self.report, at, path)?,
+            AppRequest::WaitForChange(ms) => {
+                wait_for_change(&mut self.view, &mut self.report, at, ms)?.into()
+            }
+            AppRequest::Settle(ms) => self
+                .view
+                .wait_in_helper(at, ms, |timeout_ms| AppCall::Settle { timeout_ms })?
+                .into(),
+            AppRequest::WaitFor { query, gone: false, ms, give_up_after } => {
+                wait_for(&mut self.view, &mut self.report, at, &query, ms, give_up_after)?
+            }
+            AppRequest::WaitFor { query, gone: true, ms, give_up_after } => {
+                wait_until_gone(&mut self.view, at, &query, ms, give_up_after)?
+            }
+            AppRequest::Windows => {
+                self.view.windows(at)?.iter().enumerate().map(describe).collect()
+            }
+            AppRequest::NoSuchWindow(asked, matches) => {
+                return Err(no_such_window(&asked, matches, &self.view.windows(at)?));
+            }
+            AppRequest::Find(target) => find(&mut self.view, at, &target)?,
+            AppRequest::FindAll(query) => find_all(&mut self.view, at, &query)?,
+            AppRequest::FindText { text, nth, timeout } => {
+                find_text(&mut self.view, at, &text, nth, timeout)?
+            }
+            AppRequest::Text { target, format } => {
+                text(&mut self.view, at, &target, format)?.into()
+            }
+            AppRequest::Table { target, from, count } => {
+                table(&mut self.view, &mut self.report, at, &target, from.unwrap_or(0), count)?
+            }
+            AppRequest::Logs(errors) => logs(&mut self.view, at.pid, errors)?.into(),
+            AppRequest::Restart(emit) => self.restart(at.pid, emit)?,
+            AppRequest::Kill => kill(&mut self.view, &mut self.report, at)?.into(),
+            AppRequest::Resize(width, height) => {
+                resize(&mut self.view, &mut self.report, at, width, height)?.into()
+            }
+            AppRequest::Clipboard => {
+                let request = Request::Clipboard { pid: at.pid };
+                content!(Text, self.view.desktop.request(request, &self.view.cancellation))?.into()
+            }
+            AppRequest::BeforeStep(indices) => {
+                self.recorder.before_step(&mut self.view, &mut self.report, at, &indices)?
+            }
+            AppRequest::AfterStep(step) => {
+                add_step(&mut self.view, &mut self.report, at.pid, step);
+                ().into()
+            }
+            AppRequest::FirstMissing(snapshot) => {
+                first_missing(&mut self.view, at, &snapshot)?.into()
+            }
+            AppRequest::Audit => content!(Text, self.view.call(at, AppCall::Audit))?.into(),
+            AppRequest::Attributes => {
+                content!(Text, self.view.call(at, AppCall::Attributes))?.into()
+            }
+        })
     }
 }
 

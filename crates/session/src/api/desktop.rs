@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use glovebox_protocol::{Error, ErrorKind, Ocr, Pid, Reply, Request, Result, WindowId, WindowInfo};
 use glovebox_tree::{Summary, Trees, quote};
 
+use crate::Connect;
 use crate::cancellation::Cancellation;
-use crate::helper_client::{Connect, HelperClient};
+use crate::helper_client::HelperClient;
 
 pub type WindowKey = (Pid, WindowId);
 
@@ -148,7 +149,7 @@ impl DesktopState {
         self.client
             .iter_mut()
             .filter(|client| !client.awaits_reply())
-            .for_each(|client| drop(client.begin()));
+            .for_each(|client| drop(client.begin(cancellation.options)));
     }
 
     pub fn end_script(&mut self) {

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use glovebox_protocol::{ReadMode, Result};
 
-use super::Host;
 use super::request::AppAddress;
+use super::viewer::Viewer;
 
 /// Looks may take this long in one call, and a tenth of the call's time on top. A look at a
 /// spreadsheet reads every cell in view.
@@ -21,37 +21,40 @@ pub struct Glances {
     pub acted_on: Option<AppAddress>,
     /// Nothing has looked at the app since an action that may have brought a message.
     pub is_due: bool,
+    /// Of any kind, in this call.
+    pub looks: u64,
 }
 
-impl Default for Glances {
-    fn default() -> Self {
-        Self { started: Instant::now(), spent: Duration::ZERO, acted_on: None, is_due: false }
+impl Glances {
+    pub fn new(started: Instant) -> Self {
+        Self { started, spent: Duration::ZERO, acted_on: None, is_due: false, looks: 0 }
     }
 }
 
-impl Host<'_> {
+impl Viewer<'_> {
     /// Sleeps for the script, with an eye on the app that it last acted on.
-    pub(super) fn watch(&mut self, time: Duration) -> Result<()> {
-        let started = Instant::now();
-        while time.saturating_sub(started.elapsed()) > WHILE_ASLEEP {
-            self.sleep(WHILE_ASLEEP)?;
+    pub fn watch(&mut self, time: Duration) -> Result<()> {
+        let progress = self.cancellation.progress.clone();
+        let wait = progress.wait("the script's sleep", time);
+        while wait.left() > WHILE_ASLEEP {
+            self.sleep("time to pass", WHILE_ASLEEP)?;
             self.glance(ReadMode::Now);
         }
-        self.sleep(time.saturating_sub(started.elapsed()))
+        self.sleep("time to pass", wait.left())
     }
 
     /// What goes wrong here, the next step meets too.
-    pub(super) fn glance(&mut self, mode: ReadMode) {
+    pub fn glance(&mut self, mode: ReadMode) {
         let Glances { started, spent, acted_on, .. } = self.glances;
+        let start = self.cancellation.progress.now();
         if let Some(address) =
-            acted_on.filter(|_| spent < FREE_TIME + started.elapsed() / TIME_SHARE)
+            acted_on.filter(|_| spent < FREE_TIME + (start - started) / TIME_SHARE)
         {
-            let (start, was_unseen) =
-                (Instant::now(), self.desktop.app(address.pid).has_unseen_change);
+            let was_unseen = self.desktop.app(address.pid).has_unseen_change;
             let is_read = self.snapshot_in(mode, address).is_ok();
             let app = self.desktop.app(address.pid);
             app.has_unseen_change = was_unseen || (is_read && app.has_changed);
-            self.glances.spent += start.elapsed();
+            self.glances.spent += self.cancellation.progress.since(start);
         }
     }
 }

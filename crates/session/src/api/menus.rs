@@ -4,54 +4,56 @@ use glovebox_protocol::{AppCall, ErrorKind, MenuEntry, Reply, Result};
 use glovebox_tree::{TreeError, TreeErrorKind, quote};
 use serde_json::{Value, json};
 
-use super::Host;
 use super::desktop::unexpected;
+use super::report::Report;
 use super::request::AppAddress;
+use super::viewer::Viewer;
 use super::waits::Waited;
 
 /// How long a dialog that lacks the menu gets to close. The step before may have answered it.
 const CLOSING_DIALOG_MS: u64 = 2_000;
 
-impl Host<'_> {
-    /// Runs the item, or prints and gives the entries of the menu.
-    pub(super) fn menu(&mut self, at: AppAddress, path: Vec<String>) -> Result<Value> {
-        let steps = path.iter().map(|step| quote(step)).collect::<Vec<_>>().join(" > ");
-        let title = if path.is_empty() { "menus".to_owned() } else { format!("menu {steps}") };
-        self.progress(&title);
-        let reply = self.call_menu(at, path);
-        match reply.inspect_err(|error| self.note_failure(at, None, &title, error))? {
-            Reply::Acted(acted) => {
-                self.mark_unread(at, None);
-                self.record(at, title, acted);
-                Ok(Value::Null)
-            }
-            Reply::Menu(mut entries) => {
-                // GTK pads a name up to its shortcut.
-                entries.iter_mut().for_each(|entry| entry.name = entry.name.trim().to_owned());
-                let names: Vec<_> = entries.iter().map(menu_entry).collect();
-                let names = if names.is_empty() { "empty".to_owned() } else { names.join(", ") };
-                self.outcome.print(&format!("{title}: {names}"))?;
-                Ok(json!(entries))
-            }
-            _ => Err(unexpected()),
+/// Runs the item, or prints and gives the entries of the menu.
+pub fn menu(
+    view: &mut Viewer,
+    report: &mut Report,
+    at: AppAddress,
+    path: Vec<String>,
+) -> Result<Value> {
+    let steps = path.iter().map(|step| quote(step)).collect::<Vec<_>>().join(" > ");
+    let title = if path.is_empty() { "menus".to_owned() } else { format!("menu {steps}") };
+    view.announce(&title);
+    let reply = call_menu(view, at, path);
+    match reply.inspect_err(|error| report.note_failure(view, at, None, &title, error))? {
+        Reply::Acted(acted) => {
+            report.mark_unread(view, at, None);
+            report.record(view, at, title, acted);
+            Ok(Value::Null)
         }
+        Reply::Menu(mut entries) => {
+            // GTK pads a name up to its shortcut.
+            entries.iter_mut().for_each(|entry| entry.name = entry.name.trim().to_owned());
+            let names: Vec<_> = entries.iter().map(menu_entry).collect();
+            let names = if names.is_empty() { "empty".to_owned() } else { names.join(", ") };
+            report.outcome.print(&format!("{title}: {names}"))?;
+            Ok(json!(entries))
+        }
+        _ => Err(unexpected()),
     }
+}
 
-    fn call_menu(&mut self, at: AppAddress, path: Vec<String>) -> Result<Reply> {
-        let read = self.snapshot(at).ok().filter(|_| at.window.is_none());
-        let dialog =
-            read.and_then(|read| read.windows.into_iter().find(|it| it.active && it.dialog));
-        let reply = self.call(at, AppCall::Menu { path: path.clone() });
-        let is_miss = reply.as_ref().is_err_and(|error| error.kind == ErrorKind::NotFound);
-        let Some(dialog) = dialog.filter(|_| is_miss) else { return reply };
-        let open =
-            TreeError { kind: TreeErrorKind::NotReady, cause: String::new(), hint: String::new() };
-        let has_left =
-            |_: &mut _, (_, id)| if id == dialog.id { Err(open.clone()) } else { Ok(()) };
-        match self.wait(at, CLOSING_DIALOG_MS, has_left)? {
-            Waited::Found(()) => self.call(at, AppCall::Menu { path }),
-            Waited::Missed(_) => reply,
-        }
+fn call_menu(view: &mut Viewer, at: AppAddress, path: Vec<String>) -> Result<Reply> {
+    let read = view.snapshot(at).ok().filter(|_| at.window.is_none());
+    let dialog = read.and_then(|read| read.windows.into_iter().find(|it| it.active && it.dialog));
+    let reply = view.call(at, AppCall::Menu { path: path.clone() });
+    let is_miss = reply.as_ref().is_err_and(|error| error.kind == ErrorKind::NotFound);
+    let Some(dialog) = dialog.filter(|_| is_miss) else { return reply };
+    let open =
+        TreeError { kind: TreeErrorKind::NotReady, cause: String::new(), hint: String::new() };
+    let has_left = |_: &mut _, (_, id)| if id == dialog.id { Err(open.clone()) } else { Ok(()) };
+    match view.wait("a dialog to close", at, CLOSING_DIALOG_MS, has_left)? {
+        Waited::Found(()) => view.call(at, AppCall::Menu { path }),
+        Waited::Missed(_) => reply,
     }
 }
 

@@ -5,11 +5,13 @@ use glovebox_protocol::{
 };
 use glovebox_tree::{Index, Pattern, Point, Query, Rect};
 use serde::Deserialize;
+use strum::IntoStaticStr;
 
 use super::desktop::WindowKey;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoStaticStr)]
 #[serde(rename_all = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 pub enum ScriptRequest {
     /// Gives `args` as JSON, and whether steps are recorded.
     Start,
@@ -33,6 +35,18 @@ pub enum ScriptRequest {
     App(AppAddress, Box<AppRequest>),
 }
 
+impl ScriptRequest {
+    /// For a profile.
+    pub fn name(&self) -> &'static str {
+        let ScriptRequest::App(_, request) = self else { return self.into() };
+        if let AppRequest::Act(action, _) = &**request {
+            action.into()
+        } else {
+            (&**request).into()
+        }
+    }
+}
+
 /// What an app handle stands for. With no window, it follows the app's active one.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 pub struct AppAddress {
@@ -46,8 +60,9 @@ impl From<WindowKey> for AppAddress {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoStaticStr)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 pub enum AppRequest {
     Read(ReadRequest),
     Screenshot {
@@ -124,8 +139,9 @@ pub enum ScriptTarget {
     Query { query: Box<Query>, timeout: Option<u64> },
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "camelCase")]
 pub enum ScriptAction {
     Click {
         target: ScriptTarget,

@@ -18,9 +18,10 @@ use deno_core::v8::IsolateHandle;
 use glovebox_protocol::Error;
 use serde::Deserialize;
 
-use crate::cancellation::TICK;
 use crate::rewrite::Script;
 
+/// The longest that a running script keeps the session from looking for a stop.
+const TICK: Duration = Duration::from_millis(10);
 const THREAD_STACK_BYTES: usize = 16 << 20;
 
 pub enum Event {

@@ -65,5 +65,5 @@ fn the_type_declarations_are_current() {
 
 #[test]
 fn the_python_app_is_current() {
-    assert_current("python/glovebox/_testing/app.py", &super::python::app_module());
+    assert_current("python/glovebox/_api/app.py", &super::python::app_module());
 }

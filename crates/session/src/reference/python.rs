@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypedDict, Union
 
-from glovebox._testing.handle import Handle, Table, script_call
+from glovebox._api.handle import Handle, Table, script_call
 "#;
 
 const CLASS: &str = r#"
