@@ -33,6 +33,8 @@ class Outcome:
     """For a trace, each as JSON."""
     logs: list[tuple[str, str]]
     """For a trace: the name of each launched app that was used, and the end of its output."""
+    profile: str | None
+    """Where the call's time went, if that was asked for."""
     raised: BaseException | None
     """What a signal handler or `progress` raised, and so stopped the script."""
 
@@ -54,6 +56,7 @@ class Session:
         progress: Callable[[str], None] | None = None,
         record_frames: bool = False,
         record_steps: bool = False,
+        profile: bool = False,
     ) -> Outcome:
         """Releases the GIL. On the main thread, Ctrl-C stops the script."""
 

@@ -32,6 +32,7 @@ class Call:
     progress: Callable[[str], None] | None = None
     args_json: str | None = None
     stop_reason: str | None = None
+    prints_profile: bool = False
 
 
 class Runner:
@@ -169,6 +170,7 @@ class Runner:
                 args_json=call.args_json,
                 record_frames=bool(recording and recording.frames),
                 record_steps=recording is not None,
+                profile=call.prints_profile or recording is not None,
             )
 
         shown = f"args = {call.args_json};\n{call.code}" if call.args_json else call.code
@@ -177,8 +179,9 @@ class Runner:
         if outcome.raised:
             raise outcome.raised
         failure = outcome.failure
+        profile = [outcome.profile] if call.prints_profile and outcome.profile else []
         return Result(
-            parts=tuple(outcome.parts),
+            parts=(*outcome.parts, *profile),
             value=_value(outcome.value_json),
             error=Failure(failure.kind, failure.message, failure.line) if failure else None,
             actions=outcome.actions,

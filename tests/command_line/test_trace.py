@@ -128,7 +128,7 @@ def record(home):
         (r"""type('a"b\'c')""", ["a\"b'c"], "type('[withheld]')"),
         (r'type("caf\u00e9")', ["café"], 'type("[withheld]")'),
         (r'type("me\tpw\n")', ["me\tpw\n"], r'type("[withheld]\t[withheld]\n")'),
-        ('app.key("a"); app.key("p")', ["a", "p"], 'app.key("[withheld]"); app.key("[withheld]")'),
+        ('app.pressKey("a"); app.pressKey("p")', ["a", "p"], 'app.pressKey("[withheld]"); app.pressKey("[withheld]")'),
         ('f("abcd", "abcdef")', ["abcd", "abcdef"], 'f("[withheld]", "[withheld]")'),
         ("set(3, 4711)", ["4711"], "set(3, [withheld])"),
         ('type("sword" + "fish")', ["swordfish"], None),

@@ -9,9 +9,11 @@ from tests.support.imports import (
     circles,
     folder_imports,
     python_imports,
+    rust_calls,
     rust_code,
     rust_files,
     rust_imports,
+    rust_methods,
 )
 
 SOURCES = [ROOT / "python/glovebox", *sorted(ROOT.glob("crates/*/src"))]
@@ -24,7 +26,10 @@ each_source = pytest.mark.parametrize("source", SOURCES, ids=lambda it: it.paren
 
 
 def imports_of(source):
-    return (rust_imports if source.name == "src" else python_imports)(source)
+    if source.name != "src":
+        return python_imports(source)
+    calls = rust_calls(source)
+    return {file: imported | calls[file] for file, imported in rust_imports(source).items()}
 
 
 def shown(groups, source):
@@ -43,7 +48,7 @@ def mentions(names, files):
 
 
 @each_source
-def test_no_circle_of_imports_has_more_than_three_files(source):
+def test_no_circle_of_imports_and_calls_has_more_than_three_files(source):
     imports = imports_of(source)
     assert any(imports.values())
     assert shown([group for group in circles(imports) if len(group) > 3], source) == []
@@ -52,6 +57,23 @@ def test_no_circle_of_imports_has_more_than_three_files(source):
 @each_source
 def test_no_folders_import_each_other(source):
     assert shown(circles(folder_imports(imports_of(source))), source) == []
+
+
+@pytest.mark.parametrize("source", SOURCES[1:], ids=lambda it: it.parent.name)
+def test_no_type_has_more_than_forty_methods(source):
+    counts = {kind: len(methods) for kind, methods in rust_methods(source).items()}
+    assert counts
+    assert {kind: count for kind, count in counts.items() if count > 40} == {}
+
+
+def test_a_planted_circle_of_calls_is_found(tmp_path):
+    (source := tmp_path / "src").mkdir()
+    (source / "lib.rs").write_text("mod a; mod b; pub struct Host;")
+    for own, other in ["ab", "ba"]:
+        method = f"    pub fn {own}(&self) {{ self.{other}() }}"
+        (source / f"{own}.rs").write_text(f"use crate::Host;\nimpl Host {{\n{method}\n}}")
+    assert circles(rust_imports(source)) == []
+    assert shown(circles(imports_of(source)), source) == [["a.rs", "b.rs"]]
 
 
 def test_the_product_testbed_benchmarks_and_tests_import_one_way():

@@ -1,4 +1,4 @@
-"""Which source file imports which, read from the text of the Python package and of the crates."""
+"""Which source file imports or calls which, read from the text of the Python package and of the crates."""
 
 import ast
 import re
@@ -9,6 +9,7 @@ _RUST_COMMENT_OR_LITERAL = re.compile(
     r"""(?P<comment>//[^\n]*|/\*.*?\*/)|\br(#*)".*?"\2|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'""", re.S
 )
 _RUST_TESTS = re.compile(r"^#\[cfg\(test\)\]\nmod \w+ \{.*?^\}", re.S | re.M)
+_RUST_IMPL = re.compile(r"^impl(?:<[^{\n]*?>)? (\w+)(?:<[^{\n]*?>)? \{$(.*?)^\}", re.S | re.M)
 _RUST_USE = re.compile(r"\buse\s+([\w\s:{},*]+);")
 _RUST_PATH = re.compile(r"(?<![\w:.])\w+(?:::\w+)+")
 
@@ -73,6 +74,27 @@ def rust_imports(source):
         found = (resolve(module, path) for path in paths)
         imports[file] = {modules[it] for it in found if it is not None and it != module}
     return imports
+
+
+def rust_methods(source):
+    """For each type, the file that defines each of its own methods. Those of traits don't count."""
+    methods = defaultdict(dict)
+    for file in rust_files(source):
+        for kind, body in _RUST_IMPL.findall(rust_code(file, literals=False)):
+            methods[kind] |= dict.fromkeys(re.findall(r"^    [\w() ]*fn (\w+)", body, re.M), file)
+    return methods
+
+
+def rust_calls(source):
+    """A method needs no import. A call counts in a file that names the method's type."""
+    methods, calls = rust_methods(source), {}
+    for file in rust_files(source):
+        code = rust_code(file, literals=False)
+        called = set(re.findall(r"\.(\w+)\(", code))
+        named = [methods[kind] for kind in methods.keys() & set(re.findall(r"\w+", code))]
+        own = {name for homes in named for name, home in homes.items() if home == file}
+        calls[file] = {homes[name] for homes in named for name in (called - own) & homes.keys()}
+    return calls
 
 
 def _leaves(tree):

@@ -30,7 +30,7 @@ function click(handle, what, defaults, [value, given, more]) {
       button: word("left", "right", "middle"), count: integer(1, 10), modifiers,
       durationMs: milliseconds, ...EXPOSED,
     },
-    { mouseButton: "button", clickCount: "count", key: "modifiers", modifier: "modifiers" },
+    { mouseButton: "button", clickCount: "count", key: "modifiers" },
   );
   const settings = { button: "left", count: 1, modifiers: [], durationMs: 0, ...defaults, ...chosen };
   act(handle, { click: { target: target(value, `${what}'s target`, { timeout, exact }), ...settings } }, force);
@@ -141,7 +141,7 @@ export const actions = {
       throw invalid("pressKey takes one key or chord.", 'Write a chord as "ctrl+s", and call it once for each key.');
     }
     const checks = { durationMs: milliseconds, count: integer(1, 10_000), modifiers };
-    const chosen = options(given, "pressKey", checks, { repeat: "count", times: "count" });
+    const chosen = options(given, "pressKey", checks);
     const chord = [...(chosen.modifiers ?? []), text(key, "pressKey's key")].join("+");
     for (let left = chosen.count ?? 1; left > 0; left--) act(this, { pressKey: [chord, chosen.durationMs ?? 0] });
   },

@@ -39,11 +39,7 @@ const methods = {
   },
 };
 
-const App = api("app", methods, {
-  type: "typeText", press: "pressKey", key: "pressKey", fill: "setValue", dblclick: "doubleClick",
-  screenshot: "getScreenshot", getState: "getAXState", getTree: "getAXState", snapshot: "getAXState",
-  read: "getAXState", getWindows: "windows", listWindows: "windows",
-});
+const App = api("app", methods);
 
 /** `window` pins the handle to one window. `key` is what the helper knows the app by. */
 export function appHandle({ name, id, pid }, window, key) {

@@ -53,14 +53,14 @@ export const word = (...words) => (value, what) => {
   return matches[0];
 };
 
-/** Checks an options object against `checks`. `aliases` maps other usual names to ours. */
-export function options(given, what, checks, aliases = {}) {
+/** Checks an options object against `checks`. `cuaNames` maps the names of Codex's `cua` to ours. */
+export function options(given, what, checks, cuaNames = {}) {
   if (given === undefined || given === null) return {};
   const known = Object.keys(checks);
   if (!isRecord(given)) throw wrong(`${what}'s options`, `an object, {${known.join(", ")}}`, given);
   const checked = {};
   for (const [key, value] of Object.entries(given)) {
-    const name = Object.hasOwn(aliases, key) ? aliases[key] : key.replace(/^timeout(Ms|_ms)$/, "timeout");
+    const name = Object.hasOwn(cuaNames, key) ? cuaNames[key] : key;
     if (!known.includes(name)) throw invalid(`${what} has no option ${brief(key)}.`, suggestion(key, known));
     if (value === undefined) continue;
     if (name in checked) throw invalid(`${what} got ${name} twice, once as ${key}.`, "Pass one.");
@@ -70,10 +70,10 @@ export function options(given, what, checks, aliases = {}) {
 }
 
 /**
- * A prototype with `methods`, also under the names in `aliases`. A method refuses more arguments
- * than it has parameters, and any other name throws with the nearest.
+ * A prototype with `methods`. A method refuses more arguments than it has parameters,
+ * and any other name throws with the nearest.
  */
-export function api(owner, methods, aliases) {
+export function api(owner, methods) {
   const known = Object.keys(methods).filter((name) => !name.startsWith("_"));
   const prototype = Object.create(new Proxy({}, {
     get(base, name, receiver) {
@@ -81,16 +81,15 @@ export function api(owner, methods, aliases) {
       throw invalid(`${owner}.${name} doesn't exist.`, suggestion(name, [...new Set([...Object.keys(receiver), ...known])]));
     },
   }));
-  for (const [alias, name] of [...Object.keys(methods).map((name) => [name, name]), ...Object.entries(aliases)]) {
-    const method = methods[name];
+  for (const [name, method] of Object.entries(methods)) {
     const value = function (...values) {
       if (method.length && values.slice(method.length).some((extra) => extra !== undefined)) {
-        const cause = `${alias} got ${values.length} arguments, more than it takes.`;
+        const cause = `${name} got ${values.length} arguments, more than it takes.`;
         return Promise.reject(invalid(cause, `See help("${name}").`));
       }
       return method.apply(this, values);
     };
-    Object.defineProperty(prototype, alias, { value: Object.defineProperty(value, "name", { value: name }) });
+    Object.defineProperty(prototype, name, { value: Object.defineProperty(value, "name", { value: name }) });
   }
   return prototype;
 }

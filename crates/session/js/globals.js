@@ -34,7 +34,7 @@ function help(topic) {
 
 const gb = Object.create(api("gb", {
   async getApp(app, given) {
-    const { emit = true, ...chosen } = options(given, "getApp", { emit: flag, open: text, ocr }, { url: "open", file: "open", path: "open" });
+    const { emit = true, ...chosen } = options(given, "getApp", { emit: flag, open: text, ocr });
     const named = isRecord(app) ? (app.pid ?? app.id ?? app.name ?? app) : app;
     const name = typeof named === "number" ? integer(1, 2 ** 31)(named, "A pid") : text(named, "getApp's name");
     const info = ask({ getApp: { name, emit, ...chosen } });
@@ -49,7 +49,7 @@ const gb = Object.create(api("gb", {
   help,
   quiet,
   sleep,
-}, { launch: "getApp", launchApp: "getApp", openApp: "getApp", getApps: "listApps" }));
+}));
 
 // So that printing `gb` shows what it has.
 for (const name of ["getApp", "listApps"]) Object.defineProperty(gb, name, { value: gb[name], enumerable: true });

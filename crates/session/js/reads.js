@@ -17,16 +17,15 @@ export function ocr(value, what) {
 }
 
 const READ = { frames: flag, urls: flag, disableDiffing: flag, emit: flag, root: target, maxTokens: integer(1), ocr };
-const READ_ALIASES = { full: "disableDiffing", within: "root", max_tokens: "maxTokens", url: "urls", links: "urls" };
 
 function read(handle, given) {
   if (typeof given === "number") given = { root: given };
-  const chosen = options(given, "getAXState", READ, READ_ALIASES);
+  const chosen = options(given, "getAXState", READ);
   return shown(call(handle, { read: chosen }), chosen.emit);
 }
 
 function screenshot(handle, given) {
-  const chosen = options(given, "getScreenshot", { emit: flag, region, labels: flag }, { clip: "region" });
+  const chosen = options(given, "getScreenshot", { emit: flag, region, labels: flag });
   return shown(Uint8Array.fromBase64(call(handle, { screenshot: chosen })), chosen.emit);
 }
 
@@ -77,7 +76,7 @@ export const reads = {
   async getTable(value, given) {
     if (given === undefined && (value?.from ?? value?.count) !== undefined) [value, given] = [undefined, value];
     const checks = { from: integer(0), count: integer(0), ...TARGET };
-    const { timeout, exact, ...range } = options(given, "getTable", checks, { limit: "count", offset: "from", start: "from" });
+    const { timeout, exact, ...range } = options(given, "getTable", checks);
     const aim = target(value ?? { role: "table" }, "getTable's target", { timeout, exact });
     return table(call(this, { table: { target: aim, ...range } }));
   },

@@ -27,13 +27,12 @@ const QUERY = {
   nth: integer(-1e9),
   exact: flag,
 };
-const QUERY_ALIASES = { text: "name", label: "name", title: "name", identifier: "id", root: "within" };
 
 /** A query, with any of the `extra` options that were written inside it. A bare text is a name. */
 export function query(value, what, extra = {}) {
   if (typeof value === "string" || value instanceof RegExp) return { name: pattern(value, what) };
   if (!isRecord(value)) throw wrong(what, 'a query, such as {role: "button", name: "OK"}', value);
-  return options(value, "A query", { ...QUERY, ...extra }, QUERY_ALIASES);
+  return options(value, "A query", { ...QUERY, ...extra });
 }
 
 /** The options of a call that bear on a target that is a query. */

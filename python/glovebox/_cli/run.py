@@ -29,6 +29,7 @@ _DEFAULTS: dict[str, Any] = {
     "timeout": DEFAULT_TIMEOUT_SECONDS,
     "desktop": None,
     "json": False,
+    "profile": False,
 }
 
 
@@ -40,6 +41,7 @@ def configure(parser: ArgumentParser) -> None:
     source.add_argument("-f", "--file", help="read the script from a file")
     parser.add_argument("--session", metavar="NAME", help="(default: %(default)s)")
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help="(default: %(default)g)")
+    parser.add_argument("--profile", action="store_true", help="also print where the time went")
     add_desktop(parser)
     add_json(parser)
     parser.set_defaults(**_DEFAULTS)
@@ -78,7 +80,7 @@ def _run(options: dict[str, Any]) -> int:
 
 def run_script(code: str, **options: Any) -> int:
     """Has the daemon run it, and prints its output."""
-    request = {**options, "ask": "run", "code": code, "env": dict(os.environb)}
+    request = {"profile": False, **options, "ask": "run", "code": code, "env": dict(os.environb)}
     try:
         reply = ask_daemon(home_folder(), request)
     except SetupError as error:

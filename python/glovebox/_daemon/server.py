@@ -101,6 +101,7 @@ class Daemon:
             runner, call = self._sessions.enqueue(
                 request["session"], request["desktop"], env, request["code"], request["timeout"]
             )
+            call.prints_profile = request["profile"]
             threading.Thread(
                 target=_stop_if_left, args=(connection, runner, call), daemon=True
             ).start()

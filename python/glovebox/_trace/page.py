@@ -65,6 +65,8 @@ def _call(record: Record) -> Iterator[str]:
             yield _details(f"The tree before {step.call}({arguments})", step.tree)
     for app, log in record.logs.items():
         yield _details(f"The log of {app}", log)
+    if record.profile:
+        yield _details("Where the time went", record.profile)
     if record.frames:
         yield f'<div class="frames">{"".join(map(_figure, record.frames))}</div>'
     if record.images_left_out:

@@ -133,6 +133,7 @@ class Recorder:
             message=outcome.failure.message if outcome.failure else None,
             steps=[_step(at, text) for at, text in enumerate(outcome.steps)],
             logs=logs,
+            profile=outcome.profile,
         )
 
     def _add(self, record: Record) -> None:

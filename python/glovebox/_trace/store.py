@@ -9,7 +9,7 @@ from glovebox._errors import SetupError
 from glovebox._files import replace_file
 from glovebox._home import own_folder
 
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,8 @@ class Record:
     steps: list[Step] | None = None
     logs: dict[str, str] = field(default_factory=dict)
     """The end of each app's output, if it has grown."""
+    profile: str | None = None
+    """Where the time went. Version 2 doesn't have it."""
 
 
 def traces_folder(home: str) -> Path:

@@ -122,7 +122,7 @@ fn ocr_stays_on_so_that_words_keep_their_indices() {
 fn a_miss_shows_what_is_there_in_place_of_asking_for_a_read() {
     let rig = Rig::with_app();
     rig.world().add(Some(fake::MAIN), 9, Role::Text, "No network");
-    assert_snapshot!(rig.transcript(&["await app.waitFor('Done', {timeoutMs: 0})"; 2]));
+    assert_snapshot!(rig.transcript(&["await app.waitFor('Done', {timeout: 0})"; 2]));
 }
 
 #[test]
