@@ -2,7 +2,7 @@
 
 use crate::index::IndexedView;
 use crate::view::{Pos, View};
-use crate::{Index, NodeId, PartialMatch, Role, States};
+use crate::{Index, NodeId, Role, States};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Element<K> {
@@ -96,4 +96,12 @@ impl<K: Copy> IndexedView<'_, K> {
             partial_match: None,
         }
     }
+}
+
+/// What a target is, if the query's name is only a part of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PartialMatch {
+    /// A press runs it, so a wrong one can't be taken back.
+    Pressable,
+    Other,
 }

@@ -21,11 +21,11 @@ mod trees;
 mod view;
 mod window;
 
-pub use element::{Element, Summary};
+pub use element::{Element, PartialMatch, Summary};
 pub use error::{TreeError, TreeErrorKind};
 pub use index::{Index, READ_AGAIN};
 pub use node::{Frames, MAX_VALUE_CHARS, Node, NodeId, Point, Rect, States, TreeUpdate};
-pub use query::{PartialMatch, Pattern, Query, Within};
+pub use query::{Pattern, Query, Within};
 pub use read::{DEFAULT_MAX_TOKENS, Read, ReadKind, ReadOptions, Urls};
 pub use role::Role;
 pub use text::{estimate_tokens, is_list_marker, loosen, quote};

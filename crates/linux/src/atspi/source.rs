@@ -14,9 +14,17 @@ use glovebox_protocol::{
 use glovebox_tree::{Node, NodeId, Point, Rect};
 
 use super::tree::AppTree;
+use crate::atspi::act::read_back;
 use crate::atspi::client::{Peer, Policy, Reader, STANDARD_TRAITS, Toolkit, declined};
 use crate::atspi::dbus::all;
 use crate::atspi::read::MOST_RUNS;
+use crate::atspi::read::format;
+use crate::atspi::read::locate;
+use crate::atspi::read::node;
+use crate::atspi::read::table;
+use crate::atspi::read::text;
+use crate::atspi::read::url;
+use crate::atspi::read::visibility;
 use crate::process;
 
 /// An app with no tree has only its drawing to show that it is reacting.
@@ -100,15 +108,18 @@ impl Nodes for Accessibility<'_> {
     }
 
     fn read(&self, nodes: &[NodeId]) -> Result<Vec<Option<Node>>> {
-        let mut read =
-            self.with_reader(async |reader| all(nodes.iter().map(|&id| reader.node(id))).await)?;
+        let mut read = self.with_reader(async |reader| {
+            all(nodes.iter().map(|&id| node::node(reader, id))).await
+        })?;
         read.resize(nodes.len(), None);
         Ok(read)
     }
 
     fn out_of_view(&self, nodes: &[NodeId]) -> Result<Vec<NodeId>> {
         self.with_reader(async |reader| {
-            let asked = nodes.iter().map(async |&id| reader.is_out_of_view(id).await.then_some(id));
+            let asked = nodes
+                .iter()
+                .map(async |&id| visibility::is_out_of_view(reader, id).await.then_some(id));
             all(asked).await.into_iter().flatten().collect()
         })
     }
@@ -161,30 +172,33 @@ impl Positions for Accessibility<'_> {
     }
 
     fn is_label_of(&self, node: NodeId, control: NodeId) -> Result<bool> {
-        self.with_reader(async |reader| reader.is_label_of(node, control).await)
+        self.with_reader(async |reader| locate::is_label_of(reader, node, control).await)
     }
 }
 
 impl Content for Accessibility<'_> {
     fn text(&self, node: NodeId) -> Result<Option<String>> {
-        self.with_reader(async |reader| reader.at(node).node_text(node).await)
+        self.with_reader(async |reader| text::node_text(reader.at(node), node).await)
     }
 
     fn text_length(&self, node: NodeId) -> Result<Option<usize>> {
-        self.with_reader(async |reader| reader.at(node).text_length(node).await)
+        self.with_reader(async |reader| read_back::text_length(reader.at(node), node).await)
     }
 
     fn text_beyond_view(&self, document: NodeId) -> Result<Option<[String; 2]>> {
         self.with_reader(async |reader| {
             let reader = reader.at(document);
-            reader.toolkit.text_beyond_view(reader, &reader.object(document).await?).await
+            reader
+                .toolkit
+                .text_beyond_view(reader, &table::object_of(reader, document).await?)
+                .await
         })
     }
 
     fn text_runs(&self, nodes: &[NodeId]) -> Result<Vec<Vec<TextRun>>> {
         let runs = self.with_reader(async |reader| {
-            let runs_of = async |&id| match reader.object(id).await {
-                Some(object) => reader.text_runs(&object).await,
+            let runs_of = async |&id| match table::object_of(reader, id).await {
+                Some(object) => format::text_runs(reader, &object).await,
                 None => Some(Vec::new()),
             };
             all(nodes.iter().map(runs_of)).await
@@ -205,16 +219,19 @@ impl Content for Accessibility<'_> {
 
     fn urls(&self, nodes: &[NodeId]) -> Result<Vec<Option<String>>> {
         self.with_reader(async |reader| {
-            all(nodes.iter().map(async |&id| reader.url(&reader.object(id).await?).await)).await
+            all(nodes
+                .iter()
+                .map(async |&id| url::url(reader, &table::object_of(reader, id).await?).await))
+            .await
         })
     }
 
     fn table(&self, node: NodeId, rows: Range<u64>) -> Result<Option<TableRows>> {
-        self.with_reader(async |reader| reader.at(node).rows(node, rows).await)
+        self.with_reader(async |reader| table::rows(reader.at(node), node, rows).await)
     }
 
     fn number(&self, node: NodeId) -> Result<Option<NumberValue>> {
-        self.with_reader(async |reader| reader.number(node).await)
+        self.with_reader(async |reader| read_back::number(reader, node).await)
     }
 
     fn cells(
@@ -222,6 +239,8 @@ impl Content for Accessibility<'_> {
         table: NodeId,
         block: RangeInclusive<CellAddress>,
     ) -> Result<Option<Vec<CellContent>>> {
-        self.with_reader(async |reader| reader.at(table).cell_contents(table, block).await)
+        self.with_reader(async |reader| {
+            read_back::cell_contents(reader.at(table), table, block).await
+        })
     }
 }

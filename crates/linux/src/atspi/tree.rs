@@ -15,6 +15,7 @@ use super::model::{Ancestry, Source};
 use super::read::{MisplacedPopup, Toplevel, pair};
 use crate::atspi::client::Link;
 use crate::atspi::dbus::BusApp;
+use crate::atspi::read::toplevels;
 use crate::windows::{AppWindows, ReportedWindow, ScreenRect};
 use crate::{process, sandbox};
 
@@ -75,7 +76,7 @@ impl AppTree {
     /// The app's own account of its windows, for a window system that lists none.
     pub fn reported_windows(&self) -> Result<Vec<ReportedWindow>> {
         let Some(peer) = self.peer(&Progress::default())? else { return Ok(Vec::new()) };
-        let toplevels = peer.read(async |reader| reader.toplevels().await)?;
+        let toplevels = peer.read(async |reader| toplevels::toplevels(reader).await)?;
         let windows = toplevels.into_iter().rev().map(|toplevel| {
             let id = WindowId(root_id(&peer, &toplevel.object).0);
             let window = Window {
@@ -158,11 +159,11 @@ impl AppTree {
     pub(super) fn roots(&self, peer: &Peer, window: WindowId) -> Result<Vec<NodeId>> {
         let (windows, popups) = (self.windows.list()?, self.windows.popups(window));
         let mut toplevels = peer.read(async |reader| {
-            let mut toplevels = reader.toplevels().await;
+            let mut toplevels = toplevels::toplevels(reader).await;
             toplevels.extend(if popups.is_empty() {
                 Vec::new()
             } else {
-                reader.detached_menus().await
+                toplevels::detached_menus(reader).await
             });
             toplevels
         })?;
@@ -255,7 +256,7 @@ impl AppTree {
             return Ok(None);
         };
         let geometry = self.windows.geometry(window)?;
-        let frame = peer.read(async |reader| reader.window_extents(&root).await)?;
+        let frame = peer.read(async |reader| toplevels::window_extents(reader, &root).await)?;
         Ok(frame
             .map(|frame| (root, Mapping::new(peer.toolkit.quirks().coordinates, frame, &geometry))))
     }
@@ -265,7 +266,7 @@ impl AppTree {
         let Some(peer) = self.peer(progress)? else {
             return Ok(self.toolkits.why_absent(self.pid).is_none());
         };
-        let mut toplevels = peer.read(async |reader| reader.toplevels().await)?;
+        let mut toplevels = peer.read(async |reader| toplevels::toplevels(reader).await)?;
         for window in self.windows.list()? {
             let geometry = self.windows.geometry(window.id)?;
             let Some(paired) =

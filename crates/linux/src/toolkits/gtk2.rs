@@ -12,6 +12,7 @@ use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::SELECTION;
 use crate::atspi::model::AtspiRole;
 use crate::atspi::read::set_open;
+use crate::atspi::read::table;
 
 const GAIL: Bridge = Bridge { file: "gtk-2.0/modules/libgail.so", package: "libgail-common" };
 const ATK: Bridge = Bridge { file: "gtk-2.0/modules/libatk-bridge.so", package: "libatk-adaptor" };
@@ -63,7 +64,7 @@ impl Toolkit for Gtk2 {
             record.ancestry.in_menu() || record.ancestry.parent_role == Some(AtspiRole::MenuBar);
         Box::pin(async move {
             if let Some(parent) = record.parent.filter(|_| node.role == Role::Menu && is_title)
-                && let Some(holder) = reader.object(parent).await
+                && let Some(holder) = table::object_of(reader, parent).await
             {
                 let selected = reader.batch.object(&holder, SELECTION, "GetSelectedChild", 0).await;
                 set_open(node, selected.as_ref() == Some(object));

@@ -1,6 +1,6 @@
 //! Writing text so that the app takes it, and not only its accessibility tree.
 
-use glovebox_backend::{Content, Delivery, ElementOp, Nodes, Positions, Reaction, Source};
+use glovebox_backend::{Content, Delivery, ElementOp, Source};
 use glovebox_protocol::{Action, AppCall, Route};
 
 use super::driven::Session;

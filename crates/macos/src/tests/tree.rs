@@ -1,6 +1,6 @@
 //! Walking an AX tree, hearing of its changes, and acting on its elements.
 
-use glovebox_backend::{Change, Content, Delivery, ElementOp, Nodes, Positions, Reaction, Source};
+use glovebox_backend::{Change, Content, Delivery, ElementOp, Nodes, Positions, Source};
 use glovebox_protocol::{ErrorKind, Result};
 use glovebox_tree::{Node, Rect, Role, States};
 

@@ -12,7 +12,6 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 
-pub use partial::PartialMatch;
 pub use pattern::Pattern;
 use pattern::{Fit, Matcher};
 use roles::Roles;

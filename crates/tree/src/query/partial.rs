@@ -3,18 +3,10 @@
 use super::pattern::Fit;
 use super::{Search, names};
 use crate::view::{Pos, View};
-use crate::{Node, Role, States};
+use crate::{Node, PartialMatch, Role, States};
 
 /// How many nodes inside a match are searched for the command that it has its name from.
 const MOST_PARTS: usize = 32;
-
-/// What a target is, if the query's name is only a part of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PartialMatch {
-    /// A press runs it, so a wrong one can't be taken back.
-    Pressable,
-    Other,
-}
 
 fn is_command(node: &Node) -> bool {
     matches!(node.role, Role::Button | Role::ToggleButton | Role::MenuItem | Role::Menu)

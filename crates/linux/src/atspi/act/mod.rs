@@ -1,7 +1,7 @@
 //! Accessibility actions, and scrolling into view.
 
 mod ops;
-mod read_back;
+pub mod read_back;
 mod reveal;
 
 pub use ops::CLICKS;

@@ -13,6 +13,8 @@ use crate::atspi::dbus::interfaces::{
 };
 use crate::atspi::dbus::{Object, PROPERTIES};
 use crate::atspi::model::{Interfaces, Source};
+use crate::atspi::read::table;
+use crate::atspi::read::text;
 
 /// The names that toolkits give to what a plain click does, best first.
 pub const CLICKS: [&str; 9] =
@@ -20,12 +22,13 @@ pub const CLICKS: [&str; 9] =
 
 impl Peer {
     pub fn perform(&self, id: NodeId, op: &ElementOp) -> Result<Delivery> {
-        let span = self.read(async |reader| reader.span(&reader.record(id)?.source).await)?;
+        let span =
+            self.read(async |reader| text::span(reader, &reader.record(id)?.source).await)?;
         if let Some((owner, range, _)) = span {
             return self.perform_on_span(&owner, range, op);
         }
         let found = self.read(async |reader| {
-            let object = reader.object(id).await?;
+            let object = table::object_of(reader, id).await?;
             let names: Vec<String> =
                 reader.batch.call(&object, ACCESSIBLE, "GetInterfaces", ()).await?;
             Some((object, Interfaces::from_names(&names)))
@@ -48,7 +51,7 @@ impl Peer {
                 self.invoke(&object, EDITABLE_TEXT, "SetTextContents", text)
             }
             ElementOp::InsertText(text) if has.editable_text => {
-                self.insert(&object, text, offset(text))
+                self.insert_text(&object, text, offset(text))
             }
             ElementOp::SetNumber(number) if has.value => self.set_number(&object, *number),
             ElementOp::SelectRange(range) if has.text => self.select(&object, range, offset),
@@ -94,7 +97,7 @@ impl Peer {
     }
 
     /// `length` is the text's, in the toolkit's units.
-    fn insert(&self, object: &Object, text: &str, length: i32) -> Result<Delivery> {
+    fn insert_text(&self, object: &Object, text: &str, length: i32) -> Result<Delivery> {
         let (selection, caret) = self.run(async |batch| {
             let selection = batch.call::<(i32, i32), _>(object, TEXT, "GetSelection", 0);
             (selection.await, batch.get::<i32>(object, TEXT, "CaretOffset").await)
@@ -166,7 +169,7 @@ impl Peer {
                 self.invoke(&holder, SELECTION, "SelectChild", index as i32)
             }
             (Source::Row { table, row }, ..) => {
-                match self.read(async |reader| reader.table(table))? {
+                match self.read(async |reader| table::view_of(reader, table))? {
                     Some((table, _)) => self.invoke(&table, TABLE, "AddRowSelection", row),
                     None => Ok(declined("it is gone")),
                 }

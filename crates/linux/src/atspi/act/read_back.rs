@@ -10,74 +10,67 @@ use crate::atspi::client::Reader;
 use crate::atspi::dbus::all;
 use crate::atspi::dbus::interfaces::{TABLE, TEXT, VALUE};
 use crate::atspi::model::State;
+use crate::atspi::read::sheet;
+use crate::atspi::read::table;
 
-impl Reader<'_> {
-    pub async fn number(self, id: NodeId) -> Option<NumberValue> {
-        let object = self.object(id).await?;
-        let get = |name| self.batch.get::<f64>(&object, VALUE, name);
-        let (value, maximum) = futures_util::join!(get("CurrentValue"), get("MaximumValue"));
-        Some(NumberValue { value: value?, maximum: maximum? })
-    }
+pub async fn number(reader: Reader<'_>, id: NodeId) -> Option<NumberValue> {
+    let object = table::object_of(reader, id).await?;
+    let get = |name| reader.batch.get::<f64>(&object, VALUE, name);
+    let (value, maximum) = futures_util::join!(get("CurrentValue"), get("MaximumValue"));
+    Some(NumberValue { value: value?, maximum: maximum? })
+}
 
-    pub async fn text_length(self, id: NodeId) -> Option<usize> {
-        let length: i32 = self.batch.get(&self.object(id).await?, TEXT, "CharacterCount").await?;
-        length.try_into().ok()
-    }
+pub async fn text_length(reader: Reader<'_>, id: NodeId) -> Option<usize> {
+    let length: i32 =
+        reader.batch.get(&table::object_of(reader, id).await?, TEXT, "CharacterCount").await?;
+    length.try_into().ok()
+}
 
-    pub async fn cell_contents(
-        self,
-        id: NodeId,
-        block: RangeInclusive<CellAddress>,
-    ) -> Option<Vec<CellContent>> {
-        let (table, _) = &self.table(id).filter(|(_, view)| view.spreadsheet)?;
-        let (first, last) = block.into_inner();
-        let content = async |row: u32, column: u32| {
-            let cell =
-                self.cell_object(table, row.try_into().ok()?, column.try_into().ok()?).await?;
-            // First, so that a cell which the cursor has left gives what was entered in it.
-            let states = self.states(&cell);
-            let number = self.batch.get::<f64>(&cell, VALUE, "CurrentValue");
-            let span =
-                |name| self.batch.call::<i32, _>(table, TABLE, name, (row as i32, column as i32));
-            let spans = all([span("GetRowExtentAt"), span("GetColumnExtentAt")]);
-            let (states, text, number, mut attributes, spans) = futures_util::join!(
-                states,
-                self.sheet_text(&cell),
-                number,
-                self.attributes(&cell),
-                spans
-            );
-            let (states, mut text, number) = (states?, text?, number.unwrap_or_default());
-            let is_current = states.has(State::Focused);
-            if is_current
-                && number == 0.0
-                && !text.is_empty()
-                && self.toolkit.emptied_cell(self, id, table).await
-                    == Some((row as i32, column as i32))
-            {
-                text.clear();
-            }
-            // It is cut at a colon or a semicolon, and then ends in the backslash that escaped that.
-            let formula = attributes.remove("Formula").filter(|formula| !formula.is_empty());
-            let formula = formula.map(|formula| format!("={}", formula.replace('\\', "")));
-            let is_editable = states.has(State::Editable);
-            let is_merged = spans.into_iter().flatten().any(|span| span > 1);
-            let has_choices = attributes.get("isdropdown").is_some_and(|it| it == "true");
-            Some(CellContent {
-                text,
-                number,
-                formula,
-                is_current,
-                is_editable,
-                is_merged,
-                has_choices,
-            })
-        };
-        let mut contents = Vec::new();
-        for row in first.row..=last.row {
-            let cells = all((first.column..=last.column).map(|column| content(row, column))).await;
-            contents.extend(cells.into_iter().collect::<Option<Vec<_>>>()?);
+pub async fn cell_contents(
+    reader: Reader<'_>,
+    id: NodeId,
+    block: RangeInclusive<CellAddress>,
+) -> Option<Vec<CellContent>> {
+    let (table, _) = &table::view_of(reader, id).filter(|(_, view)| view.spreadsheet)?;
+    let (first, last) = block.into_inner();
+    let content = async |row: u32, column: u32| {
+        let cell = table::cell_object(reader, table, row.try_into().ok()?, column.try_into().ok()?)
+            .await?;
+        // First, so that a cell which the cursor has left gives what was entered in it.
+        let states = reader.states(&cell);
+        let number = reader.batch.get::<f64>(&cell, VALUE, "CurrentValue");
+        let span =
+            |name| reader.batch.call::<i32, _>(table, TABLE, name, (row as i32, column as i32));
+        let spans = all([span("GetRowExtentAt"), span("GetColumnExtentAt")]);
+        let (states, text, number, mut attributes, spans) = futures_util::join!(
+            states,
+            sheet::sheet_text(reader, &cell),
+            number,
+            reader.attributes(&cell),
+            spans
+        );
+        let (states, mut text, number) = (states?, text?, number.unwrap_or_default());
+        let is_current = states.has(State::Focused);
+        if is_current
+            && number == 0.0
+            && !text.is_empty()
+            && reader.toolkit.emptied_cell(reader, id, table).await
+                == Some((row as i32, column as i32))
+        {
+            text.clear();
         }
-        Some(contents)
+        // It is cut at a colon or a semicolon, and then ends in the backslash that escaped that.
+        let formula = attributes.remove("Formula").filter(|formula| !formula.is_empty());
+        let formula = formula.map(|formula| format!("={}", formula.replace('\\', "")));
+        let is_editable = states.has(State::Editable);
+        let is_merged = spans.into_iter().flatten().any(|span| span > 1);
+        let has_choices = attributes.get("isdropdown").is_some_and(|it| it == "true");
+        Some(CellContent { text, number, formula, is_current, is_editable, is_merged, has_choices })
+    };
+    let mut contents = Vec::new();
+    for row in first.row..=last.row {
+        let cells = all((first.column..=last.column).map(|column| content(row, column))).await;
+        contents.extend(cells.into_iter().collect::<Option<Vec<_>>>()?);
     }
+    Some(contents)
 }

@@ -9,6 +9,8 @@ use crate::atspi::client::{Peer, Reader, declined};
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::{COMPONENT, VALUE};
 use crate::atspi::model::AtspiRole;
+use crate::atspi::read::locate;
+use crate::atspi::read::table;
 
 const MOST_STEPS: usize = 200;
 
@@ -35,13 +37,15 @@ impl Peer {
             return self.invoke(object, COMPONENT, "ScrollTo", ANYWHERE);
         }
         let mut far_row = None;
-        if let Some((table, view, row, _)) = self.read(async |reader| reader.cell_position(id))? {
+        if let Some((table, view, row, _)) =
+            self.read(async |reader| table::cell_position(reader, id))?
+        {
             far_row = (!view.near.contains(&row)).then_some((table, row));
         }
         let ancestors: Vec<_> = self.objects.lock().ancestors(id).collect();
         let mut delivery = declined("nothing around it scrolls");
         for area in ancestors {
-            for bar in self.read(async |reader| reader.at(area).bars(area).await)? {
+            for bar in self.read(async |reader| bars(reader.at(area), area).await)? {
                 match far_row.take_if(|_| bar.vertical) {
                     Some((table, row)) => self.jump_to_row(table, row, &bar)?,
                     None => self.center(id, area, &bar)?,
@@ -58,8 +62,9 @@ impl Peer {
             let objects = self.objects.lock();
             objects.ancestors(id).find(|above| objects.pages.contains(above))
         };
-        let frames =
-            self.read(async |reader| reader.frame(id).await.zip(reader.frame(page?).await))?;
+        let frames = self.read(async |reader| {
+            locate::frame(reader, id).await.zip(locate::frame(reader, page?).await)
+        })?;
         let Some((frame, page)) = frames else { return Ok(declined("it is in no page")) };
         let to = (
             self.toolkit.quirks().coordinates.number(),
@@ -74,10 +79,10 @@ impl Peer {
         const MOST_JUMPS: usize = 6;
         for _ in 0..MOST_JUMPS {
             let now = self.read(async |reader| {
-                let (table, _) = reader.table(table)?;
-                let size = reader.size(&table).await?;
+                let (table, _) = table::view_of(reader, table)?;
+                let size = table::size(reader, &table).await?;
                 let value: f64 = reader.batch.get(&bar.object, VALUE, "CurrentValue").await?;
-                Some((value, size.rows, reader.in_view(&table, size).await?.0))
+                Some((value, size.rows, table::in_view(reader, &table, size).await?.0))
             })?;
             let Some((value, count, rows)) = now else { break };
             let beyond = row - rows.start.midpoint(rows.end);
@@ -92,7 +97,7 @@ impl Peer {
 
     /// Takes the bar's unit to be pixels, and bisects if it isn't.
     fn center(&self, id: NodeId, area: NodeId, bar: &Bar) -> Result<()> {
-        let frame_of = |id| self.read(async |reader| reader.frame(id).await);
+        let frame_of = |id| self.read(async |reader| locate::frame(reader, id).await);
         let Some((start, length)) = frame_of(area)?.map(|view| bar.span(view)) else {
             return Ok(());
         };
@@ -143,29 +148,27 @@ impl Peer {
     }
 }
 
-impl Reader<'_> {
-    /// An area's scroll bars that have anywhere to go, the vertical one first.
-    async fn bars(self, area: NodeId) -> Vec<Bar> {
-        let candidates: Vec<Object> = {
-            let objects = self.peer.objects.lock();
-            let wrapped = objects.children(area).iter().flat_map(|child| objects.children(*child));
-            let wrapped = wrapped.filter(|_| self.toolkit.quirks().wraps_scroll_bars);
-            let parts = objects.children(area).iter().chain(wrapped);
-            let bars = parts.filter(|&&id| objects.role(id) == Some(AtspiRole::ScrollBar));
-            bars.filter_map(|&id| objects.object(id)).cloned().collect()
-        };
-        let mut bars = Vec::new();
-        for object in candidates {
-            bars.extend(self.bar(object).await);
-        }
-        bars.sort_by_key(|bar| !bar.vertical);
-        bars
+/// An area's scroll bars that have anywhere to go, the vertical one first.
+async fn bars(reader: Reader<'_>, area: NodeId) -> Vec<Bar> {
+    let candidates: Vec<Object> = {
+        let objects = reader.peer.objects.lock();
+        let wrapped = objects.children(area).iter().flat_map(|child| objects.children(*child));
+        let wrapped = wrapped.filter(|_| reader.toolkit.quirks().wraps_scroll_bars);
+        let parts = objects.children(area).iter().chain(wrapped);
+        let bars = parts.filter(|&&id| objects.role(id) == Some(AtspiRole::ScrollBar));
+        bars.filter_map(|&id| objects.object(id)).cloned().collect()
+    };
+    let mut bars = Vec::new();
+    for object in candidates {
+        bars.extend(bar(reader, object).await);
     }
+    bars.sort_by_key(|bar| !bar.vertical);
+    bars
+}
 
-    async fn bar(self, bar: Object) -> Option<Bar> {
-        let (object, vertical) = self.toolkit.scroll_bar(self, bar).await?;
-        let low = self.batch.get(&object, VALUE, "MinimumValue").await?;
-        let high = self.batch.get(&object, VALUE, "MaximumValue").await?;
-        (low < high).then_some(Bar { object, vertical, low, high })
-    }
+async fn bar(reader: Reader<'_>, bar: Object) -> Option<Bar> {
+    let (object, vertical) = reader.toolkit.scroll_bar(reader, bar).await?;
+    let low = reader.batch.get(&object, VALUE, "MinimumValue").await?;
+    let high = reader.batch.get(&object, VALUE, "MaximumValue").await?;
+    (low < high).then_some(Bar { object, vertical, low, high })
 }

@@ -14,38 +14,36 @@ pub const MOST_RUNS: usize = 10_000;
 
 type Attributes = HashMap<String, String>;
 
-impl Reader<'_> {
-    /// Empty if the object has no text or tells no formatting. `None` past `MOST_RUNS`.
-    pub async fn text_runs(self, object: &Object) -> Option<Vec<TextRun>> {
-        let (own, role) = (self.attributes(object), self.role(object));
-        let length: i32 = self.batch.get(object, TEXT, "CharacterCount").await.unwrap_or(0);
-        let (mut runs, mut start) = (Vec::new(), 0);
-        while start < length {
-            let run = self.batch.call(object, TEXT, "GetAttributeRun", (start, true));
-            let Some((attributes, _, end)): Option<(Attributes, i32, i32)> = run.await else {
-                return Some(Vec::new());
-            };
-            // A text that is all one run may give no bounds.
-            let end = if end > start { end.min(length) } else { length };
-            runs.push((attributes, start..end));
-            start = end;
-            if runs.len() > MOST_RUNS {
-                return None;
-            }
-        }
-        if runs.iter().all(|(attributes, _)| attributes.is_empty()) {
+/// Empty if the object has no text or tells no formatting. `None` past `MOST_RUNS`.
+pub async fn text_runs(reader: Reader<'_>, object: &Object) -> Option<Vec<TextRun>> {
+    let (own, role) = (reader.attributes(object), reader.role(object));
+    let length: i32 = reader.batch.get(object, TEXT, "CharacterCount").await.unwrap_or(0);
+    let (mut runs, mut start) = (Vec::new(), 0);
+    while start < length {
+        let run = reader.batch.call(object, TEXT, "GetAttributeRun", (start, true));
+        let Some((attributes, _, end)): Option<(Attributes, i32, i32)> = run.await else {
             return Some(Vec::new());
+        };
+        // A text that is all one run may give no bounds.
+        let end = if end > start { end.min(length) } else { length };
+        runs.push((attributes, start..end));
+        start = end;
+        if runs.len() > MOST_RUNS {
+            return None;
         }
-        let texts = all(runs.iter().map(|(_, range)| {
-            self.batch.call::<String, _>(object, TEXT, "GetText", (range.start, range.end))
-        }));
-        let (own, is_heading) = (own.await, role.await == Some(AtspiRole::Heading));
-        let runs = runs.iter().zip(texts.await).map(|((attributes, _), text)| TextRun {
-            text: text.unwrap_or_default().replace([EMBEDDED, '\u{feff}'], ""),
-            style: style(attributes, &own, is_heading),
-        });
-        Some(runs.collect())
     }
+    if runs.iter().all(|(attributes, _)| attributes.is_empty()) {
+        return Some(Vec::new());
+    }
+    let texts = all(runs.iter().map(|(_, range)| {
+        reader.batch.call::<String, _>(object, TEXT, "GetText", (range.start, range.end))
+    }));
+    let (own, is_heading) = (own.await, role.await == Some(AtspiRole::Heading));
+    let runs = runs.iter().zip(texts.await).map(|((attributes, _), text)| TextRun {
+        text: text.unwrap_or_default().replace([EMBEDDED, '\u{feff}'], ""),
+        style: style(attributes, &own, is_heading),
+    });
+    Some(runs.collect())
 }
 
 /// Toolkits use AT-SPI's names for attributes, or those of CSS.

@@ -3,6 +3,8 @@
 use glovebox_protocol::Result;
 use glovebox_tree::{NodeId, Point, Rect};
 
+use super::table;
+use super::text;
 use crate::atspi::client::{Mapping, Peer, Reader};
 use crate::atspi::dbus::interfaces::{ACCESSIBLE, COMPONENT};
 use crate::atspi::dbus::{Object, Reference, all};
@@ -58,7 +60,7 @@ impl Peer {
         mapping_of: impl Fn(NodeId) -> Mapping,
     ) -> Result<Vec<Option<Rect>>> {
         self.read(async |reader| {
-            let frame = async |&id| Some(mapping_of(id).to_image(reader.frame(id).await?));
+            let frame = async |&id| Some(mapping_of(id).to_image(frame(reader, id).await?));
             all(nodes.iter().map(frame)).await
         })
     }
@@ -110,56 +112,54 @@ impl Peer {
     }
 }
 
-impl Reader<'_> {
-    /// Whether the node is in a label that holds the control, or is tied to it.
-    pub async fn is_label_of(self, node: NodeId, control: NodeId) -> bool {
-        const LABEL_FOR: u32 = atspi_common::RelationType::LabelFor as u32;
-        let (label, control) = {
-            let objects = self.peer.objects.lock();
-            let mut path = [node].into_iter().chain(objects.ancestors(node));
-            let Some(label) = path.find(|&id| objects.role(id) == Some(AtspiRole::Label)) else {
-                return false;
-            };
-            if objects.ancestors(control).any(|above| above == label) {
-                return true;
-            }
-            let Some(both) = objects.object(label).cloned().zip(objects.object(control).cloned())
-            else {
-                return false;
-            };
-            both
+/// Whether the node is in a label that holds the control, or is tied to it.
+pub async fn is_label_of(reader: Reader<'_>, node: NodeId, control: NodeId) -> bool {
+    const LABEL_FOR: u32 = atspi_common::RelationType::LabelFor as u32;
+    let (label, control) = {
+        let objects = reader.peer.objects.lock();
+        let mut path = [node].into_iter().chain(objects.ancestors(node));
+        let Some(label) = path.find(|&id| objects.role(id) == Some(AtspiRole::Label)) else {
+            return false;
         };
-        let relations = self.batch.call::<Vec<(u32, Vec<Reference>)>, _>(
-            &label,
-            ACCESSIBLE,
-            "GetRelationSet",
-            (),
-        );
-        let labelled = relations.await.into_iter().flatten().filter(|(kind, _)| *kind == LABEL_FOR);
-        labelled
-            .flat_map(|(_, objects)| objects)
-            .filter_map(Object::from_reference)
-            .any(|it| it == control)
-    }
-
-    /// As `extents`, for any node. A row that glovebox made spans its cells.
-    pub async fn frame(self, id: NodeId) -> Option<Rect> {
-        let (reader, record) = (self.at(id), self.record(id)?);
-        if !reader.toolkit.has_position(reader, &record).await {
-            return None;
+        if objects.ancestors(control).any(|above| above == label) {
+            return true;
         }
-        let parts = match record.source {
-            Source::Row { .. } | Source::HeaderRow { .. } => {
-                let objects = self.peer.objects.lock();
-                let cells = objects.children(id);
-                cells.first().into_iter().chain(cells.last()).copied().collect()
-            }
-            Source::Span { .. } | Source::Link { .. } => {
-                return self.span_extents(&record.source).await;
-            }
-            _ => vec![id],
+        let Some(both) = objects.object(label).cloned().zip(objects.object(control).cloned())
+        else {
+            return false;
         };
-        let extents = async |part| self.extents(&self.object(part).await?).await;
-        all(parts.into_iter().map(extents)).await.into_iter().flatten().reduce(Rect::union)
+        both
+    };
+    let relations = reader.batch.call::<Vec<(u32, Vec<Reference>)>, _>(
+        &label,
+        ACCESSIBLE,
+        "GetRelationSet",
+        (),
+    );
+    let labelled = relations.await.into_iter().flatten().filter(|(kind, _)| *kind == LABEL_FOR);
+    labelled
+        .flat_map(|(_, objects)| objects)
+        .filter_map(Object::from_reference)
+        .any(|it| it == control)
+}
+
+/// As `extents`, for any node. A row that glovebox made spans its cells.
+pub async fn frame(reader: Reader<'_>, id: NodeId) -> Option<Rect> {
+    let (reader, record) = (reader.at(id), reader.record(id)?);
+    if !reader.toolkit.has_position(reader, &record).await {
+        return None;
     }
+    let parts = match record.source {
+        Source::Row { .. } | Source::HeaderRow { .. } => {
+            let objects = reader.peer.objects.lock();
+            let cells = objects.children(id);
+            cells.first().into_iter().chain(cells.last()).copied().collect()
+        }
+        Source::Span { .. } | Source::Link { .. } => {
+            return text::span_extents(reader, &record.source).await;
+        }
+        _ => vec![id],
+    };
+    let extents = async |part| reader.extents(&table::object_of(reader, part).await?).await;
+    all(parts.into_iter().map(extents)).await.into_iter().flatten().reduce(Rect::union)
 }

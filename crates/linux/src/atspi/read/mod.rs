@@ -1,18 +1,18 @@
 //! Turning objects into nodes, and finding where they are.
 
-mod dates;
-mod format;
-mod locate;
-mod naming;
-mod node;
-mod sheet;
-mod shortcut;
-mod table;
-mod text;
-mod toplevels;
-mod url;
-mod value;
-mod visibility;
+pub mod dates;
+pub mod format;
+pub mod locate;
+pub mod naming;
+pub mod node;
+pub mod sheet;
+pub mod shortcut;
+pub mod table;
+pub mod text;
+pub mod toplevels;
+pub mod url;
+pub mod value;
+pub mod visibility;
 
 pub use format::MOST_RUNS;
 pub use locate::MisplacedPopup;

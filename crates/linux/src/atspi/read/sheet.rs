@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glovebox_tree::NodeId;
 
+use super::table;
 use crate::atspi::client::Reader;
 use crate::atspi::dbus::interfaces::TEXT;
 use crate::atspi::dbus::{Object, all};
@@ -19,65 +20,72 @@ pub const MOST_COLUMNS: i32 = 256;
 
 type Rows = Vec<Vec<String>>;
 
-impl Reader<'_> {
-    /// Without the empty rows and columns at the end.
-    pub async fn sheet_rows(self, id: NodeId, table: &Object, wanted: Range<i32>) -> Rows {
-        let (mut rows, mut width) = (Rows::new(), 0);
-        for first in wanted.clone().step_by(BAND) {
-            let mut band = vec![Vec::new(); BAND.min((wanted.end - first) as usize)];
-            let searched = if rows.is_empty() { band.len().min(BAND / 5) } else { 1 };
-            self.widen(table, first, &mut band[..searched], 0, EMPTY_COLUMNS).await;
-            // Past the end of the data, the first columns tell as much as all of them.
-            let was_blank = rows.len() >= BAND && used(&rows[rows.len() - BAND..]) == 0;
-            let least = used(&band).max(if was_blank { width.min(2) } else { width });
-            self.widen(table, first, &mut band, least, 1).await;
-            if used(&band) > 0 {
-                self.widen(table, first, &mut band, width, 1).await;
-            }
-            width = width.max(used(&band));
-            rows.extend(band);
+/// Without the empty rows and columns at the end.
+pub async fn sheet_rows(
+    reader: Reader<'_>,
+    id: NodeId,
+    table: &Object,
+    wanted: Range<i32>,
+) -> Rows {
+    let (mut rows, mut width) = (Rows::new(), 0);
+    for first in wanted.clone().step_by(BAND) {
+        let mut band = vec![Vec::new(); BAND.min((wanted.end - first) as usize)];
+        let searched = if rows.is_empty() { band.len().min(BAND / 5) } else { 1 };
+        widen(reader, table, first, &mut band[..searched], 0, EMPTY_COLUMNS).await;
+        // Past the end of the data, the first columns tell as much as all of them.
+        let was_blank = rows.len() >= BAND && used(&rows[rows.len() - BAND..]) == 0;
+        let least = used(&band).max(if was_blank { width.min(2) } else { width });
+        widen(reader, table, first, &mut band, least, 1).await;
+        if used(&band) > 0 {
+            widen(reader, table, first, &mut band, width, 1).await;
         }
-        if let Some((row, column)) = self.toolkit.emptied_cell(self, id, table).await
-            && let Some(texts) =
-                usize::try_from(row - wanted.start).ok().and_then(|at| rows.get_mut(at))
-        {
-            texts.get_mut(column as usize).into_iter().for_each(String::clear);
-        }
-        rows.truncate(rows.iter().rposition(|row| filled(row) > 0).map_or(0, |last| last + 1));
-        rows.iter_mut().for_each(|row| row.resize(width, String::new()));
-        rows
+        width = width.max(used(&band));
+        rows.extend(band);
     }
+    if let Some((row, column)) = reader.toolkit.emptied_cell(reader, id, table).await
+        && let Some(texts) =
+            usize::try_from(row - wanted.start).ok().and_then(|at| rows.get_mut(at))
+    {
+        texts.get_mut(column as usize).into_iter().for_each(String::clear);
+    }
+    rows.truncate(rows.iter().rposition(|row| filled(row) > 0).map_or(0, |last| last + 1));
+    rows.iter_mut().for_each(|row| row.resize(width, String::new()));
+    rows
+}
 
-    /// Reads on to the right, to `spare` columns past both `least` and the last that has a text.
-    async fn widen(
-        self,
-        table: &Object,
-        first: i32,
-        rows: &mut [Vec<String>],
-        least: usize,
-        spare: usize,
-    ) {
-        loop {
-            let width = (used(rows).max(least) + spare).min(MOST_COLUMNS as usize);
-            if rows.iter().all(|texts| texts.len() >= width) {
-                return;
-            }
-            let more = all((first..).zip(&*rows).map(|(row, texts)| {
-                all((texts.len()..width).map(move |column| async move {
-                    self.sheet_text(&self.cell_object(table, row, column as i32).await?).await
-                }))
-            }));
-            let more = more.await;
-            for (texts, more) in rows.iter_mut().zip(more) {
-                texts.extend(more.into_iter().map(Option::unwrap_or_default));
-            }
+/// Reads on to the right, to `spare` columns past both `least` and the last that has a text.
+async fn widen(
+    reader: Reader<'_>,
+    table: &Object,
+    first: i32,
+    rows: &mut [Vec<String>],
+    least: usize,
+    spare: usize,
+) {
+    loop {
+        let width = (used(rows).max(least) + spare).min(MOST_COLUMNS as usize);
+        if rows.iter().all(|texts| texts.len() >= width) {
+            return;
+        }
+        let more = all((first..).zip(&*rows).map(|(row, texts)| {
+            all((texts.len()..width).map(move |column| async move {
+                sheet_text(reader, &table::cell_object(reader, table, row, column as i32).await?)
+                    .await
+            }))
+        }));
+        let more = more.await;
+        for (texts, more) in rows.iter_mut().zip(more) {
+            texts.extend(more.into_iter().map(Option::unwrap_or_default));
         }
     }
+}
 
-    /// A cell keeps the text that it had when it was made, so none is kept for the next read.
-    pub fn sheet_text(self, cell: &Object) -> impl Future<Output = Option<String>> + use<> {
-        self.batch.call(cell, TEXT, "GetText", (0, -1))
-    }
+/// A cell keeps the text that it had when it was made, so none is kept for the next read.
+pub fn sheet_text(
+    reader: Reader<'_>,
+    cell: &Object,
+) -> impl Future<Output = Option<String>> + use<> {
+    reader.batch.call(cell, TEXT, "GetText", (0, -1))
 }
 
 fn filled(row: &[String]) -> usize {

@@ -6,17 +6,15 @@ use crate::atspi::client::{Reader, Subject};
 use crate::atspi::dbus::interfaces::ACTION;
 use crate::atspi::model::AtspiRole;
 
-impl Reader<'_> {
-    pub async fn shortcut(self, subject: Subject<'_>) -> String {
-        let Subject { object, record, basics, role, .. } = subject;
-        // A title in a menu bar has only its mnemonic.
-        let is_title = record.ancestry.parent_role == Some(AtspiRole::MenuBar);
-        if role != Role::MenuItem || is_title || !basics.interfaces.action {
-            return String::new();
-        }
-        let binding = self.batch.call::<String, _>(object, ACTION, "GetKeyBinding", 0);
-        as_shown(&binding.await.unwrap_or_default())
+pub async fn shortcut(reader: Reader<'_>, subject: Subject<'_>) -> String {
+    let Subject { object, record, basics, role, .. } = subject;
+    // A title in a menu bar has only its mnemonic.
+    let is_title = record.ancestry.parent_role == Some(AtspiRole::MenuBar);
+    if role != Role::MenuItem || is_title || !basics.interfaces.action {
+        return String::new();
     }
+    let binding = reader.batch.call::<String, _>(object, ACTION, "GetKeyBinding", 0);
+    as_shown(&binding.await.unwrap_or_default())
 }
 
 /// A binding is `mnemonic;path;shortcut`, or the shortcut alone.

@@ -20,50 +20,48 @@ pub struct Toplevel {
     pub modal: bool,
 }
 
-impl Reader<'_> {
-    pub async fn toplevels(self) -> Vec<Toplevel> {
-        let mut windows = self.child_objects(&self.peer.root).await;
-        if !self.toolkit.quirks().lists_all_windows {
-            let mut announced = self.peer.objects.lock().announced_windows.clone();
-            announced.retain(|window| !windows.contains(window));
-            windows.extend(announced);
-        }
-        self.showing(windows).await
+pub async fn toplevels(reader: Reader<'_>) -> Vec<Toplevel> {
+    let mut windows = reader.child_objects(&reader.peer.root).await;
+    if !reader.toolkit.quirks().lists_all_windows {
+        let mut announced = reader.peer.objects.lock().announced_windows.clone();
+        announced.retain(|window| !windows.contains(window));
+        windows.extend(announced);
     }
+    showing(reader, windows).await
+}
 
-    /// Open menus that the app lists nowhere.
-    pub async fn detached_menus(self) -> Vec<Toplevel> {
-        let detached = self.peer.objects.lock().detached();
-        self.showing(detached).await.into_iter().filter(|other| other.role == Role::Menu).collect()
-    }
+/// Open menus that the app lists nowhere.
+pub async fn detached_menus(reader: Reader<'_>) -> Vec<Toplevel> {
+    let detached = reader.peer.objects.lock().detached();
+    showing(reader, detached).await.into_iter().filter(|other| other.role == Role::Menu).collect()
+}
 
-    /// A window that gives no box has that of its content.
-    pub async fn window_extents(self, window: &Object) -> Option<Rect> {
-        if let Some(content) = self.toolkit.window_content(self, window).await {
-            return self.extents(&content).await;
-        }
-        match self.extents(window).await {
-            None => self.extents(self.child_objects(window).await.first()?).await,
-            own => own,
-        }
+/// A window that gives no box has that of its content.
+pub async fn window_extents(reader: Reader<'_>, window: &Object) -> Option<Rect> {
+    if let Some(content) = reader.toolkit.window_content(reader, window).await {
+        return reader.extents(&content).await;
     }
+    match reader.extents(window).await {
+        None => reader.extents(reader.child_objects(window).await.first()?).await,
+        own => own,
+    }
+}
 
-    async fn showing(self, objects: Vec<Object>) -> Vec<Toplevel> {
-        let toplevels = all(objects.into_iter().map(async |object| {
-            let (states, role) = (self.states(&object), self.role(&object));
-            let (title, frame) = (self.own_name(&object), self.window_extents(&object));
-            let states = states.await.filter(|&states| self.toolkit.is_window_shown(states))?;
-            let role = translate_role(role.await?, states);
-            Some(Toplevel {
-                role,
-                title: title.await,
-                frame: frame.await?,
-                modal: states.has(State::Modal),
-                object,
-            })
-        }));
-        toplevels.await.into_iter().flatten().collect()
-    }
+async fn showing(reader: Reader<'_>, objects: Vec<Object>) -> Vec<Toplevel> {
+    let toplevels = all(objects.into_iter().map(async |object| {
+        let (states, role) = (reader.states(&object), reader.role(&object));
+        let (title, frame) = (reader.own_name(&object), window_extents(reader, &object));
+        let states = states.await.filter(|&states| reader.toolkit.is_window_shown(states))?;
+        let role = translate_role(role.await?, states);
+        Some(Toplevel {
+            role,
+            title: title.await,
+            frame: frame.await?,
+            modal: states.has(State::Modal),
+            object,
+        })
+    }));
+    toplevels.await.into_iter().flatten().collect()
 }
 
 /// The top-level object that is this window: by title and size, then by position.

@@ -2,6 +2,7 @@
 
 use glovebox_tree::{Node, Role};
 
+use super::dates;
 use crate::atspi::client::{EMBEDDED, Reader, Subject};
 use crate::atspi::dbus::interfaces::{SELECTION, VALUE};
 use crate::atspi::dbus::{Object, maybe};
@@ -10,66 +11,64 @@ use crate::atspi::model::{AtspiRole, Facts, State};
 /// Characters of a value that the mirror holds. `getText` gives the rest.
 pub const LONGEST_VALUE: i32 = glovebox_tree::MAX_VALUE_CHARS as i32;
 
-impl Reader<'_> {
-    pub async fn value(self, subject: Subject<'_>) -> Option<(String, u64)> {
-        let Subject { object, basics, role, .. } = subject;
-        if basics.role == AtspiRole::DateEditor {
-            return Some((self.date_text(object).await, 0));
-        }
-        let editable_paragraph = matches!(role, Role::Paragraph | Role::Heading)
-            && basics.interfaces.editable_text
-            && basics.states.has(State::Editable);
-        let editable_choice = role == Role::ComboBox && basics.states.has(State::Editable);
-        let holds_text =
-            matches!(role, Role::TextField | Role::TextArea | Role::SpinButton | Role::Terminal);
-
-        if basics.interfaces.text && (holds_text || editable_paragraph || editable_choice) {
-            let (text, cut) = self.text(object, LONGEST_VALUE).await?;
-            if text.is_empty() && role == Role::SpinButton && !basics.states.has(State::Editable) {
-                return Some((self.value_text(object).await, 0));
-            }
-            // A rich text is shown by its children.
-            return Some((self.whole_text(text)?, cut));
-        }
-        if basics.interfaces.value
-            && matches!(role, Role::Slider | Role::SpinButton | Role::ProgressBar)
-        {
-            return Some((number_text(self.batch.get(object, VALUE, "CurrentValue").await?), 0));
-        }
-        None
+pub async fn value(reader: Reader<'_>, subject: Subject<'_>) -> Option<(String, u64)> {
+    let Subject { object, basics, role, .. } = subject;
+    if basics.role == AtspiRole::DateEditor {
+        return Some((dates::date_text(reader, object).await, 0));
     }
+    let editable_paragraph = matches!(role, Role::Paragraph | Role::Heading)
+        && basics.interfaces.editable_text
+        && basics.states.has(State::Editable);
+    let editable_choice = role == Role::ComboBox && basics.states.has(State::Editable);
+    let holds_text =
+        matches!(role, Role::TextField | Role::TextArea | Role::SpinButton | Role::Terminal);
 
-    /// `None` if the objects inside it are a part of it.
-    pub fn whole_text(self, text: String) -> Option<String> {
-        if !text.contains(EMBEDDED) {
-            return Some(text);
+    if basics.interfaces.text && (holds_text || editable_paragraph || editable_choice) {
+        let (text, cut) = reader.text(object, LONGEST_VALUE).await?;
+        if text.is_empty() && role == Role::SpinButton && !basics.states.has(State::Editable) {
+            return Some((dates::value_text(reader, object).await, 0));
         }
-        self.toolkit.quirks().keeps_objects_out_of_text.then(|| text.replace(EMBEDDED, ""))
+        // A rich text is shown by its children.
+        return Some((whole_text(reader, text)?, cut));
     }
+    if basics.interfaces.value
+        && matches!(role, Role::Slider | Role::SpinButton | Role::ProgressBar)
+    {
+        return Some((number_text(reader.batch.get(object, VALUE, "CurrentValue").await?), 0));
+    }
+    None
+}
 
-    /// Gives a combo box its label as name, and its chosen item as value.
-    pub async fn fill_choice(
-        self,
-        subject: Subject<'_>,
-        node: &mut Node,
-        facts: &Facts,
-        children: &[Object],
-    ) {
-        let Subject { object, basics, .. } = subject;
-        node.value = node.value.take().or_else(|| self.toolkit.chosen_item(subject));
-        if node.value.is_none() {
-            let list = if basics.interfaces.selection { Some(object) } else { children.first() };
-            let chosen = list.map(|list| self.batch.object(list, SELECTION, "GetSelectedChild", 0));
-            if let Some(chosen) = maybe(chosen).await {
-                node.value = Some(self.own_name(&chosen).await);
-            }
+/// `None` if the objects inside it are a part of it.
+pub fn whole_text(reader: Reader<'_>, text: String) -> Option<String> {
+    if !text.contains(EMBEDDED) {
+        return Some(text);
+    }
+    reader.toolkit.quirks().keeps_objects_out_of_text.then(|| text.replace(EMBEDDED, ""))
+}
+
+/// Gives a combo box its label as name, and its chosen item as value.
+pub async fn fill_choice(
+    reader: Reader<'_>,
+    subject: Subject<'_>,
+    node: &mut Node,
+    facts: &Facts,
+    children: &[Object],
+) {
+    let Subject { object, basics, .. } = subject;
+    node.value = node.value.take().or_else(|| reader.toolkit.chosen_item(subject));
+    if node.value.is_none() {
+        let list = if basics.interfaces.selection { Some(object) } else { children.first() };
+        let chosen = list.map(|list| reader.batch.object(list, SELECTION, "GetSelectedChild", 0));
+        if let Some(chosen) = maybe(chosen).await {
+            node.value = Some(reader.own_name(&chosen).await);
         }
-        if node.value.as_ref() == Some(&node.name) {
-            node.name = match &facts.label {
-                Some(label) => self.own_name(label).await,
-                None => String::new(),
-            };
-        }
+    }
+    if node.value.as_ref() == Some(&node.name) {
+        node.name = match &facts.label {
+            Some(label) => reader.own_name(label).await,
+            None => String::new(),
+        };
     }
 }
 

@@ -8,6 +8,8 @@ use glovebox_tree::{NodeId, Point, Rect};
 use crate::atspi::client::{Mapping, Peer};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::Source;
+use crate::atspi::read::locate;
+use crate::atspi::read::table;
 use crate::process;
 
 /// How long a page that never rests is waited for.
@@ -55,8 +57,10 @@ fn unscaled_pages(peer: &Peer, mapping: Mapping) -> Result<Vec<Page>> {
     let ids: Vec<_> = peer.objects.lock().pages.iter().copied().collect();
     let pages = peer.read(async |reader| {
         all(ids.into_iter().map(async |id| {
-            let (object, holder) = (reader.object(id).await?, reader.record(id)?.parent?);
-            let (frame, holder) = (reader.frame(id).await?, reader.frame(holder).await?);
+            let (object, holder) =
+                (table::object_of(reader, id).await?, reader.record(id)?.parent?);
+            let (frame, holder) =
+                (locate::frame(reader, id).await?, locate::frame(reader, holder).await?);
             let page = Page { id, object, frame: mapping.to_image(frame), mapping };
             (frame.width > holder.width + 1).then_some(page)
         }))

@@ -8,6 +8,7 @@ use glovebox_tree::{Node, NodeId, Role};
 
 use crate::atspi::client::Peer;
 use crate::atspi::dbus::all;
+use crate::atspi::read::node;
 
 /// The most containers in view that are asked for their children, and how often in a quiet app.
 const MOST_CHECKED: usize = 400;
@@ -26,13 +27,15 @@ impl RefreshPolicy for CheckReports {
         if is_due && !branch.dirty.everything {
             branch.checked = now;
             let changed = self.0.read(async |reader| {
-                let ask = async |it: &Node| reader.has_other_children(it).await.then_some(it.id);
+                let ask =
+                    async |it: &Node| node::has_other_children(reader, it).await.then_some(it.id);
                 all(containers_in_view(branch).map(ask)).await
             })?;
             branch.dirty.nodes.extend(changed.into_iter().flatten());
         }
-        let read =
-            |ids: &[NodeId]| self.0.read(async |it| all(ids.iter().map(|&id| it.node(id))).await);
+        let read = |ids: &[NodeId]| {
+            self.0.read(async |it| all(ids.iter().map(|&id| node::node(it, id))).await)
+        };
         branch.dirty.everything |= is_outdated(branch, age, read)?;
         refresh.read_dirty()
     }

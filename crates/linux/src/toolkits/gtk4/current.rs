@@ -14,6 +14,7 @@ use crate::atspi::client::{
 };
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, Record, Source, State, StateSet};
+use crate::atspi::read::table;
 
 pub struct Gtk4 {
     /// A child's place leaves out its parent's padding.
@@ -119,7 +120,7 @@ impl Toolkit for Gtk4 {
             };
             // Rows out of view aren't mapped, but those in view tell how many there are.
             if matches!(node.role, Role::List | Role::Table | Role::Tree)
-                && let Some(first) = reader.object(first).await
+                && let Some(first) = table::object_of(reader, first).await
                 && let Some(all) = number(reader, &first, "setsize").await
             {
                 node.unread_children = all.saturating_sub(node.children.len() as u64);

@@ -5,6 +5,7 @@ use glovebox_tree::{Node, Role};
 
 use crate::atspi::client::{FileChooser, Peer};
 use crate::atspi::dbus::all;
+use crate::atspi::read::table;
 use crate::toolkits::gtk_chooser;
 use crate::toolkits::shape::Shape;
 
@@ -29,7 +30,7 @@ pub fn by_class(peer: &Peer, tree: &Tree) -> Option<FileChooser> {
     let sidebars = tree.shown().filter(|node| PLACES.fits(tree, node));
     let found = peer.read(async |reader| {
         let of_class = async |node: &Node| {
-            let class = reader.own_name(&reader.object(node.id).await?).await;
+            let class = reader.own_name(&table::object_of(reader, node.id).await?).await;
             (class == "GtkPlacesSidebar").then_some(node.id)
         };
         all(sidebars.map(|node| of_class(node))).await.into_iter().flatten().next()

@@ -9,6 +9,7 @@ use glovebox_tree::{NodeId, Point, Rect};
 use crate::atspi::client::{Mapping, Peer};
 use crate::atspi::dbus::all;
 use crate::atspi::model::{AtspiRole, Objects};
+use crate::atspi::read::locate;
 
 /// More room than this beside a box's children is free space, not padding.
 const MOST_PADDING: i32 = 18;
@@ -84,7 +85,7 @@ impl<'a> Layout<'a> {
         }
         wanted.retain(|id| !self.reported.contains_key(id));
         let frames = self.peer.read(async |reader| {
-            all(wanted.into_iter().map(async |id| (id, reader.frame(id).await))).await
+            all(wanted.into_iter().map(async |id| (id, locate::frame(reader, id).await))).await
         })?;
         self.reported.extend(frames);
         Ok(())

@@ -8,6 +8,7 @@ use glovebox_tree::{NodeId, Rect};
 use crate::atspi::client::{Peer, Reader};
 use crate::atspi::dbus::Object;
 use crate::atspi::model::State;
+use crate::atspi::read::table;
 
 /// The most by which a popover is smaller than its window.
 const MARGIN: i32 = 32;
@@ -54,7 +55,7 @@ pub fn frames(
 fn is_popover(peer: &Peer, id: NodeId) -> Result<bool> {
     let actions = peer.read(async |reader| {
         reader.record(id)?.parent?;
-        Some(reader.action_names(&reader.object(id).await?).await)
+        Some(reader.action_names(&table::object_of(reader, id).await?).await)
     })?;
     Ok(actions.into_iter().flatten().any(|name| name == "default.activate"))
 }

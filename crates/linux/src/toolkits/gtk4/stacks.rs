@@ -5,6 +5,7 @@ use glovebox_tree::{NodeId, Rect};
 use crate::atspi::client::Reader;
 use crate::atspi::dbus::interfaces::COMPONENT;
 use crate::atspi::dbus::{Object, all};
+use crate::atspi::read::table;
 
 /// More siblings than this are a list, not pages.
 const MOST_PAGES: usize = 40;
@@ -15,7 +16,7 @@ pub async fn mark_pages(reader: Reader<'_>, siblings: &[NodeId]) {
     if !(2..=MOST_PAGES).contains(&siblings.len()) {
         return;
     }
-    let extents = async |&id| reader.extents(&reader.object(id).await?).await;
+    let extents = async |&id| reader.extents(&table::object_of(reader, id).await?).await;
     let frames = all(siblings.iter().map(extents)).await;
     let overlap = |(index, frame): (usize, &Option<Rect>)| {
         frame.is_none_or(|frame| {

@@ -8,6 +8,7 @@ use crate::atspi::client::{Peer, Reader, declined};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Facts, State};
 use crate::atspi::read::parse_cell_name;
+use crate::atspi::read::table;
 
 const MOST_BAR_PARTS: usize = 200;
 
@@ -40,7 +41,7 @@ fn in_formula_bar(reader: Reader<'_>, table: NodeId, is_it: fn(&Facts) -> bool) 
 /// With the cell that it names, or the corners of the range.
 async fn name_box(reader: Reader<'_>, table: NodeId) -> Option<(NodeId, Vec<(i32, i32)>)> {
     let field = in_formula_bar(reader, table, |facts| facts.interfaces.editable_text)?;
-    let (text, _) = reader.text(&reader.object(field).await?, i32::MAX).await?;
+    let (text, _) = reader.text(&table::object_of(reader, field).await?, i32::MAX).await?;
     let mut ends = text.split(':').map(parse_cell_name);
     let (top, left) = ends.next()??;
     let (bottom, right) = ends.next().flatten().unwrap_or((top, left));
@@ -50,13 +51,14 @@ async fn name_box(reader: Reader<'_>, table: NodeId) -> Option<(NodeId, Vec<(i32
 /// The current cell, if it is empty. Once emptied, it goes on giving its last text.
 pub async fn emptied_cell(reader: Reader<'_>, id: NodeId, table: &Object) -> Option<(i32, i32)> {
     let line = in_formula_bar(reader, id, |facts| facts.role == AtspiRole::Paragraph)?;
-    let lines = reader.child_objects(&reader.object(reader.record(line)?.parent?).await?).await;
+    let lines =
+        reader.child_objects(&table::object_of(reader, reader.record(line)?.parent?).await?).await;
     let [line] = &lines[..] else { return None };
     reader.text(line, 1).await.filter(|(text, _)| text.is_empty())?;
     let (_, corners) = name_box(reader, id).await?;
     let is_alone = corners[0] == corners[3];
     let current = all(corners.into_iter().map(async |(row, column)| {
-        let states = reader.states(&reader.cell_object(table, row, column).await?).await?;
+        let states = reader.states(&table::cell_object(reader, table, row, column).await?).await?;
         // A protected cell may hide its formula.
         let is_it = states.has(State::Editable) && (is_alone || states.has(State::Focused));
         is_it.then_some((row, column))

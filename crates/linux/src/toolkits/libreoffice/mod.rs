@@ -17,6 +17,7 @@ use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, State, StateSet};
 use crate::atspi::read::cell_name;
 use crate::atspi::read::hidden_if;
+use crate::atspi::read::table;
 
 /// It gives the name of the toolkit that draws its windows, so only its files tell it apart.
 pub fn recognize(mapped_files: &str, name: &str) -> Option<&'static dyn Toolkit> {
@@ -172,7 +173,7 @@ impl Toolkit for LibreOffice {
         }
         if matches!(op, ElementOp::ScrollIntoView | ElementOp::ScrollToMiddle)
             && let Ok(Some((table, view, row, column))) =
-                peer.read(async |reader| reader.cell_position(id))
+                peer.read(async |reader| table::cell_position(reader, id))
             && view.spreadsheet
         {
             return Some(formula_bar::go_to(peer, table, cell_name(row, column)));

@@ -8,6 +8,8 @@ use glovebox_tree::{NodeId, Point, Rect};
 use crate::atspi::client::{Mapping, Peer, Reader};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::AtspiRole;
+use crate::atspi::read::locate;
+use crate::atspi::read::table;
 
 pub fn frames(peer: &Peer, nodes: &[NodeId], mapping: Mapping) -> Result<Vec<Option<Rect>>> {
     let mut frames = peer.reported_frames(nodes, |_| mapping)?;
@@ -44,8 +46,11 @@ fn vertical_errors(peer: &Peer, nodes: &[NodeId]) -> Result<Vec<i32>> {
         }
         let error_of = async |id, pane: Option<NodeId>| {
             let error = *errors.get(&pane?).filter(|&&error| error != 0)?;
-            let is_own = reader.cell_position(id).is_some()
-                || !reader.attributes(&reader.object(id).await?).await.contains_key("toolkit");
+            let is_own = table::cell_position(reader, id).is_some()
+                || !reader
+                    .attributes(&table::object_of(reader, id).await?)
+                    .await
+                    .contains_key("toolkit");
             is_own.then_some(error)
         };
         let errors = all(nodes.iter().zip(&panes).map(|(&id, &pane)| error_of(id, pane))).await;
@@ -54,7 +59,9 @@ fn vertical_errors(peer: &Peer, nodes: &[NodeId]) -> Result<Vec<i32>> {
 }
 
 async fn pane_error(reader: Reader<'_>, pane: NodeId) -> Option<i32> {
-    let (inner, outer) =
-        futures_util::join!(reader.frame(pane), reader.frame(reader.record(pane)?.parent?));
+    let (inner, outer) = futures_util::join!(
+        locate::frame(reader, pane),
+        locate::frame(reader, reader.record(pane)?.parent?)
+    );
     inner.zip(outer).filter(|(a, b)| a.height == b.height).map(|(inner, outer)| outer.y - inner.y)
 }

@@ -6,6 +6,7 @@ use glovebox_tree::{Node, Role};
 use crate::atspi::client::{FileChooser, Peer};
 use crate::atspi::dbus::all;
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
+use crate::atspi::read::table;
 use crate::toolkits::shape::Shape;
 
 /// A frame around a stack, whose two pages show the files as a list and as a table.
@@ -53,7 +54,7 @@ fn kde_by_id<'a>(peer: &Peer, tree: &'a Tree) -> Option<&'a Node> {
     let children = tree.children(tree.get(tree.root)?);
     let found = peer.read(async |reader| {
         let of_class = children.map(async |child| {
-            let object = reader.object(child.id).await?;
+            let object = table::object_of(reader, child.id).await?;
             let id: String = reader.batch.get(&object, ACCESSIBLE, "AccessibleId").await?;
             id.ends_with(".KFileWidget").then_some(&**child)
         });

@@ -14,6 +14,7 @@ use crate::atspi::client::{
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Record, State, StateSet};
+use crate::atspi::read::locate;
 use crate::atspi::read::{hidden_if, set_open};
 
 pub static FAMILY: Family = Family {
@@ -178,7 +179,7 @@ fn is_mnemonic(shortcut: &str, name: &str) -> bool {
 
 /// A dock that is behind another's tab is hidden by moving it above and left of its window.
 async fn is_behind_tab(reader: Reader<'_>, dock: &Object, window: NodeId) -> bool {
-    let (dock, window) = futures_util::join!(reader.extents(dock), reader.frame(window));
+    let (dock, window) = futures_util::join!(reader.extents(dock), locate::frame(reader, window));
     dock.zip(window).is_some_and(|(dock, window)| {
         dock.x + dock.width <= window.x && dock.y + dock.height <= window.y
     })

@@ -14,6 +14,8 @@ use super::foreground::Foreground;
 use super::input::{AppInputDevices, GestureSender};
 use super::server::{XError, XResult, Xid, unless_gone, xid};
 use crate::process;
+use crate::windows::x11::server::kinds;
+use crate::windows::x11::server::stacking;
 use crate::windows::{AFTER_ACTION, AppWindows, Geometry, ScreenRect, active_among};
 
 /// For this long after an app's start, a bare window with no owner is taken for its splash screen.
@@ -40,7 +42,7 @@ impl AppWindows for X11Windows {
     fn class_and_role(&self, window: WindowId) -> Result<Vec<String>> {
         let (conn, window) = (&self.display.conn, xid(window));
         let role = conn.text(window, conn.atoms.WM_WINDOW_ROLE)?;
-        Ok([conn.class_of(window)?].into_iter().chain(role).collect())
+        Ok([kinds::class_of(conn, window)?].into_iter().chain(role).collect())
     }
 
     fn take_damage(&self, window: WindowId) -> Result<Option<Vec<Rect>>> {
@@ -87,7 +89,7 @@ impl X11Windows {
         }
         if display.private {
             // Only so that whoever watches the desktop sees the app at work.
-            conn.raise(window)?;
+            stacking::raise(conn, window)?;
         }
 
         let mut devices = self.app.input.devices.lock();
@@ -135,7 +137,7 @@ impl X11Windows {
             return Ok(Delivery::Declined(reason));
         }
         let copies = sender.with_devices(|devices| Ok(devices.gets_real_keys == Some(false)))?;
-        if copies && conn.class_of(window)?.ends_with("XTerm") {
+        if copies && kinds::class_of(conn, window)?.ends_with("XTerm") {
             return Ok(Delivery::Declined("xterm ignores input that is sent to it".into()));
         }
         let delivery = sender.perform(gesture);
@@ -163,8 +165,8 @@ impl Windows for X11Windows {
         let conn = &self.display.conn;
         let mut windows = Vec::new();
         for id in conn.toplevels_of(self.app.pid)?.into_iter().rev() {
-            if unless_gone(conn.is_splash(id))? == Some(false) {
-                windows.extend(unless_gone(conn.describe(id))?);
+            if unless_gone(kinds::is_splash(conn, id))? == Some(false) {
+                windows.extend(unless_gone(kinds::describe(conn, id))?);
             }
         }
         let ids: Vec<_> = windows.iter().map(|window| window.id).collect();
@@ -172,7 +174,7 @@ impl Windows for X11Windows {
             window.owner = window.owner.filter(|owner| ids.contains(owner));
         }
         if process::age(self.app.pid).is_some_and(|age| age < SPLASH_TIME) {
-            let is_bare = |it: &Window| conn.is_bare(xid(it.id)).unwrap_or(false);
+            let is_bare = |it: &Window| kinds::is_bare(conn, xid(it.id)).unwrap_or(false);
             windows.retain(|window| window.owner.is_some() || !is_bare(window));
         }
         let recent = self.app.recent.lock().clone().into_iter().map(|id| WindowId(id.into()));

@@ -20,6 +20,7 @@ use super::display::Display;
 use super::server::{
     PERSON_KEYBOARD, PERSON_POINTER, XConnection, XError, XResult, Xid, unless_gone,
 };
+use crate::windows::x11::server::stacking;
 
 const TIMER_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -153,7 +154,7 @@ impl Display {
             let is_client_pointer =
                 app.input.devices.lock().as_ref().is_some_and(|devices| devices.is_client_pointer);
             if is_client_pointer && !self.private && self.conn.active_pid()? != pid {
-                self.conn.stack_on_app(popup, app.pid)?;
+                stacking::stack_on_app(&self.conn, popup, app.pid)?;
             }
         }
         Ok(())

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use glovebox_protocol::{ErrorKind, MOMENT, Pid, Progress};
 
 use super::guard::FocusGuard;
+use crate::windows::x11::server::kinds;
 use crate::windows::x11::server::{FROM_PAGER, XError, XResult, Xid};
 
 const MANAGER_TIMEOUT: Duration = Duration::from_secs(3);
@@ -26,7 +27,7 @@ impl FocusGuard {
         let before = conn.active_window()?;
         let there = || {
             let Some(active) = conn.active_window()? else { return Ok(false) };
-            let stands_in = Some(active) != before || conn.describe(active)?.modal;
+            let stands_in = Some(active) != before || kinds::describe(conn, active)?.modal;
             let right = active == window || (stands_in && conn.pid_of(active)? == pid);
             Ok(right && self.lock().front == Some((active, pid)) && conn.is_viewable(window)?)
         };

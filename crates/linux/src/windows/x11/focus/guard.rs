@@ -17,6 +17,7 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use super::new_windows::{NewWindows, hold_keys_on_focus};
 use super::state::{CAUSE, GuardState};
+use crate::windows::x11::server::stacking;
 use crate::windows::x11::server::{PERSON_KEYBOARD, XConnection, XResult, Xid, unless_gone};
 
 pub enum Arrival {
@@ -182,7 +183,7 @@ impl FocusGuard {
             if let Some(upper) = upper.filter(|upper| now[..height].contains(upper))
                 && state.is_restricted(pid)
             {
-                self.conn.restack(window, StackMode::BELOW, upper)?;
+                stacking::restack(&self.conn, window, StackMode::BELOW, upper)?;
             }
         }
         Ok(())

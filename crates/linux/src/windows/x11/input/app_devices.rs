@@ -17,6 +17,7 @@ use x11rb::protocol::xproto::{
 use super::holes::set_holes;
 use crate::windows::x11::cleanup::UndoLog;
 use crate::windows::x11::devices::{Layout, Seat, copy_keymap};
+use crate::windows::x11::server::kinds;
 use crate::windows::x11::server::{
     PERSON_POINTER, XConnection, XError, XResult, Xid, focus_event, unless_gone,
 };
@@ -163,8 +164,10 @@ impl AppInputDevices {
 
     /// The window itself, or the child in which its toolkit looks for the focus.
     fn focus_holder(&self, window: Xid) -> XResult<Xid> {
-        let proxy =
-            self.traits.focus_proxy.map(|class| self.seat.conn.child_of_class(window, class));
+        let proxy = self
+            .traits
+            .focus_proxy
+            .map(|class| kinds::child_of_class(&self.seat.conn, window, class));
         Ok(proxy.map(unless_gone).transpose()?.flatten().flatten().unwrap_or(window))
     }
 

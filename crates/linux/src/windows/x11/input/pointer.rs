@@ -11,6 +11,7 @@ use super::app_devices::{AppInputDevices, Focusing, corner_of};
 use super::holes::set_holes;
 use super::sender::GestureSender;
 use crate::process::REFRESH;
+use crate::windows::x11::server::stacking;
 use crate::windows::x11::server::{XConnection, XError, XResult, Xid, xid};
 use crate::windows::{ScreenPoint, drag_path, pause_at};
 
@@ -175,7 +176,7 @@ impl GestureSender<'_> {
         let conn = &devices.seat.conn;
         let frame = conn.frame_of(self.window)?;
         let popups = if self.reaches_popups { conn.popups_of(self.app.pid)? } else { Vec::new() };
-        let own = conn.layers_of(self.app.pid)?;
+        let own = stacking::layers_of(conn, self.app.pid)?;
         let layer_at = |point: ScreenPoint| {
             let popup = popups.iter().rev().find(|popup| popup.image.contains(point));
             popup.map_or(frame, |popup| xid(popup.id))

@@ -1,18 +1,15 @@
-//! Moving the person's focus and the order of windows.
+//! Moving the person's focus.
 
 use glovebox_protocol::Pid;
-use x11rb::connection::Connection;
 use x11rb::protocol::xinput::{ConnectionExt as _, GrabMode22, GrabOwner, GrabType, ModifierMask};
 use x11rb::protocol::xproto::{
-    AtomEnum, CONFIGURE_REQUEST_EVENT, ConfigWindow, ConfigureRequestEvent, ConfigureWindowAux,
-    ConnectionExt as _, CreateWindowAux, EventMask, FOCUS_IN_EVENT, FocusInEvent, GrabMode,
-    InputFocus, NotifyDetail, NotifyMode, StackMode, WindowClass,
+    AtomEnum, ConnectionExt as _, CreateWindowAux, EventMask, FOCUS_IN_EVENT, FocusInEvent,
+    GrabMode, InputFocus, NotifyDetail, NotifyMode, WindowClass,
 };
 use x11rb::{CURRENT_TIME, NONE};
 
 use super::connection::{PERSON_KEYBOARD, XConnection, Xid};
 use super::error::{XResult, unless_gone};
-use super::windows::xid;
 use crate::windows::ScreenRect;
 
 /// A request that says it comes from a taskbar, so that the window manager obeys it.
@@ -121,54 +118,5 @@ impl XConnection {
             self.destroy_window(detour)?;
             Ok(())
         })
-    }
-
-    pub fn raise(&self, window: Xid) -> XResult {
-        if self.toplevels()?.last() == Some(&window) {
-            return Ok(());
-        }
-        self.restack(window, StackMode::ABOVE, NONE)
-    }
-
-    pub fn restack(&self, window: Xid, place: StackMode, sibling: Xid) -> XResult {
-        let restack = self.atoms._NET_RESTACK_WINDOW;
-        if self.numbers(self.root, self.atoms._NET_SUPPORTED)?.contains(&restack) {
-            return self.ask_manager(window, restack, [FROM_PAGER, sibling, place.into(), 0, 0]);
-        }
-        // The ICCCM's way, which xfwm4 needs.
-        let parts = if sibling == NONE { ConfigWindow::default() } else { ConfigWindow::SIBLING };
-        let request = ConfigureRequestEvent {
-            response_type: CONFIGURE_REQUEST_EVENT,
-            stack_mode: place,
-            parent: self.root,
-            window,
-            sibling,
-            value_mask: parts | ConfigWindow::STACK_MODE,
-            ..ConfigureRequestEvent::default()
-        };
-        let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
-        self.send_event(false, self.root, mask, request)?;
-        Ok(self.flush()?)
-    }
-
-    /// The root's children that hold an app's windows and popups.
-    pub fn layers_of(&self, pid: Pid) -> XResult<Vec<Xid>> {
-        let mut layers: Vec<_> = self.popups_of(pid)?.iter().map(|it| xid(it.id)).collect();
-        for toplevel in self.toplevels_of(pid)? {
-            layers.extend(unless_gone(self.frame_of(toplevel))?);
-        }
-        Ok(layers)
-    }
-
-    /// Puts a popup just above the app's other windows, and so below whatever covers them.
-    pub fn stack_on_app(&self, popup: Xid, pid: Pid) -> XResult {
-        let own = self.layers_of(pid)?;
-        let layers = self.layers()?.into_iter().map(|(layer, _)| layer);
-        let below = layers.take_while(|&layer| layer != popup);
-        if let Some(top) = below.filter(|layer| own.contains(layer)).last() {
-            let place = ConfigureWindowAux::new().sibling(top).stack_mode(StackMode::ABOVE);
-            self.configure_window(popup, &place)?;
-        }
-        Ok(self.flush()?)
     }
 }

@@ -3,9 +3,11 @@
 mod connection;
 mod error;
 mod focus;
+pub mod kinds;
 mod manager;
 mod ping;
 mod socket;
+pub mod stacking;
 mod windows;
 
 pub use connection::{PERSON_KEYBOARD, PERSON_POINTER, XConnection, Xid};

@@ -2,11 +2,8 @@
 
 use std::time::Duration;
 
-use glovebox_backend::Window;
 use glovebox_protocol::{MOMENT, Pid, Progress, WindowId};
-use x11rb::protocol::xproto::{
-    AtomEnum, ConfigureWindowAux, ConnectionExt as _, MapState, WindowClass,
-};
+use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt as _, MapState, WindowClass};
 
 use super::connection::{XConnection, Xid};
 use super::error::{XResult, unless_gone};
@@ -93,20 +90,6 @@ impl XConnection {
         }
     }
 
-    pub fn child_of_class(&self, window: Xid, class: &str) -> XResult<Option<Xid>> {
-        for child in self.query_tree(window)?.reply()?.children {
-            if self.class_of(child)? == class {
-                return Ok(Some(child));
-            }
-        }
-        Ok(None)
-    }
-
-    pub fn class_of(&self, window: Xid) -> XResult<String> {
-        let names = self.text(window, AtomEnum::WM_CLASS)?.unwrap_or_default();
-        Ok(names.split('\0').nth(1).unwrap_or_default().into())
-    }
-
     /// The root's child that holds the window.
     pub fn frame_of(&self, window: Xid) -> XResult<Xid> {
         Ok(self.ancestry(window)?.pop().unwrap_or(window))
@@ -175,47 +158,6 @@ impl XConnection {
             }
         }
         Ok(true)
-    }
-
-    /// The picture that an app shows while it starts.
-    pub fn is_splash(&self, window: Xid) -> XResult<bool> {
-        let kinds = self.numbers(window, self.atoms._NET_WM_WINDOW_TYPE)?;
-        Ok(kinds.contains(&self.atoms._NET_WM_WINDOW_TYPE_SPLASH))
-    }
-
-    /// It has no frame and can't be closed, like a splash screen that doesn't say that it is one.
-    pub fn is_bare(&self, window: Xid) -> XResult<bool> {
-        const SETS_FUNCTIONS: u32 = 1;
-        const SETS_DECORATIONS: u32 = 2;
-        let atoms = &self.atoms;
-        let [flags, functions, 0, ..] = self.numbers(window, atoms._MOTIF_WM_HINTS)?[..] else {
-            return Ok(false);
-        };
-        let can_be_closed = (flags & SETS_FUNCTIONS == 0 || functions != 0)
-            && self.numbers(window, atoms.WM_PROTOCOLS)?.contains(&atoms.WM_DELETE_WINDOW);
-        Ok(flags & SETS_DECORATIONS != 0 && !can_be_closed)
-    }
-
-    pub fn describe(&self, window: Xid) -> XResult<Window> {
-        let atoms = &self.atoms;
-        let title = match self.text(window, atoms._NET_WM_NAME)? {
-            Some(title) => title,
-            None => self.text(window, AtomEnum::WM_NAME)?.unwrap_or_default(),
-        };
-        let owner = self.number(window, AtomEnum::WM_TRANSIENT_FOR)?;
-        let kinds = self.numbers(window, atoms._NET_WM_WINDOW_TYPE)?;
-        let states = self.numbers(window, atoms._NET_WM_STATE)?;
-        let modal = states.contains(&atoms._NET_WM_STATE_MODAL);
-        let image = self.geometry(window)?.image;
-        Ok(Window {
-            id: WindowId(window.into()),
-            title,
-            dialog: modal || owner.is_some() || kinds.contains(&atoms._NET_WM_WINDOW_TYPE_DIALOG),
-            modal,
-            owner: owner.map(|owner| WindowId(owner.into())),
-            width: image.width as u32,
-            height: image.height as u32,
-        })
     }
 
     /// The top-level window that has the person's focus.
