@@ -70,7 +70,7 @@ def test_a_page_of_20_000_nodes(js, open_probe):
     js("await app.waitFor({name: 'Close the books'}, {timeout: 120000}); 0", timeout=300)
     read = js("await app.getAXState()", timeout=300).text
     assert len(read) < BUDGET_CHARS
-    assert '"Entry 1" "7"' in read
+    assert '"Entry 1 | 7"' in read
     assert re.search(r"… 2\d\d\d more: getAXState", read)
     row = js("await app.getTable({name: 'Entries'}, {from: 2900, count: 1})").value
     assert row == [["Entry 2900", "20300", "Pay"]]

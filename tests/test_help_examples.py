@@ -55,6 +55,7 @@ def sets_three_controls(probe, result):
 PROBES = {"app.setTable": "qt6", "app.chooseFile": "office-gtk3"}
 EFFECTS = {
     "sleep": lambda _, result: result.value >= 100,
+    "quiet": lambda probe, it: not it.text and probe.wait("entry", "change", value="Ada"),
     "help": prints("app.click(target"),
     "gb.getApp": prints('button "="'),
     "gb.listApps": prints("org.gnome.Calculator"),

@@ -117,13 +117,12 @@ def test_a_covered_widget_is_refused(open_probe, js, fails, toolkit):
 
 @wide
 @pytest.mark.parametrize("toolkit", [*NATIVE, *BROWSERS])
-def test_a_relabelled_row_is_another_element(open_probe, js, fails, toolkit):
+def test_an_index_follows_its_item_through_relabelled_rows(open_probe, js, toolkit):
     probe = open_probe(toolkit, page="office")
     js("const bobs = await app.find({name: 'Delete', nth: 1}), rotate = await app.find('Rotate')")
-    assert "shows another item" in fails("await app.click(rotate); await app.click(bobs)")
-    assert probe.events("row") == []
-    js("await app.click({name: 'Delete', nth: 0})")
+    js("await app.click(rotate); await app.click(bobs)")
     probe.wait("row", "delete", value="Bob")
+    assert len(probe.events("row")) == 1
 
 
 @wide
