@@ -63,4 +63,4 @@ def fresh_desktop() -> Iterator[Desktop]:
             with _session(env) as session:
                 yield Desktop(session, home, env)
         finally:
-            held.release()
+            held.release(is_order=True)
