@@ -1,7 +1,7 @@
 """What a release stored must open whole in every later one.
 
 `stored/1` is a glovebox folder with version 1 of each format. `stored/2` has version 2 of the
-action log. They are never edited: a new version gets a new folder.
+action log and of traces. They are never edited: a new version gets a new folder.
 """
 
 import html
@@ -66,3 +66,12 @@ def test_the_trace(cli):
         parts = call["output"] + call["frames"]
         for text in filter(None, [call["code"], *(p[k] for p in parts for k in ("text", "png"))]):
             assert all(html.escape(line) in page for line in text.splitlines())
+
+
+def test_a_trace_of_version_2_opens_and_exports(cli, home):
+    shutil.rmtree(home / "traces")
+    shutil.copytree(SAMPLE.with_name("2") / "traces", home / "traces")
+    page = cli("trace", "--session", "default", "-o", "-").stdout
+    for fact in ["3 calls · 2 actions · 1 failed", "The tree before typeText", "Nothing matches"]:
+        assert fact in page
+    assert 'type_text("*6=")' in cli("trace", "export", "--session", "default").stdout

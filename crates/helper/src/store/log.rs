@@ -45,7 +45,7 @@ impl Log {
         let keeps_text = Config::load(&self.home).is_ok_and(|config| config.log_text);
         let line = Line {
             version: VERSION,
-            time: humantime::format_rfc3339_millis(started).to_string(),
+            time: format!("{:.3}", jiff::Timestamp::try_from(started).unwrap_or_default()),
             session,
             desktop: &self.desktop,
             entry: entry.redacted(keeps_text),
