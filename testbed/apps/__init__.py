@@ -26,6 +26,7 @@ SCRIPTS = {"gtk3": "gtk_probe", "gtk4": "gtk_probe", "qt6": "qt_probe", "tk": "t
 SCRIPTS |= {"canvas": "canvas_form", "docks": "hidden_parts", "revealer": "hidden_parts"}
 SCRIPTS |= dict.fromkeys(["pin-gtk3", "pin-gtk4", "pin-qt6"], "pin_form")
 SCRIPTS |= dict.fromkeys(["chart", "gtk3_styles", "qt6_styles"], "rich_parts")
+SCRIPTS |= dict.fromkeys(["hanging", "animated"], "awkward")
 SCRIPTS |= {"office-gtk3": "office_gtk", "office-gtk4": "office_gtk", "office-qt6": "office_qt"}
 
 

@@ -164,3 +164,17 @@ def test_a_warm_call_imports_next_to_nothing(cli):
         "zlib",
     }
     assert "glovebox._core" not in extra
+
+
+@pytest.mark.linux
+def test_a_profile_tells_where_the_time_went_and_holds_no_text(cli, home, tmp_path, monkeypatch):
+    monkeypatch.setenv("GLOVEBOX_DEBUG_LOG", str(log := tmp_path / "debug.log"))
+    cli("trace", "start")
+    cli.run("const calc = await gb.getApp('org.gnome.Calculator')")
+    diff, _, profile = cli.run("await calc.typeText('4711')", "--profile").partition(" the call\n")
+    assert "4711" in diff
+    for text in profile, log.read_text():
+        assert all(name in text for name in ["typeText", "settling", "waiting for the helper"])
+        assert '"4711' not in text
+    assert "waiting for" not in cli.run("await calc.typeText('2')")
+    assert "Where the time went" in cli("trace", "-o", "-").stdout

@@ -17,6 +17,7 @@ from testbed.browser import browser_page
 
 HOSTILE = '</pre><script>document.title="x"</script><img src="http://127.0.0.1:9/"> $calls &amp;'
 CURSOR_ORANGE = (0xF2, 0x70, 0x1D)
+UNRECORDED = {"steps": [], "logs": [], "profile": None}
 
 
 def stored(home):
@@ -112,7 +113,7 @@ def record(home):
 
     def record(code, *parts, secrets=(), frames=()):
         outcome = SimpleNamespace(
-            parts=parts, secrets=secrets, frames=frames, actions=0, failure=None, steps=[], logs=[]
+            parts=parts, secrets=secrets, frames=frames, actions=0, failure=None, **UNRECORDED
         )
         writer.record(code, lambda frames: outcome)
         return [store.read_record(path) for path in store.calls(store.traces(str(home))[-1])]
@@ -128,7 +129,11 @@ def record(home):
         (r"""type('a"b\'c')""", ["a\"b'c"], "type('[withheld]')"),
         (r'type("caf\u00e9")', ["café"], 'type("[withheld]")'),
         (r'type("me\tpw\n")', ["me\tpw\n"], r'type("[withheld]\t[withheld]\n")'),
-        ('app.pressKey("a"); app.pressKey("p")', ["a", "p"], 'app.pressKey("[withheld]"); app.pressKey("[withheld]")'),
+        (
+            'app.pressKey("a"); app.pressKey("p")',
+            ["a", "p"],
+            'app.pressKey("[withheld]"); app.pressKey("[withheld]")',
+        ),
         ('f("abcd", "abcdef")', ["abcd", "abcdef"], 'f("[withheld]", "[withheld]")'),
         ("set(3, 4711)", ["4711"], "set(3, [withheld])"),
         ('type("sword" + "fish")', ["swordfish"], None),

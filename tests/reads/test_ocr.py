@@ -67,3 +67,12 @@ def broken_tesseract(tmp_path, monkeypatch):
 def test_a_read_works_without_ocr_and_says_what_is_missing(broken_tesseract, js, open_probe):
     open_probe("canvas")
     assert "apt-get install tesseract-ocr" in js("await app.getAXState()").text
+
+
+def test_a_window_that_repaints_all_the_time_is_read_as_a_still_one(open_probe, js):
+    probe = open_probe("animated")
+    js("await app.getAXState()")
+    diff = js("await app.click('Submit')").text
+    probe.wait("Submit", "click")
+    assert "Thank you" in diff
+    assert "still changing" not in diff

@@ -30,11 +30,13 @@ def start(js, desktop, allow, tmp_path):
     """Starts a probe, and binds it to a name in the session."""
     probes = []
 
-    def start(toolkit, name="app"):
+    def start(toolkit, name="app", clicks=True):
         probes.append(probe := Probe(toolkit, tmp_path, desktop.env, title=name))
         listed = f"(await gb.listApps()).find(app => app.pid == {probe.pid}).id"
         allow(js(listed).value)
-        js(f"{name} = await gb.getApp({probe.pid}); await {name}.click({probe.point('text')})")
+        js(f"{name} = await gb.getApp({probe.pid})")
+        if clicks:
+            js(f"await {name}.click({probe.point('text')})")
         return probe
 
     yield start
@@ -192,6 +194,23 @@ def test_an_app_killed_in_mid_action_is_reported(session, js, desktop, start, po
     assert f"(pid {probe.pid}) has quit or crashed" in error.message
     assert input_state(desktop)["held"] == []
     js("await other.typeText('fine')")
+    other.wait("text", "change", value="fine")
+
+
+def test_a_call_that_times_out_on_a_frozen_app_leaves_the_session_free(session, js, start):
+    probe, other = start("gtk3"), start("tk", "other")
+    probe.process.send_signal(signal.SIGSTOP)
+    for at, call in enumerate(["setValue('Name', 'Ada')", "click('Press')", "getAXState()"]):
+        assert session.run(f"await app.{call}", timeout=1).error.kind == "timeout"
+        js(f"await other.typeText('{at}')", timeout=4)
+    other.wait("text", "change", value="012")
+
+
+def test_an_app_that_hangs_in_an_edit_holds_up_no_later_call(session, js, start):
+    hanging, other = start("hanging", clicks=False), start("tk", "other")
+    assert session.run("await app.setValue('Name', 'Ada')", timeout=2).error.kind == "timeout"
+    hanging.wait("Name", "change")
+    js("await other.typeText('fine')", timeout=4)
     other.wait("text", "change", value="fine")
 
 

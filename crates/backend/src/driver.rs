@@ -137,7 +137,7 @@ impl Driver {
                 Reply::Table(reader.table(*node, *from..from.saturating_add(*count), seen)?)
             }
             AppCall::Settle { timeout_ms } => {
-                Reply::Flag(waiter.settle_for(ReadMode::Settled, timeout(*timeout_ms), None)?)
+                Reply::Flag(waiter.settle_for(ReadMode::AtRest, timeout(*timeout_ms), None)?)
             }
             AppCall::WaitForChange { timeout_ms } => {
                 Reply::Flag(reader.wait_for_change(timeout(*timeout_ms), seen)?)

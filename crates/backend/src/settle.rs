@@ -21,7 +21,7 @@ pub const TAKES_EFFECT: Duration = Duration::from_secs(2);
 pub const LONGEST_AWAITED_TIMER: Duration = Duration::from_millis(160);
 /// An animation's timer hides any other, and some platforms show none. This much is then allowed.
 const UNKNOWN_TIMER_WAIT: Duration = Duration::from_millis(70);
-/// What the next action allows for instead: the layout that the last one has asked for.
+/// The same before the next action, or after one that has seen its effect: time for a new layout.
 const NEXT_FRAME: Duration = Duration::from_millis(25);
 
 pub struct Waiter<'a> {
@@ -72,7 +72,7 @@ impl Waiter<'_> {
         action.filter(|_| is_over).into_iter().for_each(|action| changes.mark_settled(action));
         // A query's read comes before its action, which need not wait for the same thing again.
         if mode == ReadMode::ForTarget && action == changes.last_activity().action {
-            changes.mark_confirmed();
+            changes.mark_confirmed(false);
         }
         Ok(settled)
     }
@@ -92,9 +92,12 @@ impl Waiter<'_> {
             && action.is_some()
             && changes.last_activity().is_confirmed
             && traits.reports_all_changes;
-        let last_sign = |activity: LastActivity| match traits.shows_by_painting {
-            true => activity.changed.max(activity.painted),
-            false => activity.changed,
+        let last_sign = |it: LastActivity| {
+            let (changed, painted) = match mode {
+                ReadMode::AtRest => (it.changed, it.painted),
+                _ => (it.reacted, it.repainted),
+            };
+            if traits.shows_by_painting { changed.max(painted) } else { changed }
         };
         if mode == ReadMode::FirstChange && action.is_some() {
             self.flush()?;
@@ -113,7 +116,10 @@ impl Waiter<'_> {
                 }
                 _ => ("changes to end", last_sign(activity) + traits.quiet),
             };
-            let may_be_at_work = action.is_some() || now < activity.changed + TAKES_EFFECT;
+            // A game is always at work. That it still draws shows that it takes input.
+            let is_animating = traits.shows_by_painting && activity.painted > last_sign(activity);
+            let may_be_at_work = (action.is_some() || now < activity.reacted + TAKES_EFFECT)
+                && !(is_animating && now < activity.painted + traits.quiet);
             let (reason, wake) = match flushed.map(|it| it + traits.quiet) {
                 _ if now < quiet_at => (reason, quiet_at),
                 Some(due) if now < due => ("held-back changes", due),
@@ -157,9 +163,10 @@ impl Waiter<'_> {
 
     /// Whether the app may yet act on a timer that it set at an action of that age.
     fn awaits_timer(&self, mode: ReadMode, age: Duration) -> bool {
+        let is_done = mode == ReadMode::ForTarget || self.changes.last_activity().has_read_back;
         self.sources.0.iter().any(|source| match source.next_timer() {
             Some(timer) if timer > FRAME => timer.max(age) <= LONGEST_AWAITED_TIMER,
-            _ if mode == ReadMode::ForTarget => age < NEXT_FRAME,
+            _ if is_done => age < NEXT_FRAME,
             _ => age < UNKNOWN_TIMER_WAIT,
         })
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, Reply, Request, Result, Span};
 
 /// Raised whenever a message changes shape.
-pub const PROTOCOL_VERSION: u32 = 4;
+pub const PROTOCOL_VERSION: u32 = 5;
 
 /// The first frame on a connection. Its shape and `Welcome`'s never change, so that any client can
 /// recognise and retire any helper.

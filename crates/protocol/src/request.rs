@@ -74,7 +74,9 @@ pub enum Ocr {
 pub enum ReadMode {
     #[default]
     Settled,
-    /// The same. If it is the first of a huge window, it leaves out what is out of view.
+    /// The same, and until what the app does by itself has ended too.
+    AtRest,
+    /// As `Settled`. If it is the first of a huge window, it leaves out what is out of view.
     InView,
     /// For the next action's target: it makes no allowance for timers that it can't see.
     ForTarget,

@@ -67,7 +67,7 @@ impl Actor<'_> {
         let attempt = || {
             let acted = self.in_turn(Some(action), seen, || self.dispatch(action, seen))?;
             if matches!(action, Action::SetValue { .. } | Action::Focus { .. }) {
-                self.changes.mark_confirmed();
+                self.changes.mark_confirmed(true);
             }
             Ok(acted)
         };

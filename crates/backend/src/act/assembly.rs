@@ -45,7 +45,7 @@ pub struct Base<'a> {
 pub fn with_actor<T>(base: Base, work: impl FnOnce(&Actor) -> T) -> T {
     let Base { backend, app, process, owner, sources, open, trees, before_foreground, on_foreground } = base;
     let Trees { windows, changes, progress, waiter, .. } = *trees;
-    let (apps, person, (has_sent, has_waited)) = (backend.apps(), backend.person(), Default::default());
+    let (person, (has_sent, has_waited)) = (backend.person(), Default::default());
 
     let readiness = &Readiness { sources, windows, changes, open, trees };
     let sender = &Sender { sources, windows, changes, progress, process, person, before_foreground, on_foreground, has_sent, has_waited, open, waiter };
@@ -68,6 +68,6 @@ pub fn with_actor<T>(base: Base, work: impl FnOnce(&Actor) -> T) -> T {
     let files = &FileDialogs { sources, windows, changes, progress, app, open, waiter, trees, sender, pointer, focus, text };
 
     let turns = &Turns { owner, open, trees };
-    let lifecycle = &WindowCalls { windows, changes, progress, process, apps, open, waiter };
+    let lifecycle = &WindowCalls { windows, changes, progress, process, backend, open, waiter };
     work(&Actor { sources, changes, progress, open, waiter, trees, readiness, sender, aim, pointer, focus, selector, keyboard, choices, menus, values, files, turns, lifecycle })
 }

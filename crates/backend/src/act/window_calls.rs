@@ -8,7 +8,7 @@ use glovebox_tree::quote;
 use crate::open_windows::OpenWindows;
 use crate::settle::Waiter;
 use crate::source::ChangeLog;
-use crate::{Apps, RunningApp, Windows};
+use crate::{Backend, RunningApp, Windows};
 
 /// For the window manager and the app to agree on a size.
 const RESIZE_TIME: Duration = Duration::from_secs(3);
@@ -21,7 +21,7 @@ pub struct WindowCalls<'a> {
     pub changes: &'a ChangeLog,
     pub progress: &'a Progress,
     pub process: &'a RunningApp,
-    pub apps: &'a dyn Apps,
+    pub backend: &'a dyn Backend,
     pub open: &'a OpenWindows<'a>,
     pub waiter: &'a Waiter<'a>,
 }
@@ -56,7 +56,8 @@ impl WindowCalls<'_> {
         let wait = self.progress.wait("the app to quit", QUITS_WITHIN).every(FRAME);
         let noted = |note| Ok(Acted { note: Some(note), ..DONE });
         while self
-            .apps
+            .backend
+            .apps()
             .process(self.process.pid)
             .is_some_and(|app| app.started == self.process.started)
         {

@@ -9,7 +9,7 @@ use glovebox_tree::{NodeId, Rect};
 use crate::open_windows::OpenWindows;
 use crate::seen::View;
 use crate::settle::{AT_FIRST, LONGEST_AWAITED_TIMER, UNPROMPTED, Waiter};
-use crate::source::{ChangeLog, Sources};
+use crate::source::{ChangeLog, LastActivity, Sources};
 use crate::tree::Tree;
 use crate::trees::{Shortcuts, Trees};
 use crate::{Seen, Window, Windows};
@@ -88,10 +88,18 @@ impl Reader<'_> {
         };
         let is_early = mode == ReadMode::Now && self.changes.last_activity().action.is_some();
         settled &= !((is_early || tree.has_blank_page()) && self.sources.is_busy());
+        let LastActivity { changed, reacted, .. } = self.changes.last_activity();
+        settled &= changed == reacted || self.progress.since(changed) > self.sources.traits().quiet;
         self.trees.mirror()?.keep_only(&open);
         self.trees.ocr.words.lock().retain(|id, _| open.iter().any(|it| it.id == *id));
         let no_tree = if tree.is_bare() { self.sources.first().why_no_tree() } else { None };
-        let (tree, no_ocr) = self.with_any_words(&window, tree, ocr)?;
+        // A word is looked for again before it is clicked.
+        let held = (self.trees.mirror()?.grafted_on(&tree, window.id, &self.trees.ocr))
+            .filter(|_| mode == ReadMode::ForTarget && !tree.is_bare());
+        let (tree, no_ocr) = match held {
+            Some(held) => (held, None),
+            None => self.with_any_words(&window, tree, ocr)?,
+        };
         let update = tree.update_from(seen.views.get(&window.id).map(|view| &*view.tree));
         seen.views.retain(|id, _| open.iter().any(|window| window.id == *id));
         seen.views.insert(window.id, View { tree, ocr });

@@ -1,6 +1,6 @@
 //! What an app has reported, and when.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,8 +8,14 @@ use glovebox_protocol::Progress;
 use glovebox_tree::NodeId;
 use parking_lot::{Condvar, Mutex};
 
+/// The same report, again and again for this long with no action, is an animation or a counter. It
+/// tells nothing of the app's reaction to a later action.
+const RUN_TIME: Duration = Duration::from_millis(400);
+/// A longer gap ends such a run.
+const RUN_GAP: Duration = Duration::from_millis(150);
+
 /// What the app says may have changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Change {
     /// This node's own fields, or its list of children.
     Node(NodeId),
@@ -75,17 +81,30 @@ impl Dirty {
 pub struct LastActivity {
     pub changed: Instant,
     pub painted: Instant,
+    /// The same two, less what the app keeps doing by itself.
+    pub reacted: Instant,
+    pub repainted: Instant,
     /// When something last happened that apps animate: a scroll, a popup, a panel that shows.
     pub layout_changed: Instant,
     pub windows_changed: Instant,
+    pub acted: Instant,
     /// The start and end of the last action, until its effect has been waited out.
     pub action: Option<(Instant, Instant)>,
     /// That action has read its effect back, or the app's first reaction to it has been waited for.
     pub is_confirmed: bool,
+    pub has_read_back: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Run {
+    start: Instant,
+    end: Instant,
+    is_own_doing: bool,
 }
 
 pub struct ChangeLog {
     state: Mutex<(LastActivity, Dirty)>,
+    runs: Mutex<HashMap<Change, Run>>,
     moved: Condvar,
     clock: Progress,
 }
@@ -97,34 +116,68 @@ impl ChangeLog {
         let activity = LastActivity {
             changed: now,
             painted: now,
+            reacted: now,
+            repainted: now,
             layout_changed: now,
             windows_changed: now,
+            acted: now,
             action: Some((now, now)),
             is_confirmed: false,
+            has_read_back: false,
         };
-        ChangeLog { state: Mutex::new((activity, Dirty::default())), moved: Condvar::new(), clock }
+        let (dirty, moved) = Default::default();
+        let runs = Mutex::new(
+            [(Change::Painted, Run { start: now, end: now, is_own_doing: false })].into(),
+        );
+        ChangeLog { state: Mutex::new((activity, dirty)), runs, moved, clock }
     }
 
     pub fn note(&self, change: Change) {
         let (activity, dirty) = &mut *self.state.lock();
         dirty.note(change);
+        let now = self.clock.now();
+        let is_own_doing = self.extend_run(change, now, activity);
         if change == Change::Windows {
-            activity.windows_changed = self.clock.now();
+            activity.windows_changed = now;
         }
         if matches!(change, Change::Subtree(_) | Change::Windows) {
-            activity.layout_changed = self.clock.now();
+            activity.layout_changed = now;
         }
-        *(if change == Change::Painted { &mut activity.painted } else { &mut activity.changed }) =
-            self.clock.now();
+        if change == Change::Painted {
+            // The first frame after an action shows it, whatever else is drawn.
+            let is_first = activity.action.is_some_and(|it| activity.painted <= it.1);
+            activity.repainted = if is_own_doing && !is_first { activity.repainted } else { now };
+            activity.painted = now;
+        } else {
+            activity.reacted = if is_own_doing { activity.reacted } else { now };
+            activity.changed = now;
+        }
         self.moved.notify_all();
+    }
+
+    /// Gives whether the app keeps doing this by itself.
+    fn extend_run(&self, change: Change, now: Instant, activity: &LastActivity) -> bool {
+        let mut runs = self.runs.lock();
+        if runs.len() == runs.capacity() {
+            runs.retain(|_, run| now - run.end <= RUN_GAP);
+        }
+        let new = Run { start: now, end: now, is_own_doing: false };
+        let run = runs.entry(change).or_insert(new);
+        *run = if now - run.end > RUN_GAP { new } else { Run { end: now, ..*run } };
+        run.is_own_doing |= now - run.start.max(activity.acted) > RUN_TIME
+            && activity.action.is_none_or(|(begun, _)| run.start <= begun);
+        run.is_own_doing
     }
 
     /// Runs something that may reach the app.
     pub fn acting<T>(&self, action: impl FnOnce() -> T) -> T {
         let started = self.clock.now();
+        self.state.lock().0.acted = started;
         let outcome = action();
         let (activity, dirty) = &mut *self.state.lock();
-        (activity.action, activity.is_confirmed) = (Some((started, self.clock.now())), false);
+        activity.acted = self.clock.now();
+        activity.action = Some((started, activity.acted));
+        (activity.is_confirmed, activity.has_read_back) = (false, false);
         dirty.has_unreported_changes = true;
         outcome
     }
@@ -140,8 +193,10 @@ impl ChangeLog {
         dirty.has_unreported_changes = true;
     }
 
-    pub fn mark_confirmed(&self) {
-        self.state.lock().0.is_confirmed = true;
+    pub fn mark_confirmed(&self, by_read_back: bool) {
+        let activity = &mut self.state.lock().0;
+        activity.is_confirmed = true;
+        activity.has_read_back |= by_read_back;
     }
 
     /// Whether the app has named a change that no read has taken yet.

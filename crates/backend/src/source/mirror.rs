@@ -52,6 +52,17 @@ impl Mirror {
         (!dirty.windows && !dirty.everything).then(|| Arc::clone(tree))
     }
 
+    /// The source's branch as it was last read, if that was grafted on this very tree.
+    pub fn grafted_on(
+        &self,
+        host: &Arc<Tree>,
+        window: WindowId,
+        source: &dyn Source,
+    ) -> Option<Arc<Tree>> {
+        let branch = self.branches.get(&(window, source.name()))?;
+        (branch.host.as_ptr() == Arc::as_ptr(host)).then(|| Arc::clone(&branch.tree))
+    }
+
     /// Brings the source's branch up to date, and gives `host` with it grafted on.
     pub fn refresh(
         &mut self,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_protocol::{AppCall, Error, ErrorKind, Span, enable_spans};
+use glovebox_protocol::{AppCall, Error, ErrorKind, Reply, Span, enable_spans};
 use glovebox_tree::{NodeId, Role};
 
 use super::stage::{Play, Scene};
@@ -71,6 +71,35 @@ fn an_app_that_never_rests_is_read_at_the_limit_and_says_so() {
         (1..1000).for_each(|at| scene.after(at * 5, move |it| it.rename(button, at.to_string())));
     });
     assert_eq!(play.read(), (vec!["300".into()], false, 1500));
+}
+
+#[test]
+fn a_counter_that_ran_before_the_action_is_no_reaction_to_it() {
+    let mut play = Play::new();
+    let button = play.scene().add(Role::Button, "Add", [0, 0, 80, 30]);
+    let counter = play.scene().add(Role::Text, "0", [0, 40, 80, 30]);
+    play.read();
+    (1..1000).for_each(|at| play.scene().after(at * 5, move |it| it.rename(counter, "n")));
+    play.progress.sleep("the counter to run", Duration::from_secs(1)).unwrap();
+    play.click(button).0.unwrap();
+    play.scene().after(22, move |it| it.rename(button, "Added"));
+    let (names, is_settled, time) = play.read();
+    assert_eq!((names.contains(&"Added".into()), is_settled, time), (true, false, 32));
+    let (reply, time) = play.call(AppCall::Settle { timeout_ms: 60_000 });
+    assert!(reply == Ok(Reply::Flag(true)) && time > 3000, "{time}");
+}
+
+#[test]
+fn the_same_effect_of_many_quick_actions_is_still_waited_for() {
+    let mut play = after_click(|_, _| ());
+    let button = play.scene().nodes[1].0.id;
+    for step in 0..20 {
+        play.click(button).0.unwrap();
+        for at in [25, 33] {
+            play.scene().after(at, move |it| it.rename(button, format!("{step} {at}")));
+        }
+        assert_eq!(play.read().0, [format!("{step} 33")]);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What macOS lays over a window, or shows in its place.
 
-use glovebox_backend::{Content, Gesture, Positions, Reach, Windows};
+use glovebox_backend::{Gesture, Positions, Reach, Windows};
 use glovebox_tree::{Point, Rect};
 
 use super::input::left_click;

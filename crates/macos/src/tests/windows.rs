@@ -1,6 +1,6 @@
 //! Windows, sheets, coordinates and pictures.
 
-use glovebox_backend::{Content, Nodes, Positions, Reaction, Windows};
+use glovebox_backend::{Nodes, Positions, Reaction, Windows};
 use glovebox_protocol::ErrorKind;
 use glovebox_tree::{Point, Rect};
 

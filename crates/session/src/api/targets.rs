@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
-use glovebox_protocol::{Error, ErrorKind, Result};
+use glovebox_protocol::{Error, ErrorKind, ReadMode, Result};
 use glovebox_tree::{Index, PartialMatch, Point, Query, TreeError, TreeErrorKind, Trees};
 
 use super::desktop::WindowKey;
@@ -153,7 +153,9 @@ fn by_index(
     {
         return Ok(element);
     }
-    view.snapshot(home.into()).map_err(|error| explain(view, handle, Some(index), error))?;
+    let mode = if purpose == TargetUse::Look { ReadMode::Settled } else { ReadMode::ForTarget };
+    view.snapshot_in(mode, home.into())
+        .map_err(|error| explain(view, handle, Some(index), error))?;
     view.desktop.trees.resolve(index).map_err(tree_error)
 }
 

@@ -1,6 +1,8 @@
 //! The order of actions, and what is told and kept of them.
 
-use glovebox_protocol::{Acted, Action, AppCall, Error, ErrorKind, MenuEntry, Reply, Route};
+use glovebox_protocol::{
+    Acted, Action, AppCall, Error, ErrorKind, MenuEntry, ReadMode, Reply, Route,
+};
 use glovebox_session::RunOptions;
 use glovebox_tree::Point;
 use insta::assert_snapshot;
@@ -94,7 +96,7 @@ fn a_menu_waits_for_a_dialog_that_is_closing() {
     rig.hook(|world, call| match (call, world.windows.contains(&DIALOG)) {
         (AppCall::Menu { .. }, true) => Some(Err(Error::new(ErrorKind::NotFound, "No menu.", ""))),
         (AppCall::Menu { .. }, false) => Some(Ok(Reply::Acted(acted()))),
-        (AppCall::WaitForChange { .. }, true) => {
+        (AppCall::Read { mode: ReadMode::AfterChange { .. }, .. }, true) => {
             world.remove(DIALOG);
             None
         }

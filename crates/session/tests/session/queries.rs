@@ -1,6 +1,6 @@
 //! Queries, and waiting for them.
 
-use glovebox_protocol::{Action, AppCall, Error, ErrorKind, Ocr, Reply, Target};
+use glovebox_protocol::{Action, AppCall, Error, ErrorKind, Ocr, ReadMode, Reply, Target};
 use glovebox_tree::{NodeId, Role, States};
 use insta::assert_snapshot;
 
@@ -11,9 +11,11 @@ use crate::fake::{self, World};
 fn later(rig: &Rig, change: fn(&mut World)) {
     let mut waits = 0;
     rig.hook(move |world, call| {
-        let is_wait = matches!(call, AppCall::WaitForChange { .. });
+        let is_read = matches!(call, AppCall::Read { mode: ReadMode::AfterChange { .. }, .. });
+        let is_wait = is_read || matches!(call, AppCall::WaitForChange { .. });
         waits += u32::from(is_wait);
-        (is_wait && waits == 3).then(|| change(world)).map(|()| Ok(Reply::Flag(true)))
+        let changed = (is_wait && waits == 3).then(|| change(world));
+        changed.filter(|()| !is_read).map(|()| Ok(Reply::Flag(true)))
     });
 }
 

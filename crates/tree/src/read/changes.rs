@@ -14,6 +14,9 @@ use crate::{Role, States};
 /// If a list loses this many items, and no more than that are left, it is easier to read those.
 const THINNED_BY: usize = 4;
 
+/// A changed line leaves out the controls that are as they were, if it has this many of them.
+const MANY_CONTROLS: usize = 4;
+
 /// Each number is a line of the last read.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Change {
@@ -204,4 +207,18 @@ fn lives_on(old: &Sheet, was: usize, now: &Sheet) -> bool {
         let now = after.identities.position(before.identities.of(pos));
         now.is_some_and(|it| after.view.is_shown(it) || is_blank)
     })
+}
+
+/// Of a line that has changed. None of them if it has few, or has gained or lost a part.
+pub(super) fn unchanged_controls(old: &Sheet, was: usize, now: &Sheet, new: usize) -> Vec<Pos> {
+    let (old_view, view) = (&old.scene.view, &now.scene.view);
+    let pairs = old.lines[was].shown(old_view).zip(now.lines[new].shown(view));
+    let same = pairs.filter(|&(before, pos)| {
+        view.is_control(pos)
+            && statement(old_view, before) == statement(view, pos)
+            && now.lines[new].focus(view) != Some(pos)
+    });
+    let same = Vec::from_iter(same.map(|it| it.1));
+    let is_worth_it = same.len() >= MANY_CONTROLS && old.identities(was).eq(now.identities(new));
+    if is_worth_it { same } else { Vec::new() }
 }

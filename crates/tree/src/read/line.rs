@@ -34,6 +34,8 @@ pub(super) struct LineWriter<'a> {
     pub(super) index: &'a mut dyn FnMut(Pos) -> Index,
     /// The name and value that the reader has, if only changes to long ones are to be shown.
     before: Option<(&'a str, &'a str)>,
+    /// Controls that the reader has as they are, and that `…` stands for.
+    pub(super) known: Vec<Pos>,
     urls: Option<&'a Urls>,
     previews_values: bool,
     /// It gives an id beside a guessed name too.
@@ -96,6 +98,7 @@ impl<'a> LineWriter<'a> {
             view,
             index,
             before: None,
+            known: Vec::new(),
             urls: None,
             previews_values: false,
             is_exhaustive: false,

@@ -32,6 +32,11 @@ impl LineWriter<'_> {
                 blanks += usize::from(row.is_some_and(|row| is_blank_column(view, row, pos)));
                 continue;
             }
+            if self.known.contains(&pos) {
+                self.out.push_str(if self.out.ends_with('…') { "" } else { " …" });
+                last = None;
+                continue;
+            }
             if spent + blanks > allowance && Some(pos) != focus {
                 left_out += 1;
                 continue;

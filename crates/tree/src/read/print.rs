@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::budget::{self, Entry, Order};
-use super::changes::{Change, Changes};
+use super::changes::{Change, Changes, unchanged_controls};
 use super::folds::Fold;
 use super::line::LineWriter;
 use super::outline::Line;
@@ -82,9 +82,12 @@ impl<'a> Plan<'a> {
         let mut writer = LineWriter::new(&sheet.scene.view, index).with_urls(self.extras.urls);
         if let Some((before, changes)) = self.since
             && let Change::Edited(was) = changes.lines[at]
-            && let Some(head) = before.sheet.lines[was].head.filter(|_| before.known[was])
+            && before.known[was]
         {
-            writer = writer.since(&before.sheet.scene.view, head);
+            if let Some(head) = before.sheet.lines[was].head {
+                writer = writer.since(&before.sheet.scene.view, head);
+            }
+            writer.known = unchanged_controls(&before.sheet, was, sheet, at);
         }
         writer.line(&sheet.lines[at], sheet.allowance(at))
     }

@@ -24,6 +24,14 @@ fn a_diff_marks_what_changed_came_moved_and_went() {
 }
 
 #[test]
+fn a_long_line_gives_only_its_controls_that_changed() {
+    let row = |parts| [el(ListItem, "Tools").of(parts)];
+    let mut after = buttons(1..=7);
+    after[2].node.states = States::DISABLED;
+    assert_snapshot!(Screen::seen(row(buttons(1..=7))).show(row(after)).read(), @r#"~1 list item "Tools" … [4 button "Button 3" disabled] …"#);
+}
+
+#[test]
 fn a_wrapper_that_comes_does_not_repeat_what_it_holds() {
     let boxed = |name| [el(Group, name).of(buttons(1..=20))];
     assert_snapshot!(Screen::seen(boxed("")).show(boxed("Box")).read(), @r#"+21 group "Box" (first)"#);

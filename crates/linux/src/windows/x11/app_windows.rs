@@ -29,7 +29,7 @@ pub struct X11Windows {
 
 impl AppWindows for X11Windows {
     fn geometry(&self, window: WindowId) -> Result<Geometry> {
-        Ok(self.display.conn.geometry(xid(window))?)
+        Ok(self.app.place_of(&self.display.conn, xid(window))?)
     }
 
     /// Popups belong to the app's active window.

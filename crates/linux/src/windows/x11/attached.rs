@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{Change, ChangeSink};
-use glovebox_protocol::Pid;
+use glovebox_protocol::{FRAME, Pid};
 use parking_lot::Mutex;
 use x11rb::NONE;
 use x11rb::connection::Connection;
@@ -19,7 +19,7 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use super::input::AppInput;
 use super::server::{PERSON_KEYBOARD, XConnection, XResult, Xid};
-use crate::windows::AppContext;
+use crate::windows::{AppContext, Geometry};
 
 const FIRST_PAINT: Duration = Duration::from_millis(480);
 
@@ -40,6 +40,8 @@ pub struct WatchedWindow {
     pub painted: Instant,
     /// By when even an app that never stops drawing has drawn it all. `None` once that is waited out.
     pub whole_by: Option<Instant>,
+    /// With when it was asked for.
+    place: Option<(Instant, Geometry)>,
 }
 
 impl AttachedApp {
@@ -68,8 +70,26 @@ impl AttachedApp {
         let damage = events.generate_id()?;
         events.damage_create(damage, window, ReportLevel::NON_EMPTY)?.check()?;
         let (painted, whole_by) = (Instant::now(), Some(Instant::now() + FIRST_PAINT));
-        windows.insert(window, WatchedWindow { damage, collected: None, painted, whole_by });
+        windows.insert(
+            window,
+            WatchedWindow { damage, collected: None, painted, whole_by, place: None },
+        );
         Ok(true)
+    }
+
+    /// One answer serves a step, for a frame or until the window is reported to have moved.
+    pub fn place_of(&self, conn: &XConnection, window: Xid) -> XResult<Geometry> {
+        let mut windows = self.windows.lock();
+        let Some(watched) = windows.get_mut(&window) else { return conn.geometry(window) };
+        Ok(match watched.place.filter(|(asked, _)| asked.elapsed() < FRAME) {
+            Some((_, place)) => place,
+            None => watched.place.insert((Instant::now(), conn.geometry(window)?)).1,
+        })
+    }
+
+    pub fn moved(&self, window: Xid) {
+        self.windows.lock().entry(window).and_modify(|watched| watched.place = None);
+        self.painted(window);
     }
 
     /// Nothing covered it when it was first watched, so the server had its own pixels to keep.

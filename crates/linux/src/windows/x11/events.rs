@@ -76,7 +76,7 @@ impl Display {
                 self.windows_changed(event.window);
             }
             Event::ConfigureNotify(event) if event.event == event.window => {
-                self.owner_of(event.window).inspect(|app| app.painted(event.window));
+                self.owner_of(event.window).inspect(|app| app.moved(event.window));
             }
             Event::DestroyNotify(event) => {
                 self.guard.on_destroyed(event.window);

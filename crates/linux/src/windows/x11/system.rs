@@ -33,10 +33,8 @@ pub fn connect(private: bool) -> Result<Arc<dyn WindowSystem>> {
 
 impl WindowSystem for Display {
     fn window_pids(&self) -> Result<Vec<Pid>> {
-        let mut pids = Vec::new();
-        for window in self.conn.toplevels()? {
-            pids.extend(self.conn.pid_of(window)?.filter(|pid| pid.0 != process::id()));
-        }
+        let owners = self.conn.pids_of(&self.conn.toplevels()?)?.into_iter().flatten();
+        let mut pids = Vec::from_iter(owners.filter(|pid| pid.0 != process::id()));
         pids.sort();
         pids.dedup();
         Ok(pids)

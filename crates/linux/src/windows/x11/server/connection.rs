@@ -163,14 +163,22 @@ impl XConnection {
     }
 
     /// The server's answer comes first: a sandboxed app knows itself by another pid.
-    pub fn pid_of(&self, window: Xid) -> XResult<Option<Pid>> {
-        let spec = ClientIdSpec { client: window, mask: ClientIdMask::LOCAL_CLIENT_PID };
-        let ids = self.res_query_client_ids(&[spec])?.reply()?.ids;
-        let pid = match ids.first().and_then(|id| id.value.first()) {
-            Some(&pid) if pid != 0 => Some(pid),
-            _ => unless_gone(self.number(window, self.atoms._NET_WM_PID))?.flatten(),
+    pub fn pids_of(&self, windows: &[Xid]) -> XResult<Vec<Option<Pid>>> {
+        let every_client = ClientIdSpec { client: 0, mask: ClientIdMask::LOCAL_CLIENT_PID };
+        let clients = self.res_query_client_ids(&[every_client])?.reply()?.ids;
+        let pid_of = |&window: &Xid| {
+            let base = window & !self.setup().resource_id_mask;
+            let client = clients.iter().find(|it| it.spec.client == base);
+            Ok(match client.and_then(|it| it.value.first()) {
+                Some(&pid) if pid != 0 => Some(Pid(pid)),
+                _ => unless_gone(self.number(window, self.atoms._NET_WM_PID))?.flatten().map(Pid),
+            })
         };
-        Ok(pid.map(Pid))
+        windows.iter().map(pid_of).collect()
+    }
+
+    pub fn pid_of(&self, window: Xid) -> XResult<Option<Pid>> {
+        Ok(self.pids_of(&[window])?[0])
     }
 
     pub fn select_device_events(&self, window: Xid, deviceid: u16, mask: XIEventMask) -> XResult {

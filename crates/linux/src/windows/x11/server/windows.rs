@@ -69,13 +69,8 @@ impl XConnection {
     }
 
     fn owned_by(&self, pid: Pid, windows: Vec<Xid>) -> XResult<Vec<Xid>> {
-        let mut owned = Vec::new();
-        for id in windows {
-            if self.pid_of(id)? == Some(pid) {
-                owned.push(id);
-            }
-        }
-        Ok(owned)
+        let owners = if windows.is_empty() { Vec::new() } else { self.pids_of(&windows)? };
+        Ok(windows.into_iter().zip(owners).filter(|it| it.1 == Some(pid)).map(|it| it.0).collect())
     }
 
     /// The window and its ancestors, up to the root's child.
