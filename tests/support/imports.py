@@ -1,4 +1,4 @@
-"""Which source file imports or calls which, read from the text of the Python package and of the crates."""
+"""Which file imports or calls which, read from the text of the Python package and the crates."""
 
 import ast
 import re

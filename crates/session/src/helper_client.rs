@@ -14,9 +14,8 @@ use glovebox_protocol::{
     ToHelper, Welcome, read_frame, write_frame,
 };
 
-use crate::RunOptions;
-use crate::VERSION;
 use crate::cancellation::{Activity, Cancellation};
+use crate::{RunOptions, VERSION};
 
 /// Starts the helper if need be, and gives the path of its socket.
 pub type Connect = Arc<dyn Fn() -> std::result::Result<PathBuf, String> + Send + Sync>;

@@ -18,6 +18,7 @@ use std::time::SystemTime;
 
 use glovebox_protocol::{AppCall, AppInfo, ErrorKind, Reply, Request, Result, WindowId};
 
+pub use self::call::{Call, Session};
 use self::child_dialogs::drive_group;
 use self::get_app::get_app;
 use self::handles::Handle;
@@ -27,8 +28,6 @@ use self::quit_requests::quit_apps;
 use crate::limits;
 use crate::quitting::Manner;
 use crate::store::LogEntry;
-
-pub use self::call::{Call, Session};
 
 /// Of how many actions the time is kept, to tell what they copied from what the person did.
 const ACTIONS_REMEMBERED: usize = 1_000;

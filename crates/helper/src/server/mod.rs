@@ -4,14 +4,13 @@ mod connection;
 
 use std::collections::HashMap;
 use std::fs::{self, File, Permissions, TryLockError};
-use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use glovebox_protocol::{Error, ErrorKind, FRAME, Progress, Result};
 use parking_lot::Mutex;

@@ -3,12 +3,11 @@
 //! The desktop's variables do that for Chromium and current Gecko, however they are started. This is
 //! for the rest, and for packages, which replace those variables.
 
-use std::fs;
-use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fs, io};
 
 use glovebox_backend::Identity;
 

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use glovebox_protocol::Pid;
+use procfs::process::Stat;
 
 use super::{program, wine};
 use crate::process::{stat, variable};
 use crate::sandbox;
-use procfs::process::Stat;
 
 pub struct Process {
     pub started: u64,

@@ -17,14 +17,7 @@ use super::tree::AppTree;
 use crate::atspi::act::read_back;
 use crate::atspi::client::{Peer, Policy, Reader, STANDARD_TRAITS, Toolkit, declined};
 use crate::atspi::dbus::all;
-use crate::atspi::read::MOST_RUNS;
-use crate::atspi::read::format;
-use crate::atspi::read::locate;
-use crate::atspi::read::node;
-use crate::atspi::read::table;
-use crate::atspi::read::text;
-use crate::atspi::read::url;
-use crate::atspi::read::visibility;
+use crate::atspi::read::{MOST_RUNS, format, locate, node, table, text, url, visibility};
 use crate::process;
 
 /// An app with no tree has only its drawing to show that it is reacting.

@@ -11,8 +11,7 @@ use crate::atspi::client::{FileChooser, Peer, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::SELECTION;
 use crate::atspi::model::AtspiRole;
-use crate::atspi::read::set_open;
-use crate::atspi::read::table;
+use crate::atspi::read::{set_open, table};
 
 const GAIL: Bridge = Bridge { file: "gtk-2.0/modules/libgail.so", package: "libgail-common" };
 const ATK: Bridge = Bridge { file: "gtk-2.0/modules/libatk-bridge.so", package: "libatk-adaptor" };

@@ -23,8 +23,7 @@ use super::support::completion::complete;
 use super::support::disclaim::disclaim;
 use super::support::pid::{pid_of, raw};
 use crate::system::activations::AFTER_LAUNCH;
-use crate::system::bundle;
-use crate::system::{Surface, System};
+use crate::system::{Surface, System, bundle};
 
 const LAUNCH_TIME: Duration = Duration::from_secs(30);
 

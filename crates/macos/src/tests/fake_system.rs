@@ -6,8 +6,7 @@ use glovebox_protocol::{Pid, Result};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::{EDITOR, area};
-use crate::system::event::Event;
-use crate::system::event::EventRecord;
+use crate::system::event::{Event, EventRecord};
 use crate::system::geometry::{Display, ScreenPoint, ScreenRect};
 use crate::system::keys::{Layout, OPTION, SHIFT};
 use crate::system::pasteboard::{Item, Pasteboard};

@@ -16,6 +16,8 @@ mod windows;
 
 use std::sync::Arc;
 
+use fake_ax::{Fake, ax};
+use fake_system::FakeSystem;
 use glovebox_backend::{Change, ChangeSink, Nodes, Windows};
 use glovebox_protocol::{Pid, Progress, Result, WindowId};
 use glovebox_tree::NodeId;
@@ -26,8 +28,6 @@ use crate::ax::notifications::{Listener, NotificationSource};
 use crate::system::Surface;
 use crate::system::geometry::ScreenRect;
 use crate::toolkits::{AppKit, Catalyst, Chromium, Electron, Game, Remote, Toolkit};
-use fake_ax::{Fake, ax};
-use fake_system::FakeSystem;
 
 const APP: Pid = Pid(500);
 /// The app that the person works in.

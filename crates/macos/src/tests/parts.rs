@@ -8,10 +8,9 @@ use glovebox_backend::Identity;
 use glovebox_tree::Rect;
 
 use super::*;
-use crate::system::Capabilities;
 use crate::system::activations::{AFTER_LAUNCH, Activated, ActivationTracker, InputAges};
 use crate::system::permissions::{Permission, checks};
-use crate::system::{bundle, picture};
+use crate::system::{Capabilities, bundle, picture};
 use crate::toolkits::detect;
 
 #[test]

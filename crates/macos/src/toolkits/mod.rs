@@ -10,13 +10,14 @@ mod game;
 mod remote;
 mod toolkit;
 
-#[cfg(test)]
-pub use self::{
-    appkit::AppKit, catalyst::Catalyst, chromium::Chromium, electron::Electron, game::Game,
-    remote::Remote,
-};
 #[cfg(any(test, target_os = "macos"))]
 pub use detect::detect;
 #[cfg(test)]
 pub use toolkit::AppFiles;
 pub use toolkit::Toolkit;
+
+#[cfg(test)]
+pub use self::{
+    appkit::AppKit, catalyst::Catalyst, chromium::Chromium, electron::Electron, game::Game,
+    remote::Remote,
+};

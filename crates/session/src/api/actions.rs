@@ -10,8 +10,7 @@ use super::desktop::{content, unexpected};
 use super::errors::invalid;
 use super::report::Report;
 use super::request::{AppAddress, FirstCell, ScriptAction, ScriptTarget};
-use super::targets::element_of;
-use super::targets::{TargetUse, WindowElement, explain, scope_of};
+use super::targets::{TargetUse, WindowElement, element_of, explain, scope_of};
 use super::viewer::Viewer;
 use crate::limits;
 

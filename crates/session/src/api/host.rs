@@ -18,10 +18,9 @@ use super::report::{Report, Unread};
 use super::request::{AppRequest, ScriptRequest};
 use super::steps::Recorder;
 use super::viewer::Viewer;
-use crate::Outcome;
 use crate::cancellation::Cancellation;
 use crate::nearest::nearest;
-use crate::reference;
+use crate::{Outcome, reference};
 
 /// The least time that the closing reads get, even after the script has used up its own.
 const CLOSING_TIME: Duration = Duration::from_secs(3);

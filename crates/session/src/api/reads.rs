@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 use super::desktop::content;
 use super::report::{Report, SilentRead};
 use super::request::{AppAddress, ReadRequest, ScriptTarget};
-use super::targets::element_of;
-use super::targets::{TargetUse, explain, window_of_index};
+use super::targets::{TargetUse, element_of, explain, window_of_index};
 use super::viewer::Viewer;
 
 pub fn read(

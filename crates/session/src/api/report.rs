@@ -5,13 +5,11 @@ use glovebox_protocol::{
 };
 use glovebox_tree::ReadOptions;
 
-use super::desktop::WindowKey;
-use super::desktop::content;
+use super::desktop::{WindowKey, content};
 use super::errors::is_no_window;
 use super::request::AppAddress;
 use super::viewer::Viewer;
-use crate::limits;
-use crate::{Frame, Outcome};
+use crate::{Frame, Outcome, limits};
 
 /// The most that a diff above an error takes. The next read gives the rest.
 const TOKENS_BEFORE_FAILURE: usize = 1500;

@@ -7,8 +7,7 @@ use glovebox_protocol::{
 };
 use glovebox_tree::{Frames, NodeId, ReadKind, ReadOptions, Urls};
 
-use super::desktop::content;
-use super::desktop::{DesktopState, WindowKey};
+use super::desktop::{DesktopState, WindowKey, content};
 use super::errors::tree_error;
 use super::glances::Glances;
 use super::header::{self, Header};

@@ -13,8 +13,7 @@ use crate::atspi::dbus::interfaces::{
 };
 use crate::atspi::dbus::{Object, PROPERTIES};
 use crate::atspi::model::{Interfaces, Source};
-use crate::atspi::read::table;
-use crate::atspi::read::text;
+use crate::atspi::read::{table, text};
 
 /// The names that toolkits give to what a plain click does, best first.
 pub const CLICKS: [&str; 9] =

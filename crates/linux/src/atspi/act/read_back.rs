@@ -10,8 +10,7 @@ use crate::atspi::client::Reader;
 use crate::atspi::dbus::all;
 use crate::atspi::dbus::interfaces::{TABLE, TEXT, VALUE};
 use crate::atspi::model::State;
-use crate::atspi::read::sheet;
-use crate::atspi::read::table;
+use crate::atspi::read::{sheet, table};
 
 pub async fn number(reader: Reader<'_>, id: NodeId) -> Option<NumberValue> {
     let object = table::object_of(reader, id).await?;

@@ -9,8 +9,7 @@ use crate::atspi::client::{Peer, Reader, declined};
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::{COMPONENT, VALUE};
 use crate::atspi::model::AtspiRole;
-use crate::atspi::read::locate;
-use crate::atspi::read::table;
+use crate::atspi::read::{locate, table};
 
 const MOST_STEPS: usize = 200;
 

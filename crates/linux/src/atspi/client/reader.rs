@@ -1,5 +1,10 @@
 //! What can be asked of any one object.
 
+use std::collections::HashMap;
+
+use atspi_common::RelationType;
+use glovebox_tree::{NodeId, Rect};
+
 use super::peer::Peer;
 use super::toolkit::Toolkit;
 use crate::atspi::dbus::interfaces::{ACCESSIBLE, ACTION, APPLICATION, COMPONENT, TEXT};
@@ -7,9 +12,6 @@ use crate::atspi::dbus::{Batch, Object, Reference, all};
 use crate::atspi::model::{
     AtspiRole, Basics, Interfaces, Record, Source, State, StateSet, decode_role,
 };
-use atspi_common::RelationType;
-use glovebox_tree::{NodeId, Rect};
-use std::collections::HashMap;
 
 /// Stands for a child element inside its parent's text.
 pub const EMBEDDED: char = '\u{fffc}';

@@ -1,7 +1,6 @@
 //! An app's signals, as changes to its nodes.
 
 use glovebox_backend::{Change, ChangeSink};
-
 use parking_lot::Mutex;
 use zbus::{Message, OwnedVariant};
 

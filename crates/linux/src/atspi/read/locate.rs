@@ -3,8 +3,7 @@
 use glovebox_protocol::Result;
 use glovebox_tree::{NodeId, Point, Rect};
 
-use super::table;
-use super::text;
+use super::{table, text};
 use crate::atspi::client::{Mapping, Peer, Reader};
 use crate::atspi::dbus::interfaces::{ACCESSIBLE, COMPONENT};
 use crate::atspi::dbus::{Object, Reference, all};

@@ -2,14 +2,8 @@
 
 use glovebox_tree::{Node, NodeId, Role, States};
 
-use super::naming;
-use super::shortcut;
-use super::table;
-use super::text;
 use super::text::drop_padding;
-use super::url;
-use super::value;
-use super::visibility;
+use super::{naming, shortcut, table, text, url, value, visibility};
 use crate::atspi::client::{Reader, Subject};
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};

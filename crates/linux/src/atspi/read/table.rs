@@ -6,9 +6,8 @@ use std::ops::Range;
 use glovebox_protocol::TableRows;
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
-use super::sheet;
 use super::sheet::{MOST_COLUMNS, cell_name, parse_cell_name};
-use super::text;
+use super::{sheet, text};
 use crate::atspi::client::{EMBEDDED, Reader};
 use crate::atspi::dbus::interfaces::{ACCESSIBLE, COMPONENT, TABLE};
 use crate::atspi::dbus::{Object, all, maybe};

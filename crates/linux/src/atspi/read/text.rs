@@ -5,11 +5,9 @@ use std::ops::Range;
 
 use glovebox_tree::{Node, NodeId, Rect, Role};
 
-use super::dates;
 use super::naming::is_control;
-use super::table;
-use super::value;
 use super::value::LONGEST_VALUE;
+use super::{dates, table, value};
 use crate::atspi::client::{EMBEDDED, Reader, Subject};
 use crate::atspi::dbus::interfaces::{HYPERLINK, HYPERTEXT, TEXT};
 use crate::atspi::dbus::{Object, all};

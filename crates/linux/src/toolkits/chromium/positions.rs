@@ -8,8 +8,7 @@ use glovebox_tree::{NodeId, Point, Rect};
 use crate::atspi::client::{Mapping, Peer};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::Source;
-use crate::atspi::read::locate;
-use crate::atspi::read::table;
+use crate::atspi::read::{locate, table};
 use crate::process;
 
 /// How long a page that never rests is waited for.

@@ -1,7 +1,8 @@
 //! GTK 4 before 4.12, which lists widgets that aren't mapped and names them after their class.
 
 use glovebox_backend::Tree;
-use glovebox_tree::{Node, Role, States};
+use glovebox_protocol::Result;
+use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 
 use super::current::Gtk4;
 use super::{file_chooser, names, stacks};
@@ -9,8 +10,6 @@ use crate::atspi::client::{FileChooser, Mapping, Peer, Quirks, Reader, Subject, 
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, Record, Source, StateSet, translate_role};
 use crate::atspi::read::{hidden_if, set_open};
-use glovebox_protocol::Result;
-use glovebox_tree::{NodeId, Point, Rect};
 
 pub struct EarlyGtk4;
 

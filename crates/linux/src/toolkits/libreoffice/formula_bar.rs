@@ -7,8 +7,7 @@ use glovebox_tree::NodeId;
 use crate::atspi::client::{Peer, Reader, declined};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Facts, State};
-use crate::atspi::read::parse_cell_name;
-use crate::atspi::read::table;
+use crate::atspi::read::{parse_cell_name, table};
 
 const MOST_BAR_PARTS: usize = 200;
 

@@ -15,9 +15,7 @@ use super::qt::Qt;
 use crate::atspi::client::{FileChooser, Mapping, Peer, Quirks, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, State, StateSet};
-use crate::atspi::read::cell_name;
-use crate::atspi::read::hidden_if;
-use crate::atspi::read::table;
+use crate::atspi::read::{cell_name, hidden_if, table};
 
 /// It gives the name of the toolkit that draws its windows, so only its files tell it apart.
 pub fn recognize(mapped_files: &str, name: &str) -> Option<&'static dyn Toolkit> {

@@ -8,8 +8,7 @@ use glovebox_tree::{NodeId, Point, Rect};
 use crate::atspi::client::{Mapping, Peer, Reader};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::AtspiRole;
-use crate::atspi::read::locate;
-use crate::atspi::read::table;
+use crate::atspi::read::{locate, table};
 
 pub fn frames(peer: &Peer, nodes: &[NodeId], mapping: Mapping) -> Result<Vec<Option<Rect>>> {
     let mut frames = peer.reported_frames(nodes, |_| mapping)?;

@@ -14,8 +14,7 @@ use crate::atspi::client::{
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Record, State, StateSet};
-use crate::atspi::read::locate;
-use crate::atspi::read::{hidden_if, set_open};
+use crate::atspi::read::{hidden_if, locate, set_open};
 
 pub static FAMILY: Family = Family {
     name: "Qt",

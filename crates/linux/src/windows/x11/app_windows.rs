@@ -14,8 +14,7 @@ use super::foreground::Foreground;
 use super::input::{AppInputDevices, GestureSender};
 use super::server::{XError, XResult, Xid, unless_gone, xid};
 use crate::process;
-use crate::windows::x11::server::kinds;
-use crate::windows::x11::server::stacking;
+use crate::windows::x11::server::{kinds, stacking};
 use crate::windows::{AFTER_ACTION, AppWindows, Geometry, ScreenRect, active_among};
 
 /// For this long after an app's start, a bare window with no owner is taken for its splash screen.

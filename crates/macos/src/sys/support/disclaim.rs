@@ -4,11 +4,10 @@
 //! ran could otherwise read and operate every app, with no approval.
 
 use std::ffi::{CString, OsStr, c_char, c_int};
-use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::ptr;
+use std::{io, ptr};
 
 use super::skylight::find;
 

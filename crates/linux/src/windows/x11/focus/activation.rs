@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use glovebox_protocol::{ErrorKind, MOMENT, Pid, Progress};
 
 use super::guard::FocusGuard;
-use crate::windows::x11::server::kinds;
-use crate::windows::x11::server::{FROM_PAGER, XError, XResult, Xid};
+use crate::windows::x11::server::{FROM_PAGER, XError, XResult, Xid, kinds};
 
 const MANAGER_TIMEOUT: Duration = Duration::from_secs(3);
 const MISSED_AFTER: Duration = Duration::from_millis(500);

@@ -17,8 +17,9 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use super::new_windows::{NewWindows, hold_keys_on_focus};
 use super::state::{CAUSE, GuardState};
-use crate::windows::x11::server::stacking;
-use crate::windows::x11::server::{PERSON_KEYBOARD, XConnection, XResult, Xid, unless_gone};
+use crate::windows::x11::server::{
+    PERSON_KEYBOARD, XConnection, XResult, Xid, stacking, unless_gone,
+};
 
 pub enum Arrival {
     /// The focus is the person's still, or again.

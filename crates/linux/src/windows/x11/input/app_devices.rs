@@ -17,9 +17,8 @@ use x11rb::protocol::xproto::{
 use super::holes::set_holes;
 use crate::windows::x11::cleanup::UndoLog;
 use crate::windows::x11::devices::{Layout, Seat, copy_keymap};
-use crate::windows::x11::server::kinds;
 use crate::windows::x11::server::{
-    PERSON_POINTER, XConnection, XError, XResult, Xid, focus_event, unless_gone,
+    PERSON_POINTER, XConnection, XError, XResult, Xid, focus_event, kinds, unless_gone,
 };
 use crate::windows::{InputTraits, ScreenPoint};
 

@@ -11,8 +11,7 @@ use super::app_devices::{AppInputDevices, Focusing, corner_of};
 use super::holes::set_holes;
 use super::sender::GestureSender;
 use crate::process::REFRESH;
-use crate::windows::x11::server::stacking;
-use crate::windows::x11::server::{XConnection, XError, XResult, Xid, xid};
+use crate::windows::x11::server::{XConnection, XError, XResult, Xid, stacking, xid};
 use crate::windows::{ScreenPoint, drag_path, pause_at};
 
 /// How long the pointer stays, for an app that asks where it is.
