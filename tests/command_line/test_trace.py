@@ -188,7 +188,7 @@ def test_a_damaged_trace_is_named_and_fails_no_script(cli, home, js):
     cli("trace", "start")
     js("1")
     [call] = home.glob("traces/*/*")
-    for content, cause in [(json.dumps({"version": 3}), "Upgrade"), ('{"vers', "damaged")]:
+    for content, cause in [(json.dumps({"version": 4}), "Upgrade"), ('{"vers', "damaged")]:
         call.write_text(content)
         said = cli("trace", status=3).stderr
         assert str(call) in said and cause in said
