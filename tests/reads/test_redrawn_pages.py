@@ -48,6 +48,12 @@ def test_controls_are_named_by_their_card_their_label_and_their_icon(page, js, f
     assert page.events("hold", "renew") == []
 
 
+def test_the_first_read_has_the_attributes_of_each_element(page, js):
+    assert page.read.count("pencil") == page.read.count("Renew") == 11, page.read
+    js("await app.setValue({id: 'borrower'}, 'Ada', {timeout: 0})")
+    page.wait("reader", "change", value="Ada")
+
+
 def test_a_target_that_is_made_anew_during_its_action_is_aimed_at_again(page, js):
     js("await app.click('Reader'); await app.pressKey('F2')")
     js("await app.click({name: 'Renew', within: 'Atlas, part 12'})")

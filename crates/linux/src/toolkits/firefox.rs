@@ -40,7 +40,7 @@ fn major_version(executable: &Path) -> Option<u32> {
     facts.lines().find_map(|line| line.strip_prefix("Milestone=")?.split('.').next()?.parse().ok())
 }
 
-const POSITIONS_COME: Duration = Duration::from_millis(500);
+const FACTS_COME: Duration = Duration::from_millis(500);
 
 pub struct Firefox;
 
@@ -116,6 +116,7 @@ impl Toolkit for Firefox {
         Box::pin(async move {
             if is_new_page {
                 ask_for_positions(reader, subject.object).await;
+                await_attributes(reader, subject.object).await;
             }
         })
     }
@@ -132,7 +133,7 @@ impl Toolkit for Firefox {
         mapping: Mapping,
         point: Point,
     ) -> Option<Result<Option<NodeId>>> {
-        let wait = peer.progress.wait("the page's positions", POSITIONS_COME).every(FRAME);
+        let wait = peer.progress.wait("the page's positions", FACTS_COME).every(FRAME);
         let found = wait.for_some(|| {
             peer.hit_test(window, mapping, point).map(|hit| hit.filter(|_| !holds_page(peer, hit)))
         });
@@ -160,6 +161,12 @@ async fn ask_for_positions(reader: Reader<'_>, page: &Object) {
     let Point { x, y } = reader.extents(page).await.unwrap_or_default().center();
     let at = (x, y, reader.toolkit.quirks().coordinates.number());
     reader.batch.object(page, COMPONENT, "GetAccessibleAtPoint", at).await;
+}
+
+/// Until then every element seems to have none, and nothing tells of their coming.
+async fn await_attributes(reader: Reader<'_>, page: &Object) {
+    let wait = reader.peer.progress.wait("the page's attributes", FACTS_COME).every(FRAME);
+    while !reader.attributes(page).await.contains_key("tag") && wait.pause().unwrap_or(false) {}
 }
 
 /// Whether a hit test has stopped short of any page.
