@@ -47,9 +47,13 @@ def measure_growth(desktop: Desktop, rounds: int, row: Row) -> None:
             value(f"{attach}; await app.waitFor({last}, {{timeout: 2e5}})", "--timeout", 240)
             # Chromium's cache holds only a page that was there before its first client, as the
             # small one may be and the large one isn't. A reload makes the two alike.
-            reload = f"const old = await app.find({last}); await app.pressKey('F5')"
-            is_old = f"(await app.waitFor({last}, {{timeout: 2e5}})).index == old.index"
-            value(f"{reload}; while ({is_old}) await sleep(100)", "--timeout", 240)
+            reload = (
+                f"await app.click({{role: 'button', name: '{page.button}'}});"
+                "await app.waitFor('Counted 1 times', {timeout: 2e5}); await app.pressKey('F5');"
+                "await app.waitFor('Counted 0 times', {timeout: 2e5});"
+                f"await app.waitFor({last}, {{timeout: 2e5}})"
+            )
+            value(reload, "--timeout", 240)
             for _ in range(rounds):
                 product.stop_all()
                 value("await gb.listApps()")
