@@ -123,7 +123,7 @@ impl<'a> SheetEditor<'a> {
         if cell.is_current {
             self.context.waiter.settle()?;
         }
-        let cell = self.outcome(address, |cell| cell.is_current)?;
+        let cell = self.outcome(address, |_, cell| Ok(cell.is_current))?;
         Ok(cell.and_then(|cell| if cell.is_current { Ok(cell) } else { Err(Refusal::Covered) }))
     }
 
@@ -235,8 +235,10 @@ impl<'a> SheetEditor<'a> {
             Err(refusal) => return Ok(Err(refusal)),
         };
         act(self)?;
-        // It has changed, or the cursor has left it.
-        let outcome = self.outcome(address, |cell| *cell != before)?;
+        // It has changed, or the cursor has left it. A dialog takes the focus from the whole sheet.
+        let outcome = self.outcome(address, |it, cell| {
+            Ok(!is_same(cell, &before) || (!cell.is_current && it.has_focus()?))
+        })?;
         let now = outcome.as_ref().map_or_else(|_| self.read(address), |cell| Ok(cell.clone()))?;
         let has_changed = !is_same(&now, &before);
         let refusal = match outcome {
@@ -296,20 +298,22 @@ impl<'a> SheetEditor<'a> {
     fn outcome(
         &mut self,
         address: CellAddress,
-        has_ended: impl Fn(&CellContent) -> bool,
+        has_ended: impl Fn(&Self, &CellContent) -> Result<bool>,
     ) -> Step<CellContent> {
         let ask = || {
             let cell = self.read(address)?;
-            Ok((if has_ended(&cell) { None } else { self.dialog()? }, cell))
+            let has_ended = has_ended(self, &cell)?;
+            Ok((if has_ended { None } else { self.dialog()? }, cell, has_ended))
         };
-        match self
-            .context
-            .waiter
-            .read_back(ask, |(dialog, cell)| dialog.is_some() || has_ended(cell))?
-        {
-            (Some(dialog), _) => Ok(Err(Refusal::Dialog(self.cancel(&dialog)?))),
-            (None, cell) => Ok(Ok(cell)),
+        match self.context.waiter.read_back(ask, |(dialog, _, ended)| dialog.is_some() || *ended)? {
+            (Some(dialog), ..) => Ok(Err(Refusal::Dialog(self.cancel(&dialog)?))),
+            (None, cell, _) => Ok(Ok(cell)),
         }
+    }
+
+    fn has_focus(&self) -> Result<bool> {
+        let sheet = self.context.sources.reread(self.sheet.node.id)?;
+        Ok(sheet.is_some_and(|it| it.states.contains(States::FOCUSED)))
     }
 
     fn dialog(&self) -> Result<Option<Window>> {
