@@ -10,6 +10,11 @@ from bench.speed.contestant import McpContestant, Sample
 from bench.speed.results import OURS, OURS_WITHOUT_TIMERS
 
 _WHOLE = "await app.getAXState({maxTokens: 1e6})"
+# The peers' reads hold a document's toolbars, so their fold is opened.
+_WITH_TOOLBARS = rf"""
+    for (const [, root] of ({_WHOLE}).matchAll(/… toolbars: getAXState\(.root:(\d+)/g))
+        await app.getAXState({{root: Number(root), maxTokens: 1e6}})
+"""
 
 
 class Glovebox(McpContestant):
@@ -25,7 +30,8 @@ class Glovebox(McpContestant):
         return product.MCP_COMMAND
 
     def first_read(self) -> Sample:
-        return self._js(f"const app = await gb.getApp({self.app.pid}, {{emit: false}}); {_WHOLE}")
+        attach = f"const app = await gb.getApp({self.app.pid}, {{emit: false}});"
+        return self._js(attach + _WITH_TOOLBARS)
 
     def read_again(self) -> Sample:
         return self._js(_WHOLE)
