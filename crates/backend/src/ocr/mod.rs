@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glovebox_protocol::{Ocr, Progress, Result, WindowId, span};
 use glovebox_tree::{Node, NodeId, Rect, Role};
-use parking_lot::Mutex;
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
 use self::areas::{Areas, area_at, has_word, is_new_text};
 pub use self::words::Words;
@@ -33,12 +33,12 @@ pub struct OcrSource<'a> {
 impl OcrSource<'_> {
     /// Gives the phrases, in reading order.
     fn recognize(&self, window: &Window, image: Image) -> Result<Vec<(Arc<Node>, Rect)>> {
-        if !self.words.lock().entry(window.id).or_default().is_of(&image) {
+        if !self.words_of(window).is_of(&image) {
             let _span = span("recognising text");
             let found = self.backend.recognize(&image, self.progress)?;
-            self.words.lock().entry(window.id).or_default().update(image, &found);
+            self.words_of(window).update(image, &found);
         }
-        Ok(self.words.lock().entry(window.id).or_default().phrases().collect())
+        Ok(self.words_of(window).phrases().collect())
     }
 
     fn all_words(&self, areas: Areas) -> Result<Vec<Root>> {
@@ -52,12 +52,12 @@ impl OcrSource<'_> {
 
     fn words_of_empty_areas(&self, areas: Areas) -> Result<Vec<Root>> {
         let Areas { window, tree, .. } = areas;
-        if self.words.lock().entry(window.id).or_default().is_known_without_areas(tree, window) {
+        if self.words_of(window).is_known_without_areas(tree, window) {
             return Ok(Vec::new());
         }
         let mut empty = areas.empty()?;
         if empty.is_empty() {
-            self.words.lock().entry(window.id).or_default().note_without_areas(tree, window);
+            self.words_of(window).note_without_areas(tree, window);
             return Ok(Vec::new());
         }
         let frames = Vec::from_iter(empty.iter().map(|area| area.frame));
@@ -73,6 +73,10 @@ impl OcrSource<'_> {
         };
         let texts = hung.iter().filter(|it| is_text(it.0));
         Ok(texts.map(|(area, phrase)| Root { node: phrase.id, under: Some(*area) }).collect())
+    }
+
+    fn words_of(&self, window: &Window) -> MappedMutexGuard<'_, Words> {
+        MutexGuard::map(self.words.lock(), |all| all.entry(window.id).or_default())
     }
 
     fn word<T>(&self, node: NodeId, take: impl Fn(&Arc<Node>, Rect) -> T) -> Option<T> {

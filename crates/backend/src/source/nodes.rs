@@ -37,7 +37,7 @@ impl From<NodeId> for Root {
 
 /// Decides what must be read again, going by how far the source's reports can be trusted.
 pub trait RefreshPolicy {
-    /// For a profile.
+    /// For a profile, and to tell whether the toolkits of one app agree on a policy.
     fn name(&self) -> &'static str;
 
     fn catch_up(&self, refresh: &mut Refresh) -> Result<()>;

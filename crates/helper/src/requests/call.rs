@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::time::SystemTime;
 
 use glovebox_backend::{Answer, Apps, RunningApp};
-use glovebox_protocol::{Pid, Progress, WindowId};
+use glovebox_protocol::{Pid, Progress, Result, WindowId};
 
 use crate::state::{ConnectionId, Script, Service};
 use crate::store::LogEntry;
@@ -46,6 +46,13 @@ impl<'a> Call<'a> {
 
     pub fn log(&self, started: SystemTime, entry: LogEntry) {
         self.service.log.write(&self.session.name, started, entry);
+    }
+
+    pub fn log_start(&self, started: SystemTime, entry: LogEntry, outcome: &Result<RunningApp>) {
+        match outcome {
+            Ok(app) => self.log(started, LogEntry { pid: Some(app.pid), ..entry }),
+            Err(error) => self.log(started, entry.failed(error)),
+        }
     }
 
     pub fn apps(&self) -> &'a dyn Apps {

@@ -105,10 +105,7 @@ pub fn get_installed(
         target: open.map(String::from),
         ..entry(if open.is_some() { "open" } else { "launch" })
     };
-    match &outcome {
-        Ok(app) => call.log(started, LogEntry { pid: Some(app.pid), ..entry }),
-        Err(error) => call.log(started, entry.failed(error)),
-    }
+    call.log_start(started, entry, &outcome);
     outcome
 }
 

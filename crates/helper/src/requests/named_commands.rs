@@ -83,10 +83,7 @@ pub fn get_named(call: &mut Call, name: &str, restart: bool) -> Result<RunningAp
     let app = outcome.as_ref().map_or(&named.name, |app| &app.identity.id).clone();
     let entry = LogEntry { app, action: "launch", ..LogEntry::default() };
     let entry = LogEntry { target: Some(named.name), ..entry };
-    match &outcome {
-        Ok(app) => call.log(started, LogEntry { pid: Some(app.pid), ..entry }),
-        Err(error) => call.log(started, entry.failed(error)),
-    }
+    call.log_start(started, entry, &outcome);
     outcome
 }
 

@@ -1,7 +1,5 @@
 //! GTK 3.
 
-use std::time::Duration;
-
 use glovebox_backend::{Delivery, ElementOp, HitTest, Routes, ToolkitTraits, Tree};
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
@@ -10,7 +8,7 @@ use super::family::{Family, Setting};
 use super::gtk_chooser;
 use crate::atspi::act::CLICKS;
 use crate::atspi::client::{
-    Coordinates, FileChooser, Peer, Policy, Quirks, Reader, STANDARD_TRAITS, Subject, Task,
+    Coordinates, FileChooser, ONE_LOOP_TRAITS, Peer, Policy, Quirks, Reader, Subject, Task,
     Toolkit, ready,
 };
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
@@ -65,9 +63,6 @@ impl Toolkit for Gtk3 {
     fn quirks(&self) -> Quirks {
         Quirks {
             traits: ToolkitTraits {
-                // Its main loop handles an action and updates the tree in one go.
-                reaction: Duration::from_millis(20),
-                quiet: Duration::from_millis(3),
                 hit_test: HitTest::ChildOrder,
                 // A dialog that an accessibility action opens runs inside the D-Bus call, and the next
                 // key dispatches that connection again, which hangs the app. An expander opens no
@@ -77,7 +72,7 @@ impl Toolkit for Gtk3 {
                     expand: Routes::ACTION_FIRST,
                     menu: Routes::POINTER_FIRST,
                 },
-                ..STANDARD_TRAITS
+                ..ONE_LOOP_TRAITS
             },
             has_flat_tables: true,
             coordinates: Coordinates { whole_scale: true, ..Coordinates::SCREEN },

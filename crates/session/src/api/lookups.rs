@@ -22,13 +22,13 @@ pub fn find(view: &mut Viewer, address: AppAddress, target: &ScriptTarget) -> Re
 
 pub fn find_all(view: &mut Viewer, handle: AppAddress, query: &Query) -> Result<Value> {
     let address = scope_of(view, handle, query)?;
-    let window = (address.pid, view.snapshot(address)?.window);
+    let window = view.read_window(address)?;
     let elements = view.desktop.trees.find_all(window, query).map_err(tree_error)?;
     describe(view, elements)
 }
 
 pub fn first_missing(view: &mut Viewer, at: AppAddress, lines: &str) -> Result<Option<String>> {
-    let window = (at.pid, view.snapshot(at)?.window);
+    let window = view.read_window(at)?;
     view.desktop.trees.first_missing(window, lines).map_err(tree_error)
 }
 

@@ -35,7 +35,7 @@ pub fn enter_address(
     at: AppAddress,
     url: &str,
 ) -> Result<()> {
-    let window = (at.pid, view.snapshot(at)?.window);
+    let window = view.read_window(at)?;
     let field = view.desktop.trees.address_field(window).ok_or_else(|| {
         let hint = "Close its dialog if it has one, or launch it with that address.";
         Error::new(ErrorKind::NotFound, "The browser's window has no address bar.", hint)

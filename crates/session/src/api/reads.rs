@@ -58,7 +58,7 @@ pub fn read(
 }
 
 fn index_labels(view: &mut Viewer, address: AppAddress) -> Result<Vec<Label>> {
-    let window = (address.pid, view.snapshot(address)?.window);
+    let window = view.read_window(address)?;
     let elements = view.desktop.trees.targets_on_screen(window);
     let frames = view.frames(window, elements.iter().map(|&(_, node)| node).collect())?;
     let label = |(index, node)| Some(Label { index, frame: *frames.get(&node)? });

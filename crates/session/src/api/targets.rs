@@ -174,7 +174,7 @@ pub fn explain(view: &mut Viewer, handle: AppAddress, index: Option<Index>, erro
 
 /// The smallest element under the point.
 fn by_point(view: &mut Viewer, address: AppAddress, point: Point) -> Result<WindowElement> {
-    let window = (address.pid, view.snapshot(address)?.window);
+    let window = view.read_window(address)?;
     let nodes = view.desktop.trees.nodes_on_screen(window);
     let frames = view.frames(window, nodes.clone())?;
     let under = nodes.into_iter().rev().filter_map(|node| {

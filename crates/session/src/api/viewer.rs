@@ -53,6 +53,11 @@ impl Viewer<'_> {
         self.snapshot_in(ReadMode::Settled, address)
     }
 
+    /// Brings the session's copy up to date, and tells which window the address means now.
+    pub fn read_window(&mut self, address: AppAddress) -> Result<WindowKey> {
+        Ok((address.pid, self.snapshot(address)?.window))
+    }
+
     pub fn snapshot_in(&mut self, mode: ReadMode, address: AppAddress) -> Result<Snapshot> {
         let ocr = self.desktop.app(address.pid).ocr;
         let snapshot = content!(Snapshot, self.call(address, AppCall::Read { ocr, mode }))?;

@@ -12,6 +12,6 @@ pub use file_chooser::FileChooser;
 pub use mapping::tests as test_geometry;
 pub use mapping::{Coordinates, Mapping};
 pub use peer::{Link, Peer, declined};
-pub use quirks::{IdSource, Quirks, STANDARD_TRAITS};
+pub use quirks::{IdSource, ONE_LOOP_TRAITS, Quirks, STANDARD_TRAITS};
 pub use reader::{EMBEDDED, Reader};
 pub use toolkit::{Policy, Standard, Subject, Task, Toolkit, Toolkits, ready};

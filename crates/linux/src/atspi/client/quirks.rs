@@ -66,6 +66,13 @@ pub const STANDARD_TRAITS: ToolkitTraits = ToolkitTraits {
     ..ToolkitTraits::DEFAULT
 };
 
+/// For a toolkit whose main loop handles an action and updates the tree in one go.
+pub const ONE_LOOP_TRAITS: ToolkitTraits = ToolkitTraits {
+    reaction: Duration::from_millis(20),
+    quiet: Duration::from_millis(3),
+    ..STANDARD_TRAITS
+};
+
 impl Quirks {
     pub const STANDARD: Quirks = Quirks {
         traits: STANDARD_TRAITS,

@@ -9,7 +9,7 @@ use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 use super::layout::{Layout, is_page};
 use super::{file_chooser, masked, names, popovers};
 use crate::atspi::client::{
-    Coordinates, FileChooser, Mapping, Peer, Policy, Quirks, Reader, STANDARD_TRAITS, Subject,
+    Coordinates, FileChooser, Mapping, ONE_LOOP_TRAITS, Peer, Policy, Quirks, Reader, Subject,
     Task, Toolkit, ready,
 };
 use crate::atspi::dbus::Object;
@@ -30,17 +30,14 @@ impl Toolkit for Gtk4 {
     fn quirks(&self) -> Quirks {
         Quirks {
             traits: ToolkitTraits {
-                // Its main loop handles an action and updates the tree in one go.
-                reaction: Duration::from_millis(20),
-                quiet: Duration::from_millis(3),
                 // A button plays an animation of 250 ms before its accessibility action counts.
                 routes: Routes {
                     press: Routes::POINTER_FIRST,
                     expand: Routes::POINTER_FIRST,
-                    ..STANDARD_TRAITS.routes
+                    ..ONE_LOOP_TRAITS.routes
                 },
                 marks_empty_passwords: false,
-                ..STANDARD_TRAITS
+                ..ONE_LOOP_TRAITS
             },
             reads_in_bulk: true,
             // The cache skips the pages of a stack.

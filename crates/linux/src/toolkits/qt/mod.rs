@@ -2,14 +2,12 @@
 
 mod file_chooser;
 
-use std::time::Duration;
-
 use glovebox_backend::{HitTest, ToolkitTraits, Tree};
 use glovebox_tree::{Node, NodeId, Role, States};
 
 use super::family::{Family, Setting};
 use crate::atspi::client::{
-    FileChooser, IdSource, Peer, Quirks, Reader, STANDARD_TRAITS, Subject, Task, Toolkit,
+    FileChooser, IdSource, ONE_LOOP_TRAITS, Peer, Quirks, Reader, Subject, Task, Toolkit,
 };
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};
@@ -36,13 +34,9 @@ impl Toolkit for Qt {
     fn quirks(&self) -> Quirks {
         Quirks {
             traits: ToolkitTraits {
-                // Its main loop handles an action and updates the tree in one go.
-                reaction: Duration::from_millis(20),
-                quiet: Duration::from_millis(3),
                 hit_test: HitTest::ChildOrder,
-
                 marks_editable_cells: false,
-                ..STANDARD_TRAITS
+                ..ONE_LOOP_TRAITS
             },
             marks_offscreen: false,
             selects_open_menus: false,
