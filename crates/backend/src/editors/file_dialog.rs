@@ -46,8 +46,9 @@ impl FileDialog {
         tree.shown().filter(|node| self.parts.iter().any(|&part| tree.is_within(node.id, part)))
     }
 
+    /// The dialog itself may have opened just after `known` was listed.
     fn is_new(&self, window: &Window) -> bool {
-        self.known.iter().all(|old| old.id != window.id)
+        self.known.iter().chain([&self.window]).all(|old| old.id != window.id)
     }
 }
 
@@ -318,5 +319,24 @@ impl FileDialogs<'_> {
         type_and_wait(&path[1..])?;
         // That drops a completion, which would name another file.
         self.send_to(dialog, &named(NamedKey::Delete))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glovebox_protocol::WindowId;
+
+    use super::*;
+
+    fn window(id: u64) -> Window {
+        let (title, dialog, modal, owner, width, height) = Default::default();
+        Window { id: WindowId(id), title, dialog, modal, owner, width, height }
+    }
+
+    #[test]
+    fn a_dialog_that_opened_after_the_list_of_windows_is_no_rival_to_itself() {
+        let (tree, parts) = Default::default();
+        let dialog = FileDialog { window: window(2), tree, parts, known: vec![window(1)] };
+        assert_eq!([1, 2, 3].map(|id| dialog.is_new(&window(id))), [false, false, true]);
     }
 }
