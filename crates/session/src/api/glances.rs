@@ -17,6 +17,8 @@ const WHILE_ASLEEP: Duration = Duration::from_millis(250);
 pub struct Glances {
     started: Instant,
     spent: Duration,
+    /// It isn't counted: one late answer must not blind the rest of the call.
+    slowest: Duration,
     /// The handle of the last action.
     pub acted_on: Option<AppAddress>,
     /// Nothing has looked at the app since an action that may have brought a message.
@@ -27,7 +29,8 @@ pub struct Glances {
 
 impl Glances {
     pub fn new(started: Instant) -> Self {
-        Self { started, spent: Duration::ZERO, acted_on: None, is_due: false, looks: 0 }
+        let (spent, slowest) = Default::default();
+        Self { started, spent, slowest, acted_on: None, is_due: false, looks: 0 }
     }
 }
 
@@ -45,16 +48,17 @@ impl Viewer<'_> {
 
     /// What goes wrong here, the next step meets too.
     pub fn glance(&mut self, mode: ReadMode) {
-        let Glances { started, spent, acted_on, .. } = self.glances;
+        let Glances { started, spent, slowest, acted_on, .. } = self.glances;
         let start = self.cancellation.progress.now();
         if let Some(address) =
-            acted_on.filter(|_| spent < FREE_TIME + (start - started) / TIME_SHARE)
+            acted_on.filter(|_| spent - slowest < FREE_TIME + (start - started) / TIME_SHARE)
         {
             let was_unseen = self.desktop.app(address.pid).has_unseen_change;
             let is_read = self.snapshot_in(mode, address).is_ok();
             let app = self.desktop.app(address.pid);
             app.has_unseen_change = was_unseen || (is_read && app.has_changed);
-            self.glances.spent += self.cancellation.progress.since(start);
+            let time = self.cancellation.progress.since(start);
+            (self.glances.spent, self.glances.slowest) = (spent + time, slowest.max(time));
         }
     }
 }
