@@ -73,9 +73,10 @@ impl Changes {
             let edited = || now.identities(new).find_map(|it| owners.get(&it).copied());
             moved.or_else(|| edited().map(Change::Edited)).into_iter().for_each(|it| set(new, it));
         }
-        for hunk in alignment.hunks {
-            let gone: Vec<usize> = hunk.old.filter(|&was| is_gone[was]).collect();
-            let come: Vec<usize> = hunk.new.filter(|&new| lines[new] == Change::Added).collect();
+        for hunk in &alignment.hunks {
+            let gone: Vec<usize> = hunk.old.clone().filter(|&was| is_gone[was]).collect();
+            let come: Vec<usize> =
+                hunk.new.clone().filter(|&new| lines[new] == Change::Added).collect();
             for (&was, &new) in gone.iter().zip(&come).filter(|_| gone.len() == come.len()) {
                 if before.known[was] && is_much_like(old, was, now, new, gone.len() == 1) {
                     (lines[new], is_gone[was]) = (Change::Replaced(was), false);
@@ -86,7 +87,10 @@ impl Changes {
             |&was: &usize| is_gone[was] && before.known[was] && !lives_on(old, was, now);
         let removed = (0..old.lines.len()).filter(is_removed).collect();
         let mut changes = Changes { lines, removed, thinned: 0 };
-        changes.pass_over_regrouped(before, now, &owners);
+        let has_stayed = |was: usize, new: usize| {
+            alignment.hunks.iter().any(|it| it.old.contains(&was) && it.new.contains(&new))
+        };
+        changes.pass_over_regrouped(before, now, &owners, has_stayed);
         changes.mark_focus(old, now);
         changes.mark_what_is_left(old);
         changes
@@ -99,6 +103,7 @@ impl Changes {
         before: &Baseline,
         now: &Sheet,
         owners: &FxHashMap<Identity, usize>,
+        has_stayed: impl Fn(usize, usize) -> bool,
     ) {
         let (old, view) = (&before.sheet, &now.scene.view);
         for (new, change) in self.lines.iter_mut().enumerate() {
@@ -115,7 +120,7 @@ impl Changes {
             let is_regrouped = old.identities(was).count() != now.identities(new).count();
             let are_loose = !old.has_container(was) && !now.has_container(new);
             if is_regrouped && are_loose && now.lines[new].shown(view).all(is_told) {
-                *change = Change::Same(was);
+                *change = if has_stayed(was, new) { Change::Same(was) } else { Change::Moved(was) };
             }
         }
     }

@@ -223,3 +223,23 @@ fn elements_that_only_stop_sharing_a_line_are_not_printed() {
     };
     assert_snapshot!(Screen::seen(search(&[])).show(search(&["Aspirin"])).read(), @r#"+3 link "Aspirin" (after 1)"#);
 }
+
+#[test]
+fn a_card_that_moves_as_its_menu_closes_is_told() {
+    let card = |key: u64, name: &str, is_open: bool| {
+        let menu = is_open.then(|| el(List, "").of([el(ListItem, "Keep"), el(ListItem, "Return")]));
+        let parts =
+            [text(name).key(key + 1), text("Shelf C").key(key + 2), button("Actions").key(key + 3)];
+        group(parts.into_iter().chain(menu)).key(key)
+    };
+    let (kept, due) = (|| el(Heading, "Kept").key(8), || el(Heading, "Due").key(9));
+    let others =
+        || [card(10, "Atlas", false), card(20, "Ballads", false), card(30, "Charts", false)];
+    let page = |top: Option<Sketch>, end: Option<Sketch>| {
+        let parts = [kept()].into_iter().chain(top).chain([due()]).chain(others()).chain(end);
+        [el(Document, "").key(7).of(parts)]
+    };
+    let mut screen = Screen::seen(page(None, Some(card(40, "Diaries", true))));
+    let read = screen.show(page(Some(card(40, "Diaries", false)), None)).read();
+    assert!(read.contains(r#">"Diaries | Shelf C""#), "{read}");
+}
