@@ -16,6 +16,7 @@ from pathlib import Path
 from glovebox._desktop import display_number, process_tree
 from glovebox._desktop.parts import SCREEN, Parts
 from glovebox._desktop.settings import GSETTINGS_FILE, separate_env, write_config
+from testbed.launched import launch_browser
 from testbed.waiting import wait_until
 
 
@@ -50,6 +51,11 @@ class Desktop:
         )
         self._apps.append(app)
         return app
+
+    def launch_browser(self, *command):
+        """As `spawn`, through `glovebox launch`."""
+        self._apps.append(launch_browser(command, self.env))
+        return self._apps[-1]
 
     def run(self, *command, check=True, **options):
         """Runs a tool such as xdotool to its end, and gives its output."""

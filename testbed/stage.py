@@ -29,6 +29,7 @@ class Stage:
             self.desktop = enter(desktop())
             self.person = Person(self.desktop)
             self._scale = scale
+            self.env = self.desktop.env | {"GLOVEBOX_HOME": str(self.home)}
             self._start_probe(folder)
             self._exit.callback(lambda: self.probe.close())
             self.cover = enter(Probe(cover, folder, self.desktop.env, title="Cover"))
@@ -37,13 +38,12 @@ class Stage:
             self._exit.callback(self._stop_glovebox)
             with pytest.MonkeyPatch.context() as patch:
                 patch.setenv("GLOVEBOX_HOME", str(self.home))
-                self.env = self.desktop.env | {"GLOVEBOX_HOME": str(self.home)}
                 self.session = enter(glovebox.Session(desktop="current", env=self.env))
             self.attach("app", self.probe)
             self._exit = self._exit.pop_all()
 
     def _start_probe(self, folder):
-        self.probe = Probe(self.toolkit, folder, self.desktop.env, scale=self._scale)
+        self.probe = Probe(self.toolkit, folder, self.env, scale=self._scale)
         self.window = self.desktop.wait_for_window(self.probe.title)
 
     def replace_probe(self, folder):
@@ -51,7 +51,8 @@ class Stage:
         self.probe.close()
         wait_until(lambda: len(self.persons_view()["stacking"]) == 1, "the old probe to go")
         self._start_probe(folder)
-        wait_until(lambda: self.person.active_window() == self.window, "the probe to come up")
+        if self.toolkit != "devtools":  # What glovebox launches stays behind.
+            wait_until(lambda: self.person.active_window() == self.window, "the probe to come up")
         self.person.switch_to(self.cover_window)
         self.attach("app", self.probe)
         # As it starts, Swing may take the focus a second time.

@@ -10,7 +10,16 @@ from glovebox._errors import UsageError as UsageError
 
 # `glovebox run` passes through this file, so the rest loads at its first use.
 _NAMES = {
-    "_api.app": ["App", "AppInfo", "Element", "Frame", "MenuEntry", "Query", "WindowInfo"],
+    "_api.app": [
+        "App",
+        "AppInfo",
+        "Element",
+        "Frame",
+        "MenuEntry",
+        "PageRequest",
+        "Query",
+        "WindowInfo",
+    ],
     "_api.async_session": ["AsyncSession"],
     "_api.desktop": ["Desktop"],
     "_api.expect": ["Expectation", "expect"],
@@ -29,6 +38,7 @@ if TYPE_CHECKING:
     from glovebox._api.app import Element as Element
     from glovebox._api.app import Frame as Frame
     from glovebox._api.app import MenuEntry as MenuEntry
+    from glovebox._api.app import PageRequest as PageRequest
     from glovebox._api.app import Query as Query
     from glovebox._api.app import WindowInfo as WindowInfo
     from glovebox._api.async_session import AsyncSession as AsyncSession

@@ -24,6 +24,8 @@ interface App {
   getText(target?: Target, options?: Timeout & { format?: boolean }): Promise<string>;
   /** The rows of a table or list, those out of view too; by default, of the window's one table. `from` counts from 0, and `total` is how many rows there are. With no `count` it gives up to 1000, and prints a line if there are more. Of a long table, the tree has only the rows in view; with a `count` of 50 or less, the rows given join it, so that they can be targets. A sheet's rows end at 8 empty columns, and come without the empty rows at the end. LibreOffice is slow to give rows far above those in view, so scroll up first. */
   getTable(target?: Target, options?: Timeout & { from?: number; count?: number }): Promise<string[][] & { total: number }>;
+  /** The last 1,000 requests of a browser's pages, oldest first. It needs a Chromium-family browser that glovebox has started. Prints nothing. */
+  requests(): Promise<PageRequest[]>;
   /** The text that this app has copied. Throws if the clipboard holds another app's or, on the person's desktop, what the app copied outside this session's actions. Prints nothing. */
   getClipboard(): Promise<string>;
   /** The one element that matches, as plain data. Throws if there is none or several. It waits only if given a `timeout`. */
@@ -137,6 +139,16 @@ interface App {
 
 interface AppInfo { name: string; id: string; pid: number | null; frontmost: boolean }
 interface MenuEntry { name: string; enabled: boolean; checked: boolean; submenu: boolean }
+
+interface PageRequest {
+  method: string;
+  url: string;
+  /** Null while there is no response. */
+  status: number | null;
+  ms: number | null;
+  /** Why there will be none. */
+  error: string | null;
+}
 
 interface WindowInfo {
   index: number;

@@ -15,10 +15,14 @@ import subprocess
 import time
 from pathlib import Path
 
+from testbed.launched import launch_browser
+
 from . import form, swing_probe, web_probe
 from .firefox import FIREFOX_ENV, firefox_command
 
-TOOLKITS = ["gtk3", "gtk4", "qt6", "chromium", "tk", "swing"]
+# The same browser, as read through accessibility and through its DevTools pipe.
+CHROMIUM = ["chromium", "devtools"]
+TOOLKITS = ["gtk3", "gtk4", "qt6", *CHROMIUM, "tk", "swing"]
 # A newer GTK 4 than Debian's, by its folder in .tools.
 NEWER_GTK = ["gtk-4.14", "gtk-newest"]
 TOOLS = Path(__file__).parents[2] / ".tools"
@@ -49,7 +53,7 @@ class Probe:
             self._exit = self._exit.pop_all()
 
     def _start(self, env, scale):
-        if self.toolkit == "chromium":
+        if self.toolkit in CHROMIUM:
             url = self._exit.enter_context(web_probe.serve(self.log, self.title, self.page))
             command = web_probe.command(url, self.folder / "profile", scale)
         elif self.toolkit == "firefox":
@@ -72,9 +76,12 @@ class Probe:
             env |= {"GDK_SCALE": str(scale), "QT_SCALE_FACTOR": str(scale)}
             env |= {"GSK_RENDERER": "cairo", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
         output = self._exit.enter_context((self.folder / "output.txt").open("w"))
-        self.process = subprocess.Popen(
-            command, env=env, stdout=output, stderr=output, start_new_session=True
-        )
+        if self.toolkit == "devtools":
+            self.process = launch_browser(command, env)
+        else:
+            self.process = subprocess.Popen(
+                command, env=env, stdout=output, stderr=output, start_new_session=True
+            )
         self.pid = self.process.pid
         self._exit.callback(self._kill)
 

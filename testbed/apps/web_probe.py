@@ -4,12 +4,14 @@ import contextlib
 import json
 import os
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from . import form
 
 PAGES = Path(__file__).with_name("pages")
+SLOW_SECONDS = 0.6
 
 
 def command(url, profile, scale):
@@ -26,7 +28,7 @@ def command(url, profile, scale):
         "--disable-background-networking",
         "--disable-component-update",
         "--disable-sync",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
         *(["--no-sandbox", "--test-type"] if os.geteuid() == 0 else []),
     ]
 
@@ -46,6 +48,7 @@ def serve_page(page, log):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            time.sleep(SLOW_SECONDS * (self.path == "/slow"))
             self.send_response(200)
             self.send_header("Content-Type", "text/html; charset=utf-8")
             self.end_headers()

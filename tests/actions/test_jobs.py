@@ -6,6 +6,7 @@ import json
 import pytest
 
 from testbed import wait_until
+from testbed.apps import CHROMIUM
 from testbed.calc import open_in_calc
 
 pytestmark = pytest.mark.linux
@@ -141,8 +142,9 @@ def test_calc_shows_that_its_current_cell_was_emptied(js, private_desktop, tmp_p
 
 
 @pytest.mark.wide
-def test_chromium_takes_fifty_records(js, open_probe):
-    page = open_probe("chromium", page="records")
+@pytest.mark.parametrize("source", CHROMIUM)
+def test_chromium_takes_fifty_records(js, open_probe, source):
+    page = open_probe(source, page="records")
     guests = [
         {"name": f"Zoë {n}", "seats": str(n), "meal": ["Fish", "Soup", "Salad"][n % 3]}
         | ({"paid": "on"} if n % 2 else {})
@@ -163,8 +165,9 @@ def test_chromium_takes_fifty_records(js, open_probe):
     assert [event["value"] for event in page.events("form")] == guests
 
 
-def test_chromium_follows_a_wizard_whose_pages_come_late(js, open_probe):
-    page = open_probe("chromium", page="wizard")
+@pytest.mark.parametrize("source", CHROMIUM)
+def test_chromium_follows_a_wizard_whose_pages_come_late(js, open_probe, source):
+    page = open_probe(source, page="wizard")
     script = """
         await app.setValue({name: "Email"}, "ada@example.org");
         await app.click({name: "Next"});

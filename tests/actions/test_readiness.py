@@ -2,9 +2,10 @@
 
 import pytest
 
+from testbed.apps import CHROMIUM
 from tests.support.tiers import wide_except
 
-TOOLKITS = ["gtk3", "gtk4", "qt6", "chromium"]
+TOOLKITS = ["gtk3", "gtk4", "qt6", *CHROMIUM]
 INDEX = "const index = async (name) => (await app.find({name, nth: 0})).index"
 
 
@@ -78,8 +79,9 @@ def test_a_click_is_not_spent_on_closing_a_menu(open_probe, js, fails, toolkit):
     probe.wait("menu", "choose", value="Copy tag")
 
 
-def test_a_page_cannot_turn_an_action_on_another_element(open_probe, js, fails):
-    page = open_probe("chromium", page="traps")
+@pytest.mark.parametrize("source", CHROMIUM)
+def test_a_page_cannot_turn_an_action_on_another_element(open_probe, js, fails, source):
+    page = open_probe(source, page="traps")
     assert 'is covered by image "Veil"' in fails("await app.click({name: 'Under the veil'})")
 
     js("const remove = await index('Remove'), later = await index('Answer later')")
@@ -92,21 +94,26 @@ def test_a_page_cannot_turn_an_action_on_another_element(open_probe, js, fails):
     assert page.events("veiled") == page.events("remove") == []
 
 
-def test_a_rich_text_is_replaced_whole(open_probe, js):
-    page = open_probe("chromium", page="traps")
+@pytest.mark.parametrize("source", CHROMIUM)
+def test_a_rich_text_is_replaced_whole(open_probe, js, source):
+    page = open_probe(source, page="traps")
     js("await app.setValue({name: 'Rich'}, 'New text')")
     page.wait("rich", "change", value="New text")
 
 
-def test_a_late_change_is_waited_for(open_probe, js):
-    open_probe("chromium", page="traps")
+@pytest.mark.parametrize("source", CHROMIUM)
+def test_a_late_change_is_waited_for(open_probe, js, source):
+    open_probe(source, page="traps")
     js("await app.getAXState(); await app.click({name: 'Answer later'})")
     result = js("const came = await app.waitForChange({timeout: 30000}); await app.getAXState()")
     assert "Answered" in result.text
     assert js("[came, await app.waitForChange({timeout: 300})]").value == [True, False]
 
 
-@pytest.mark.parametrize(("toolkit", "action"), [("qt6", "increase"), ("chromium", "increment")])
+@pytest.mark.parametrize(
+    ("toolkit", "action"),
+    [("qt6", "increase"), ("chromium", "increment"), ("devtools", "increment")],
+)
 def test_a_listed_extra_action_is_performed(open_probe, js, toolkit, action):
     probe = open_probe(toolkit)
     assert action in js("(await app.find({role: 'slider'})).actions").value

@@ -7,9 +7,10 @@ import threading
 import pytest
 
 import glovebox
+from testbed.apps import CHROMIUM
 
 wide = pytest.mark.wide
-BROWSERS = ["chromium", pytest.param("firefox", marks=wide)]
+BROWSERS = [*CHROMIUM, pytest.param("firefox", marks=wide)]
 NATIVE = ["office-gtk3", "office-gtk4", "office-qt6"]
 
 
@@ -17,13 +18,15 @@ NATIVE = ["office-gtk3", "office-gtk4", "office-qt6"]
 def test_a_page_takes_no_click_that_a_person_could_not_make(open_probe, js, fails, browser):
     page = open_probe(browser, page="obstacles")
     page.mark()
+    # DevTools leaves out what no scrolling would show.
+    away = "Nothing matches" if browser == "devtools" else "can't be brought into view"
     for code, cause in [
-        ("click('Veiled')", "is covered by a group"),
+        ("click('Veiled')", '"<div.over>"' if browser == "devtools" else "is covered by a group"),
         ("click('Toasted')", '"Saved". Close'),
         ("click('Glazed')", "is covered by"),
         ("click('Inert')", "ignores the pointer"),
-        ("click('Beside')", "can't be brought into view"),
-        ("click('Below')", "can't be brought into view"),
+        ("click('Beside', {timeout: 300})", away),
+        ("click('Below', {timeout: 300})", away),
         ("setValue('Shielded', 'x')", "is covered by"),
     ]:
         assert cause in fails(f"await app.{code}")
@@ -63,23 +66,26 @@ def test_children_that_are_reordered_or_replaced_are_read_anew(open_probe, js, b
 
 
 @wide
-def test_an_icon_with_no_name_is_listed_and_takes_a_click(open_probe, js):
-    page = open_probe("chromium", page="rearranged")
+@pytest.mark.parametrize("source", CHROMIUM)
+def test_an_icon_with_no_name_is_listed_and_takes_a_click(open_probe, js, source):
+    page = open_probe(source, page="rearranged")
     js("await app.click({id: 'send'})")
     page.wait("send", "click")
 
 
 @wide
-def test_a_click_passes_the_browsers_suggestions_for_a_field(open_probe, js):
-    page = open_probe("chromium", page="rearranged")
+@pytest.mark.parametrize("source", CHROMIUM)
+def test_a_click_passes_the_browsers_suggestions_for_a_field(open_probe, js, source):
+    page = open_probe(source, page="rearranged")
     for town in ["Oslo", "Osaka", "Os"]:
         js(f"await app.setValue('Town', '{town}'); await sleep(700); await app.click('Go')")
         page.wait("form", "submit", value=town)
 
 
 @wide
-def test_a_hit_test_waits_for_the_page_and_takes_no_guess(open_probe, js):
-    page = open_probe("chromium", page="obstacles")
+@pytest.mark.parametrize("source", CHROMIUM)
+def test_a_hit_test_waits_for_the_page_and_takes_no_guess(open_probe, js, source):
+    page = open_probe(source, page="obstacles")
     for _ in range(8):
         page.mark()
         js("await app.drag('Card', 'Done'); await app.click('Half')")
@@ -126,8 +132,9 @@ def test_an_index_follows_its_item_through_relabelled_rows(open_probe, js, toolk
 
 
 @wide
-def test_a_name_is_taken_at_its_word(open_probe, js, fails):
-    page = open_probe("chromium", page="names")
+@pytest.mark.parametrize("source", CHROMIUM)
+def test_a_name_is_taken_at_its_word(open_probe, js, fails, source):
+    page = open_probe(source, page="names")
     assert "Nothing matches" in fails("await app.click('Save', {timeout: 500})")
     js("await app.click('Select'); await app.click('Delete')")
     js("const play = await app.find('Play'); await app.click(play); await app.click(play)")
@@ -168,7 +175,7 @@ def test_a_quick_return_to_a_field_is_no_double_click(open_probe, js, toolkit):
 
 
 @wide
-@pytest.mark.parametrize("toolkit", [*NATIVE, "chromium"])
+@pytest.mark.parametrize("toolkit", [*NATIVE, *CHROMIUM])
 def test_keys_never_follow_another_sessions_focus(open_probe, js, fails, toolkit):
     probe = open_probe(toolkit, page="office")
     js("await app.click('First'); await app.typeText('a')")

@@ -5,12 +5,13 @@ import zipfile
 
 import pytest
 
+from testbed.apps import CHROMIUM
 from testbed.calc import turn_tips_off
 from testbed.waiting import wait_until
 
 pytestmark = pytest.mark.wide
 
-BROWSERS = ["chromium", "firefox"]
+BROWSERS = [*CHROMIUM, "firefox"]
 
 
 def last_value(probe, widget, value):
@@ -124,7 +125,7 @@ def test_a_new_sheet_is_saved_where_it_is_told(private_desktop, js, tmp_path):
     assert b">Current<" in zipfile.ZipFile(saved).read("content.xml")
 
 
-@pytest.mark.parametrize(("toolkit", "top"), [("office-qt6", 1), ("chromium", 2)])
+@pytest.mark.parametrize(("toolkit", "top"), [("office-qt6", 1), ("chromium", 2), ("devtools", 2)])
 def test_a_block_of_a_table_is_set(open_probe, js, fails, toolkit, top):
     probe = open_probe(toolkit, page="office")
     table = "{role: 'table', name: 'Grid'}"

@@ -52,7 +52,7 @@ def sets_three_controls(probe, result):
 
 
 # The others run on the GTK 3 probe.
-PROBES = {"app.setTable": "qt6", "app.chooseFile": "office-gtk3"}
+PROBES = {"app.setTable": "qt6", "app.chooseFile": "office-gtk3", "app.requests": "devtools"}
 EFFECTS = {
     "sleep": lambda _, result: result.value >= 100,
     "quiet": lambda probe, it: not it.text and probe.wait("entry", "change", value="Ada"),
@@ -66,6 +66,7 @@ EFFECTS = {
     "app.resize": has_the_new_size,
     "app.logs": lambda _, result: isinstance(result.value, str),
     "app.restart": prints('button "="'),
+    "app.requests": lambda _, result: 204 in result.value,
     "app.getClipboard": gives("Ada"),
     "app.getAXState": prints('table "People" @10,'),
     "app.getScreenshot": lambda _, it: Image.open(io.BytesIO(it.images[0])).size == (300, 200),

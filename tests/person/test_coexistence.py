@@ -9,7 +9,7 @@ from functools import partial
 
 import pytest
 
-from testbed.apps import TOOLKITS
+from testbed.apps import CHROMIUM, TOOLKITS
 from testbed.stage import Stage
 from testbed.window_managers import WINDOW_MANAGERS, managed_desktop
 from tests.support.tiers import wide_except
@@ -43,7 +43,7 @@ def script(stage, number):
         await app.paste("p{number}");
         {menu}
         await app.click({target("opener")});
-        while (!{json.dumps(stage.toolkit == "chromium")} && (await app.windows()).length < 2)
+        while (!{json.dumps(stage.toolkit in CHROMIUM)} && (await app.windows()).length < 2)
             await sleep(20);
         await app.typeText("yes {number}\\n");
         while ((await app.windows()).length > 1) await sleep(20);
@@ -103,7 +103,7 @@ def work_side_by_side(stage, key_delay_ms):
         assert stage.persons_view() == before | {"pointer": places[-1]}
 
         check_work(probe, rounds)
-        assert "foreground" not in {action["route"] for action in stage.actions()}
+        assert "foreground" not in {action.get("route") for action in stage.actions()}
 
 
 @pytest.mark.parametrize("toolkit", ["gtk4", "qt6"])

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from testbed import wait_until
+from testbed.apps import CHROMIUM
 from testbed.calc import open_in_calc
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
@@ -65,13 +66,14 @@ def test_a_folder_of_10_000_files(js, tmp_path):
     assert not (tmp_path / "file-09001.txt").exists()
 
 
-def test_a_page_of_20_000_nodes(js, open_probe):
-    page = open_probe("chromium", page="ledger")
+@pytest.mark.parametrize("source", CHROMIUM)
+def test_a_page_of_20_000_nodes(js, open_probe, source):
+    page = open_probe(source, page="ledger")
     js("await app.waitFor({name: 'Close the books'}, {timeout: 120000}); 0", timeout=300)
     read = js("await app.getAXState()", timeout=300).text
     assert len(read) < BUDGET_CHARS
     assert '"Entry 1 | 7"' in read
-    assert re.search(r"… 2\d\d\d more: getAXState", read)
+    assert re.search(r"… 2\d\d\d more(: getAXState| rows: getTable)", read)
     row = js("await app.getTable({name: 'Entries'}, {from: 2900, count: 1})").value
     assert row == [["Entry 2900", "20300", "Pay"]]
     js("await app.click({name: 'Pay', within: {role: 'row', name: 'Entry 2900'}})", timeout=300)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from testbed.apps import form
+from testbed.apps import CHROMIUM, form
 
 
-@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt6", "chromium"])
+@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt6", *CHROMIUM])
 def test_a_table_gives_all_its_rows(js, open_probe, toolkit):
     open_probe(toolkit)
     rows = js("await app.getTable({name: 'People'})").value
@@ -14,8 +14,9 @@ def test_a_table_gives_all_its_rows(js, open_probe, toolkit):
     assert part == rows[17:19]
 
 
-def test_a_page_gives_its_text_lists_and_tables(js, open_probe):
-    open_probe("chromium", page="article")
+@pytest.mark.parametrize("source", CHROMIUM)
+def test_a_page_gives_its_text_lists_and_tables(js, open_probe, source):
+    open_probe(source, page="article")
     times = [["Tea", "Minutes", "Note"], ["Green", "2", ""], ["Black", "4", "With milk"]]
     assert js("await app.getTable({name: 'Times'})").value == times
     assert js("await app.getTable({name: 'Things'})").value == [["• A pot"], ["• Two warm cups"]]

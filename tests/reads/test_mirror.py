@@ -7,7 +7,7 @@ import pytest
 
 from bench import mirror
 from bench.mirror import ACTIONS_BETWEEN_AUDITS
-from testbed.apps import Probe, form
+from testbed.apps import CHROMIUM, Probe, form
 
 ACTIONS = 500
 
@@ -93,7 +93,7 @@ class Moves:
 
 
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "gtk-newest", "qt6", "chromium", "firefox"])
+@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "gtk-newest", "qt6", *CHROMIUM, "firefox"])
 @pytest.mark.wide
 def test_the_mirror_equals_a_fresh_walk_during_500_random_actions(
     toolkit, private_desktop, js, tmp_path

@@ -4,10 +4,12 @@ import re
 
 import pytest
 
+from testbed.apps import CHROMIUM
+
 pytestmark = pytest.mark.linux
 
 
-@pytest.fixture(params=["chromium", pytest.param("firefox", marks=pytest.mark.wide)])
+@pytest.fixture(params=[*CHROMIUM, pytest.param("firefox", marks=pytest.mark.wide)])
 def page(request, open_probe, js):
     page = open_probe(request.param, page="redraw")
     # Firefox may name its document after it has shown it.

@@ -2,12 +2,14 @@
 
 import json
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 
-from testbed.apps import web_probe
+from testbed.apps import CHROMIUM, web_probe
 from testbed.browser import FIREFOX_ENV, firefox_command
 from testbed.calc import turn_tips_off
+from testbed.launched import launch_browser
 
 pytestmark = pytest.mark.wide
 
@@ -24,14 +26,21 @@ LETTER = """<?xml version="1.0"?>
 </office:document>"""
 
 
-@pytest.fixture(params=["chromium", "firefox"])
+@pytest.fixture(params=[*CHROMIUM, "firefox"])
 def page_url(request, private_desktop, js, tmp_path):
     """Binds `app` to a browser that shows `PAGE`."""
     with web_probe.serve_page(PAGE, tmp_path / "log") as url:
-        commands = {"chromium": lambda *it: web_probe.command(*it, 1), "firefox": firefox_command}
-        command = commands[request.param](url, tmp_path / "profile")
-        env = private_desktop.env() | FIREFOX_ENV
-        with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as browser:
+        profile, env = tmp_path / "profile", private_desktop.env() | FIREFOX_ENV
+        is_firefox = request.param == "firefox"
+        command = (
+            firefox_command(url, profile) if is_firefox else web_probe.command(url, profile, 1)
+        )
+        with ExitStack() as stack:
+            if request.param == "devtools":
+                browser = launch_browser(command, env)
+            else:
+                quiet = subprocess.DEVNULL
+                browser = stack.enter_context(subprocess.Popen(command, env=env, stderr=quiet))
             try:
                 js(f"const app = await gb.getApp({browser.pid})", timeout=180)
                 js("await app.waitFor({name: 'Update'}, {timeout: 60000})", timeout=90)
@@ -48,7 +57,7 @@ def test_a_page_gives_its_addresses_and_formatting(js, page_url, request):
     assert f'url="{page_url}2027.pdf"' in read and f'url="{page_url}"' in read
     assert "no change" in js("await app.getAXState()").text
     lines = js("await app.getText({name: 'Reports', role: 'document'}, {format: true})").value
-    align = ' align="center"' if "chromium" in request.node.name else ""
+    align = ' align="center"' if "firefox" not in request.node.name else ""
     assert lines.split("\n")[:2] == [f"<h2{align}>Title</h2>", STYLED]
 
 

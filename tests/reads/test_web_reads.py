@@ -7,12 +7,12 @@ import pytest
 
 import glovebox
 from testbed import APPS, wait_until
-from testbed.apps import web_probe
+from testbed.apps import CHROMIUM, web_probe
 from testbed.browser import FIREFOX_ENV, firefox_command
 
 pytestmark = [pytest.mark.linux, pytest.mark.wide]
 
-BROWSERS = ["chromium", "firefox"]
+BROWSERS = [*CHROMIUM, "firefox"]
 VIEW = APPS / "webkit_view.py"
 BASKET = APPS / "pages/basket.html"
 
@@ -31,8 +31,11 @@ def open_page(home, tmp_path, log):
         def open_page(engine, **env):
             profile = tmp_path / "profile"
             flags = web_probe.command(url, profile, 1)
+            with_controls = [flag.removeprefix("--app=") for flag in flags]
             command = {
-                "chromium": [flag.removeprefix("--app=") for flag in flags],
+                "devtools": with_controls,
+                # A wrapper gets no pipe.
+                "chromium": ["env", "ACCESSIBILITY_ENABLED=1", *with_controls],
                 "firefox": firefox_command(url, profile),
                 "webkit": ["/usr/bin/python3", VIEW, url],
             }[engine]

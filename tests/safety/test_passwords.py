@@ -49,7 +49,7 @@ def test_a_password_is_never_stored_or_shown(js, private_desktop, home, tmp_path
             await app.getAXState({{disableDiffing: true}});
         """)
         probe.wait("password", "change", value="zebraquartzvelvetŵ")
-    assert [line.get("withheld") for line in logged(home)] == [None, True, True, True, True]
+    assert [line.get("withheld") for line in logged(home)[-5:]] == [None, True, True, True, True]
     for secret in ["zebra", "quartz", "velvet", "ŵ"]:
         assert secret not in (home / "actions.log").read_text() + read.text
 

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glovebox_protocol::{Action, AppCall, Ocr, Progress, ReadMode, Reply, Result, WindowId};
+use glovebox_protocol::{
+    Action, AppCall, Error, ErrorKind, Ocr, Progress, ReadMode, Reply, Result, WindowId,
+};
 use parking_lot::Mutex;
 
 use crate::act::actor::Actor;
@@ -112,7 +114,14 @@ impl Driver {
             };
             with_actor(base, work)
         };
+        if let AppCall::Read { sought: Some(texts), .. } = call {
+            own.iter().for_each(|it| it.seek(texts));
+        }
         Ok(match call {
+            AppCall::Requests => {
+                waiter.settle()?;
+                Reply::Requests(own.iter().find_map(|it| it.requests()).ok_or_else(no_requests)?)
+            }
             AppCall::Act(Action::Quit) if *filter != WindowFilter::All => {
                 acting(&|it| it.lifecycle.close_own_windows().map(Reply::Acted))?
             }
@@ -122,11 +131,11 @@ impl Driver {
                 acting(&|it| it.lifecycle.resize(*width, *height).map(Reply::Acted))?
             }
             AppCall::Windows => Reply::Windows(reader.list_windows(seen)?),
-            AppCall::Read { ocr, mode: ReadMode::AfterChange { timeout_ms } } => {
+            AppCall::Read { ocr, mode: ReadMode::AfterChange { timeout_ms }, .. } => {
                 reader.wait_for_change(timeout(*timeout_ms), seen)?;
                 Reply::Snapshot(reader.snapshot(*ocr, ReadMode::Settled, seen)?)
             }
-            AppCall::Read { ocr, mode } => Reply::Snapshot(reader.snapshot(*ocr, *mode, seen)?),
+            AppCall::Read { ocr, mode, .. } => Reply::Snapshot(reader.snapshot(*ocr, *mode, seen)?),
             AppCall::Frames { nodes } => Reply::Frames(reader.frames(nodes, seen)?),
             AppCall::Screenshot { region, labels } => {
                 Reply::Screenshot(reader.screenshot(*region, labels)?)
@@ -146,6 +155,15 @@ impl Driver {
             AppCall::Attributes => Reply::Text(reader.attributes()?),
         })
     }
+}
+
+fn no_requests() -> Error {
+    let cause = "Requests are known only for a Chromium-family browser that glovebox has started on a profile that isn't the person's.";
+    Error::new(
+        ErrorKind::Invalid,
+        cause,
+        "Start one with `glovebox launch`, and give it --user-data-dir.",
+    )
 }
 
 /// Kept small enough to add to a point in time.

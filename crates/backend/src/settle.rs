@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use glovebox_protocol::{FRAME, MOMENT, Progress, ReadMode, Result, Wait, span};
 
 use crate::Windows;
-use crate::source::{ChangeLog, LastActivity, Sources};
+use crate::source::{ChangeLog, LastActivity, Rest, Sources};
 
 /// How long a read or an action waits for an app that keeps changing after an action.
 const AFTER_ACTION: Duration = Duration::from_millis(1500);
@@ -42,7 +42,11 @@ impl Waiter<'_> {
 
     /// Returns once the app has handled all input sent so far.
     pub fn drain(&self) -> Result<()> {
-        self.windows.drain(self.progress)
+        if self.changes.last_activity().is_handled {
+            Ok(())
+        } else {
+            self.windows.drain(self.progress)
+        }
     }
 
     /// Gives false if `limit` ended the wait. `meanwhile` runs once, if only the app's timers are left
@@ -58,15 +62,34 @@ impl Waiter<'_> {
         if action.is_some() {
             self.drain()?;
         }
-        self.sources.round_trip()?;
+        let is_brief = matches!(mode, ReadMode::ForTarget | ReadMode::FirstChange);
+        let is_handled = action.is_some() && changes.last_activity().is_handled;
+        if !(is_handled && is_brief) {
+            self.sources.round_trip()?;
+        }
         if mode == ReadMode::Now {
             return Ok(true);
         }
         // An app that took long to answer has only now had the action.
         let taken = action.map(|(started, ended)| (started, ended + self.progress.since(begun)));
-        let Some(settled) = self.await_rest(mode, taken, begun + limit, meanwhile)? else {
-            return Ok(true);
+        let (deadline, acted) = (begun + limit, action.map_or(begun, |it| it.0));
+        let await_sources = || {
+            let mut sources =
+                self.sources.0.iter().filter(|_| action.is_some() || mode == ReadMode::AtRest);
+            sources.try_fold(true, |all, it| {
+                Result::<_>::Ok(it.await_rest(Rest { acted, is_brief, deadline })? && all)
+            })
         };
+        // What is inside the app may set off more around it, such as a browser's dialog.
+        let mut settled = !is_handled || await_sources()?;
+        if !(is_handled && is_brief) {
+            let Some(is_quiet) = self.await_quiet(mode, taken, deadline, meanwhile)? else {
+                return Ok(true);
+            };
+            settled &= is_quiet && (is_handled || await_sources()?);
+        } else if mode == ReadMode::FirstChange {
+            return Ok(true);
+        }
         // An app that never rests must not be waited for twice.
         let is_over = mode != ReadMode::ForTarget || !settled;
         action.filter(|_| is_over).into_iter().for_each(|action| changes.mark_settled(action));
@@ -79,7 +102,7 @@ impl Waiter<'_> {
 
     /// `action` is when it began, and when the app had it. `None` if the first change was all that
     /// was waited for.
-    fn await_rest(
+    fn await_quiet(
         &self,
         mode: ReadMode,
         action: Option<(Instant, Instant)>,
@@ -111,7 +134,7 @@ impl Waiter<'_> {
             }
             let (reason, quiet_at) = match action {
                 _ if has_reacted => ("", now),
-                Some((started, taken)) if last_sign(activity) < started => {
+                Some((started, taken)) if last_sign(activity) < started && !activity.is_handled => {
                     ("a first change", taken + traits.reaction)
                 }
                 _ => ("changes to end", last_sign(activity) + traits.quiet),

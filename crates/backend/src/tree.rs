@@ -26,15 +26,24 @@ impl Tree {
         Tree::joined(root, nodes, [])
     }
 
-    /// The same, but for the second of each pair in `hung`, which becomes the last child of the first.
+    /// The same, with each of `hung` put below its parent: in the place of the child given, or last.
     pub(crate) fn joined(
         root: NodeId,
         nodes: impl IntoIterator<Item = Arc<Node>>,
-        hung: impl IntoIterator<Item = (NodeId, NodeId)>,
+        hung: impl IntoIterator<Item = (NodeId, NodeId, Option<NodeId>)>,
     ) -> Tree {
         let mut nodes: HashMap<_, _> = nodes.into_iter().map(|node| (node.id, node)).collect();
-        for (parent, child) in hung {
-            nodes.entry(parent).and_modify(|parent| Arc::make_mut(parent).children.push(child));
+        for (node, parent, replaces) in hung {
+            let Some(parent) = nodes.get_mut(&parent) else { continue };
+            let children = &mut Arc::make_mut(parent).children;
+            match children.iter_mut().find(|it| Some(**it) == replaces) {
+                Some(place) => *place = node,
+                None => children.push(node),
+            }
+            let mut replaced = Vec::from_iter(replaces);
+            while let Some(gone) = replaced.pop().and_then(|id| nodes.remove(&id)) {
+                replaced.extend(&gone.children);
+            }
         }
         let parents = nodes
             .values()
@@ -138,10 +147,6 @@ impl Tree {
                 && node.children.is_empty()
                 && !node.states.contains(States::HIDDEN)
         })
-    }
-
-    pub fn has_page(&self) -> bool {
-        self.shown().any(|node| node.role == Role::Document && !node.children.is_empty())
     }
 
     pub fn update_from(&self, earlier: Option<&Tree>) -> TreeUpdate {

@@ -42,15 +42,16 @@ impl Trees<'_> {
 
     pub fn refresh_with(&self, window: &Window, shortcuts: Shortcuts) -> Result<Arc<Tree>> {
         let mut tree = None;
-        for &source in self.sources.0 {
-            tree = Some(self.graft(window, tree.as_ref(), source, shortcuts)?);
+        for (at, &source) in self.sources.0.iter().enumerate() {
+            let later = &self.sources.0[at + 1..];
+            tree = Some(self.graft(window, tree.as_ref(), source, later, shortcuts)?);
         }
         Ok(tree.unwrap_or_default())
     }
 
     /// The tree with the words that `mode` asks for. OCR takes time, so only reads ask for it.
     pub fn with_words(&self, window: &Window, tree: &Arc<Tree>, mode: Ocr) -> Result<Arc<Tree>> {
-        self.graft(window, Some(tree), &OcrSource { mode, ..self.ocr }, Shortcuts::default())
+        self.graft(window, Some(tree), &OcrSource { mode, ..self.ocr }, &[], Shortcuts::default())
     }
 
     fn graft(
@@ -58,11 +59,19 @@ impl Trees<'_> {
         window: &Window,
         host: Option<&Arc<Tree>>,
         source: &dyn Source,
+        later: &[&dyn Source],
         Shortcuts { in_view_first, only_reported }: Shortcuts,
     ) -> Result<Arc<Tree>> {
         let budget = source.traits(None).walk_budget;
-        let walk =
-            Walk { budget, in_view_first, only_reported, ..Walk::new(source, self.progress) };
+        // A later source decides for itself what it leaves out.
+        let in_view_first = in_view_first && host.is_none();
+        let walk = Walk {
+            budget,
+            later: later.iter().map(|&it| it as _).collect(),
+            in_view_first,
+            only_reported,
+            ..Walk::new(source, self.progress)
+        };
         self.mirror()?.refresh(window, host, source, &walk, self.changes)
     }
 
@@ -96,6 +105,21 @@ impl Trees<'_> {
         let walk = Walk { enters, ..Walk::new(source, self.progress) };
         let roots = Vec::from_iter(roots.iter().map(|&root| root.into()));
         Ok(walk.graft(None, &roots, &Raw::new(), &Dirty::default())?.0.unwrap_or_default())
+    }
+
+    /// The same for a whole window, from all of its sources.
+    pub fn read_whole(&self, window: &Window) -> Result<Option<Arc<Tree>>> {
+        let mut tree = None;
+        for (at, &source) in self.sources.0.iter().enumerate() {
+            let walk = Walk {
+                later: self.sources.0[at + 1..].iter().map(|&it| it as _).collect(),
+                ..Walk::new(source, self.progress)
+            };
+            let roots = source.roots(window, tree.as_ref())?;
+            let grafted = walk.graft(tree.as_deref(), &roots, &Raw::new(), &Dirty::default())?;
+            tree = grafted.0.map(Arc::new);
+        }
+        Ok(tree)
     }
 
     /// Waits for the nodes of a popup that was just opened.

@@ -115,10 +115,11 @@ fn finish(outcome: Result<()>) -> ! {
 }
 
 fn serve(socket: PathBuf, home: PathBuf, private: Option<String>, idle: Duration) -> Result<()> {
+    let pipes = socket.with_extension("pipes");
     let Some(server) = Server::claim(socket)? else { return Ok(()) };
     enable_spans();
     server.exit_on_signals()?;
-    platform::run(private.is_some(), move |backend| {
+    platform::run(private.is_some(), pipes, move |backend| {
         finish(server.serve(Service::new(backend, home, private), idle))
     })
 }

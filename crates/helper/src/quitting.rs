@@ -143,8 +143,10 @@ impl Quitter {
 
     /// Never that of a progress bar, which may be saving.
     fn cancel_button(&self, window: WindowId) -> Result<Option<(NodeId, Seen)>> {
-        let (read, mut seen) =
-            (AppCall::Read { ocr: Ocr::Auto, mode: ReadMode::Settled }, Seen::default());
+        let (read, mut seen) = (
+            AppCall::Read { ocr: Ocr::Auto, mode: ReadMode::Settled, sought: None },
+            Seen::default(),
+        );
         let Ok(Reply::Snapshot(snapshot)) = self.call(Some(window), &read, &mut seen) else {
             return self.progress.check().map(|()| None);
         };

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock, Weak};
 
 use glovebox_backend::{App, ChangeSink, SourcedCall, Tree, Window, Windows};
+use glovebox_devtools::{Browsers, Pages};
 use glovebox_protocol::{Pid, Progress, Reply, Result};
 use glovebox_tree::NodeId;
 
@@ -12,6 +13,7 @@ use crate::windows::{AppContext, WindowSystem};
 
 pub struct LinuxApp {
     tree: Arc<AppTree>,
+    pages: Pages,
 }
 
 impl LinuxApp {
@@ -19,8 +21,10 @@ impl LinuxApp {
         pid: Pid,
         system: Arc<dyn WindowSystem>,
         bus: Arc<AccessibilityBus>,
+        browsers: Arc<Browsers>,
         changes: ChangeSink,
     ) -> Result<LinuxApp> {
+        let pages = Pages::new(browsers, pid, Arc::clone(&changes));
         // The tree owns the windows, which may in turn have to ask the tree.
         let reporter = Arc::new(OnceLock::<Weak<AppTree>>::new());
         let tree = Arc::new(AppTree::new(pid, bus, &toolkits::Known, changes, |changes| {
@@ -36,13 +40,20 @@ impl LinuxApp {
             })
         })?);
         reporter.get_or_init(|| Arc::downgrade(&tree));
-        Ok(LinuxApp { tree })
+        Ok(LinuxApp { tree, pages })
     }
 }
 
 impl App for LinuxApp {
     fn with_sources(&self, progress: &Progress, call: SourcedCall) -> Result<Reply> {
-        call(&[&Accessibility { tree: &self.tree, progress }])
+        self.pages.graft_on(
+            &Accessibility { tree: &self.tree, progress },
+            progress,
+            &mut |sources| {
+                self.tree.leave_out_pages(sources.len() > 1);
+                call(sources)
+            },
+        )
     }
 
     fn windows(&self) -> &dyn Windows {

@@ -1,8 +1,10 @@
 //! One desktop: its window systems, its accessibility bus and its apps.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glovebox_backend::{App, Apps, Backend, ChangeSink, Image, Person, SharedBackend, Word};
+use glovebox_devtools::Browsers;
 use glovebox_protocol::{Check, Error, ErrorKind, Pid, Progress, Result};
 
 use crate::app::LinuxApp;
@@ -12,8 +14,13 @@ use crate::file_choosers::FileChoosers;
 use crate::windows::{AFTER_ACTION, AFTER_LAUNCH, Combined, WindowSystem, wayland, x11};
 use crate::{ocr, toolkits};
 
-/// Connects to the desktop that the environment names, and hands it to `serve`.
-pub fn run(private: bool, serve: impl FnOnce(SharedBackend) + Send + 'static) -> Result<()> {
+/// Connects to the desktop that the environment names, and hands it to `serve`. `pipes` is the
+/// folder for those of its browsers.
+pub fn run(
+    private: bool,
+    pipes: PathBuf,
+    serve: impl FnOnce(SharedBackend) + Send + 'static,
+) -> Result<()> {
     let display = connect(private)?;
     let advertiser = Arc::clone(&display);
     let bus = Arc::new(AccessibilityBus::new(move || advertiser.accessibility_bus_address()));
@@ -21,7 +28,9 @@ pub fn run(private: bool, serve: impl FnOnce(SharedBackend) + Send + 'static) ->
     // With no session bus there is no portal either.
     choosers.watch(move |host| guard.keep_behind(host, AFTER_ACTION)).ok();
     let services = Arc::new(Services { display, bus });
-    serve(Arc::new(Linux { apps: LinuxApps::new(services.clone(), choosers), services }));
+    let browsers = Arc::new(Browsers::new(pipes, private));
+    let apps = LinuxApps::new(services.clone(), choosers, Arc::clone(&browsers));
+    serve(Arc::new(Linux { apps, services, browsers }));
     Ok(())
 }
 
@@ -64,6 +73,7 @@ impl apps::Desktop for Services {
 struct Linux {
     services: Arc<Services>,
     apps: LinuxApps,
+    browsers: Arc<Browsers>,
 }
 
 impl Backend for Linux {
@@ -77,7 +87,13 @@ impl Backend for Linux {
 
     fn attach(&self, pid: Pid, changes: ChangeSink) -> Result<Box<dyn App>> {
         let Services { display, bus } = &*self.services;
-        Ok(Box::new(LinuxApp::attach(pid, Arc::clone(display), Arc::clone(bus), changes)?))
+        Ok(Box::new(LinuxApp::attach(
+            pid,
+            Arc::clone(display),
+            Arc::clone(bus),
+            Arc::clone(&self.browsers),
+            changes,
+        )?))
     }
 
     fn recognize(&self, image: &Image, progress: &Progress) -> Result<Vec<Word>> {
@@ -100,6 +116,7 @@ impl Backend for Linux {
     }
 
     fn release(&self) {
+        self.browsers.release();
         self.services.display.release();
     }
 }

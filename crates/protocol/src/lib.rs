@@ -26,7 +26,7 @@ pub use message::{FromHelper, Greeting, PROTOCOL_VERSION, ToHelper, Welcome};
 pub use profile::{Span, enable_spans, span};
 pub use progress::{Clock, FRAME, MOMENT, Progress, Wait};
 pub use reply::{
-    Acted, AppInfo, Check, MenuEntry, Png, Reply, Route, Screenshot, Snapshot, TableRows,
-    WindowInfo,
+    Acted, AppInfo, Check, MenuEntry, PageRequest, Png, Reply, Route, Screenshot, Snapshot,
+    TableRows, WindowInfo,
 };
 pub use request::{AppCall, AppName, Label, Ocr, Pid, ReadMode, Request, WindowId};

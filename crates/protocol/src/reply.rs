@@ -27,6 +27,7 @@ pub enum Reply {
     Menu(Vec<MenuEntry>),
     Checks(Vec<Check>),
     News(News),
+    Requests(Vec<PageRequest>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -71,6 +72,10 @@ pub struct Snapshot {
     pub no_ocr: Option<String>,
     /// False if the app was still changing when the wait for it ended.
     pub settled: bool,
+    /// The names of the sources that the app has, besides OCR.
+    pub sources: Vec<String>,
+    /// What has happened that no node shows, such as a download.
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -133,6 +138,18 @@ pub struct MenuEntry {
     pub enabled: bool,
     pub checked: bool,
     pub submenu: bool,
+}
+
+/// One that a page has made.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PageRequest {
+    pub method: String,
+    pub url: String,
+    /// `None` while there is no response.
+    pub status: Option<u16>,
+    pub ms: Option<u64>,
+    /// Why there will be none.
+    pub error: Option<String>,
 }
 
 /// One line of `glovebox doctor`.

@@ -100,6 +100,10 @@ pub enum AppCall {
         ocr: Ocr,
         #[serde(default)]
         mode: ReadMode,
+        /// The texts of the query that it is for. Of a huge list, a source may give only the items
+        /// near the view and those with these texts. With no texts, it gives them all.
+        #[serde(default)]
+        sought: Option<Vec<String>>,
     },
     /// Gives `Frames`, one for each node.
     Frames { nodes: Vec<NodeId> },
@@ -125,6 +129,8 @@ pub enum AppCall {
     WaitForChange { timeout_ms: u64 },
     /// Gives `Acted` once the window's image has that size.
     Resize { width: u32, height: u32 },
+    /// Gives `Requests`.
+    Requests,
     /// Compares the mirror with a fresh walk. Gives `Text`: one line for each difference.
     Audit,
     /// Gives `Text`: in JSON, each node's role and what the platform itself calls it. No app's text.

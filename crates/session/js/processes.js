@@ -9,6 +9,10 @@ export const processes = {
   async logs(given) {
     return call(this, { logs: options(given, "logs", { errors: flag }).errors ?? false });
   },
+  async requests(given) {
+    options(given, "requests", {});
+    return call(this, "requests");
+  },
   async restart(given) {
     const { id, pid, handle } = call(this, { restart: options(given, "restart", { emit: flag }).emit ?? true });
     addresses.set(Object.assign(this, { id, pid }), { pid: handle ?? pid });

@@ -46,7 +46,7 @@ impl Summary {
     }
 }
 
-const STATE_WORDS: [(States, &str); 18] = [
+const STATE_WORDS: [(States, &str); 21] = [
     (States::FOCUSED, "focused"),
     (States::DISABLED, "disabled"),
     (States::CHECKED, "checked"),
@@ -59,12 +59,15 @@ const STATE_WORDS: [(States, &str); 18] = [
     (States::READ_ONLY, "readonly"),
     (States::MULTILINE, "multiline"),
     (States::CLICKABLE, "clickable"),
+    (States::INFERRED, "inferred"),
     (States::MODAL, "modal"),
     (States::BUSY, "busy"),
     (States::INVALID, "invalid"),
     (States::REQUIRED, "required"),
     (States::OFFSCREEN, "offscreen"),
     (States::OCR, "ocr"),
+    (States::BOLD, "bold"),
+    (States::STRUCK, "struck"),
 ];
 
 pub(crate) fn state_words(mut states: States) -> impl Iterator<Item = &'static str> {

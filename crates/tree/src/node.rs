@@ -45,6 +45,14 @@ bitflags::bitflags! {
         const UNFINISHED = 1 << 19;
         /// On a row, item or cell: it has a check box of its own.
         const CHECKABLE = 1 << 20;
+        /// That it is clickable, selected or a switch is told from how it looks.
+        const INFERRED = 1 << 21;
+        /// On an item: it has bold text where others of its list have none.
+        const BOLD = 1 << 22;
+        /// On a text: it is struck through.
+        const STRUCK = 1 << 23;
+        /// The page has put it out of use while a dialog or a menu is open.
+        const INERT = 1 << 24;
     }
 }
 

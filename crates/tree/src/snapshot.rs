@@ -152,7 +152,9 @@ impl<'a> Front<'a> for &[&'a str] {
 fn says(wanted: &str, word: &str) -> bool {
     wanted
         .strip_suffix("\"…")
-        .map_or(wanted.trim_end_matches('?') == word, |it| word.starts_with(it))
+        .map_or(wanted.trim_end_matches('?') == word.trim_end_matches('?'), |it| {
+            word.starts_with(it)
+        })
 }
 
 impl<'a> Wanted<'a> {

@@ -52,6 +52,15 @@ class MenuEntry:
 
 
 @dataclass(frozen=True)
+class PageRequest:
+    method: str
+    url: str
+    status: int | None
+    ms: int | None
+    error: str | None
+
+
+@dataclass(frozen=True)
 class WindowInfo:
     index: int
     title: str
@@ -156,6 +165,12 @@ class App(Handle):
         there are more. Of a long table, the tree has only the rows in view; with a `count` of 50 or less, the rows
         given join it, so that they can be targets. A sheet's rows end at 8 empty columns, and come without the empty
         rows at the end. LibreOffice is slow to give rows far above those in view, so scroll up first.
+        """
+
+    @script_call("requests")
+    def requests(self) -> list[PageRequest]:
+        """The last 1,000 requests of a browser's pages, oldest first. It needs a Chromium-family browser that glovebox
+        has started. Prints nothing.
         """
 
     @script_call("getClipboard")

@@ -178,6 +178,9 @@ impl Actor<'_> {
             Action::Click { .. } | Action::PressKey { .. } | Action::TypeText { .. } => None,
             _ => return Ok(()),
         };
+        if target.is_some_and(|it| self.sources.traits_at(it).is_inside_app) {
+            return Ok(());
+        }
         let aimed = || {
             let Ok(window) = self.open.window() else { return Ok(None) };
             let tree = self.trees.refresh(&window)?;

@@ -122,7 +122,7 @@ impl Aim<'_> {
         let Point { x, y } = frame.center();
         let at = Point { x: x.max(view.x + 1), y };
         let styled_away = is_styled_away(live, place);
-        if !view.contains(at) {
+        if !view.contains(at) || self.sources.traits_at(live.node.id).hit_test == HitTest::Own {
             return Ok(styled_away);
         }
         Ok(match HitTester::new(self.sources, self.windows, self.trees, live)?.at(at)? {
@@ -222,7 +222,9 @@ impl Aim<'_> {
                 Hit::Target => return Ok(Ok(at)),
                 // A click on a text, or on the gaps in a box, is meant for what holds it too.
                 Hit::Ancestor(_)
-                    if !is_control(node) && !node.states.contains(States::CLICKABLE) =>
+                    if !is_control(node)
+                        && !node.states.contains(States::CLICKABLE)
+                        && !tester.is_sure() =>
                 {
                     unsure = unsure.or(Some(at));
                 }

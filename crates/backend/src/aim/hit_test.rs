@@ -9,7 +9,7 @@ use crate::live::{LiveElement, is_control};
 use crate::source::{Sources, shows_children};
 use crate::tree::Tree;
 use crate::trees::Trees;
-use crate::{HitTest, Windows};
+use crate::{Cover, HitTest, Windows};
 
 /// More siblings than this are laid out by their parent, and don't overlap.
 const MOST_STACKED: usize = 200;
@@ -49,10 +49,22 @@ impl<'a> HitTester<'a> {
         Ok(HitTester { sources, windows, trees, live, method, drawn_later: placed.rev().collect() })
     }
 
+    /// It has weighed all that speaks for the target.
+    pub fn is_sure(&self) -> bool {
+        self.method == HitTest::Own
+    }
+
     pub fn at(&self, point: Point) -> Result<Hit> {
         let _span = span("hit test");
         match self.method {
             HitTest::ChildOrder => self.by_order(point),
+            HitTest::Own => {
+                Ok(match self.sources.of(self.live.node.id).cover_at(self.live.node.id, point)? {
+                    None => Hit::Target,
+                    Some(Cover::Around) => Hit::Ancestor(Arc::default()),
+                    Some(Cover::Over(cover)) => Hit::Cover(cover),
+                })
+            }
             HitTest::Topmost | HitTest::Exact => self.by_asking(point),
         }
     }

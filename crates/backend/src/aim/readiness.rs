@@ -122,6 +122,7 @@ impl Readiness<'_> {
                 &self.trees.refresh(window)?,
                 seen.views[&holder].ocr,
             )?,
+            false if self.sources.traits_at(id).is_inside_app => self.trees.refresh(window)?,
             false => match self.confirmed(self.trees.recent(window)?, id)? {
                 Some(tree) => tree,
                 None => self.trees.refresh(window)?,
@@ -283,10 +284,17 @@ fn modal_over(live: &LiveElement) -> Option<&Arc<Node>> {
     {
         return None;
     }
+    // A page puts the list of a dialog's field at its own end.
+    let is_in_list_after = |dialog: &Node| {
+        let mut after = tree.shown().skip_while(|it| it.id != dialog.id);
+        after.any(|it| it.role == Role::List && tree.is_within(node.id, it.id))
+            && live.is_in_document()
+    };
     tree.shown().filter(is_modal).find(|dialog| {
         let page = tree.ancestors(dialog.id).find(|above| above.role == Role::Document);
         page.is_none_or(|page| tree.is_within(node.id, page.id))
             && !tree.is_within(dialog.id, node.id)
+            && !is_in_list_after(dialog)
     })
 }
 

@@ -1,6 +1,7 @@
 //! The routes. Once one may have delivered, no other is tried, so nothing happens twice.
 
 use std::cell::Cell;
+use std::time::SystemTime;
 
 use glovebox_protocol::{
     Acted, Chord, Error, ErrorKind, Key, Modifier, NamedKey, Progress, Result, Route, span,
@@ -63,6 +64,9 @@ impl Sender<'_> {
         let delivery = self.sending("accessibility action", || {
             self.sources.of(live.node.id).perform(live.node.id, op)
         })?;
+        if self.sources.traits_at(live.node.id).is_inside_app {
+            self.changes.mark_handled();
+        }
         Ok(attempt(delivery, Route::Accessibility, None))
     }
 
@@ -80,6 +84,31 @@ impl Sender<'_> {
             })?;
             Ok(attempt(delivery, Route::Foreground, None))
         })
+    }
+
+    /// In the background, for a gesture at `at` in that element. Its source may take it.
+    pub fn send_at(&self, live: &LiveElement, at: Point, gesture: &Gesture) -> Result<Attempt> {
+        let (node, source) = (live.node.id, self.sources.of(live.node.id));
+        if !source.traits(Some(node)).is_inside_app {
+            return self.send_in_background(&live.window, gesture);
+        }
+        self.windows.engage(live.window.id, self.progress)?;
+        if self.sending("sending input", || source.send(node, gesture))? == Delivery::Sent {
+            self.windows.show_cursor(live.window.id, at);
+            self.changes.mark_handled();
+            return Ok(attempt(Delivery::Sent, Route::Background, Some(at)));
+        }
+        let (sent, outcome) = (SystemTime::now(), self.send_in_background(&live.window, gesture)?);
+        if outcome.is_ok() && source.await_arrival(node, gesture, sent)? {
+            self.changes.mark_handled();
+        }
+        Ok(outcome)
+    }
+
+    /// The same, or else in the foreground.
+    pub fn send_to(&self, live: &LiveElement, at: Point, gesture: &Gesture) -> Result<Acted> {
+        self.send_at(live, at, gesture)?
+            .or_else(|reason| self.send_in_foreground(&live.window, gesture, &reason))
     }
 
     pub fn send_in_background(&self, window: &Window, gesture: &Gesture) -> Result<Attempt> {

@@ -29,8 +29,7 @@ impl TextEditor<'_> {
                     .read_back_once_settled(length, took)
                     .map(|it| took(&it) || it != before)? =>
             {
-                let end = text.chars().count();
-                self.sender.perform(live, &ElementOp::SelectRange(end..end))?.ok();
+                self.put_caret_after(live, text)?;
                 done
             }
             _ => both(self.focus.focus(live)?, self.replace_all(live, text)?),

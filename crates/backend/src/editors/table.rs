@@ -107,7 +107,7 @@ impl Values<'_> {
                     .is_some_and(|it| it.id == id)
         };
         let mut rows = tree.shown_from(id).filter(is_own);
-        let found = if is_numbered {
+        let found = if is_numbered && tree.shown_from(id).any(|it| it.row.is_some()) {
             rows.find(|it| it.row == Some(wanted))
         } else {
             rows.nth(row as usize)

@@ -63,9 +63,7 @@ impl TextEditor<'_> {
                     holds_text(&now) || now != before
                 } =>
             {
-                // The caret goes where typing would have left it.
-                let end = text.chars().count();
-                self.sender.perform(live, &ElementOp::SelectRange(end..end))?.ok();
+                self.put_caret_after(live, text)?;
                 both(focused, done)
             }
             _ => self.type_over(live, before.as_deref().unwrap_or_default(), text)?,
@@ -77,6 +75,15 @@ impl TextEditor<'_> {
         } else {
             Err(did_not_take(live, now.as_deref().filter(|_| !secret)))
         }
+    }
+
+    /// Where typing would have left it. A source inside the app has typed.
+    pub fn put_caret_after(&self, live: &LiveElement, text: &str) -> Result<()> {
+        if !self.sources.traits_at(live.node.id).is_inside_app {
+            let end = text.chars().count();
+            self.sender.perform(live, &ElementOp::SelectRange(end..end))?.ok();
+        }
+        Ok(())
     }
 
     fn shown_text(&self, live: &LiveElement) -> Result<Option<String>> {

@@ -79,7 +79,10 @@ impl Focus<'_> {
     /// So that keys which follow a `setValue` go to its field. The value is set even if it declines.
     pub fn offer_focus(&self, live: &LiveElement) -> Result<Acted> {
         let unmoved = acted(Route::Accessibility);
-        if self.has_focus(live)? || self.sender.perform(live, &ElementOp::Focus)?.is_ok() {
+        // Such a source moves the focus as it enters the value.
+        let is_needless =
+            self.sources.traits_at(live.node.id).is_inside_app || self.has_focus(live)?;
+        if is_needless || self.sender.perform(live, &ElementOp::Focus)?.is_ok() {
             return Ok(unmoved);
         }
         // The middle of a spin button may be one of its buttons.

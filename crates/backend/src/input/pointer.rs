@@ -71,7 +71,10 @@ impl Pointer<'_> {
         let under_popups = matches!(pointed, PointerTarget::Element(it) if lies_under_popups(it));
         let click =
             Gesture::Click { at, button, count, modifiers, hold, may_repeat: false, under_popups };
-        self.sender.send(pointed.window(), &click)
+        match pointed {
+            PointerTarget::Element(live) => self.sender.send_to(live, at, &click),
+            PointerTarget::Point(window, _) => self.sender.send(window, &click),
+        }
     }
 
     /// A plain click, which has the most routes.
@@ -104,7 +107,7 @@ impl Pointer<'_> {
                 }
                 _ => self
                     .sender
-                    .send_in_background(&live.window, &click)?
+                    .send_at(live, at, &click)?
                     .inspect_err(|reason| pointer_declined.clone_from(reason)),
             };
             if let Ok(acted) = attempt {
@@ -201,7 +204,7 @@ impl Pointer<'_> {
 
     /// With the pointer, whatever its role.
     pub fn click_on(&self, live: &LiveElement) -> Result<Acted> {
-        self.sender
-            .send(&live.window, &plain_click(live, self.aim.exposed_point(live, is_control)?))
+        let at = self.aim.exposed_point(live, is_control)?;
+        self.sender.send_to(live, at, &plain_click(live, at))
     }
 }

@@ -46,7 +46,7 @@ impl OcrSource<'_> {
         let canvases = areas.canvases()?;
         let phrases = self.recognize(areas.window, image)?.into_iter();
         Ok(phrases
-            .map(|(it, frame)| Root { node: it.id, under: area_at(&canvases, frame) })
+            .map(|(it, frame)| Root { under: area_at(&canvases, frame), ..it.id.into() })
             .collect())
     }
 
@@ -72,7 +72,7 @@ impl OcrSource<'_> {
                 || tree.get(area).is_some_and(|it| it.role == Role::ComboBox)
         };
         let texts = hung.iter().filter(|it| is_text(it.0));
-        Ok(texts.map(|(area, phrase)| Root { node: phrase.id, under: Some(*area) }).collect())
+        Ok(texts.map(|(area, phrase)| Root { under: Some(*area), ..phrase.id.into() }).collect())
     }
 
     fn words_of(&self, window: &Window) -> MappedMutexGuard<'_, Words> {

@@ -6,7 +6,6 @@ use glovebox_protocol::{Error, ErrorKind, Result};
 use glovebox_tree::{Node, Role};
 
 use super::snapshot::Reader;
-use crate::source::shows_children;
 
 impl Reader<'_> {
     /// Menus are left out, since their length tells of the person's recent files.
@@ -31,12 +30,10 @@ impl Reader<'_> {
         let mirrored = self.trees.refresh(&window)?;
         // Drops what a bulk read left, so that each node is asked for by itself.
         self.sources.round_trip()?;
-        let roots =
-            Vec::from_iter(self.sources.first().roots(&window, None)?.iter().map(|it| it.node));
-        if roots.is_empty() {
+        let Some(fresh) = self.trees.read_whole(&window)? else {
             return Err(Error::new(ErrorKind::NotFound, "The window has no tree to compare.", ""));
-        }
-        let update = self.trees.read_subtrees(&roots, shows_children)?.update_from(Some(&mirrored));
+        };
+        let update = fresh.update_from(Some(&mirrored));
         self.sources.round_trip()?;
         // The two can't be compared if the app has reported a change between them.
         if self.changes.last_activity().changed != activity.changed && retries > 0 {

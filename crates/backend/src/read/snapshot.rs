@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glovebox_protocol::{ErrorKind, Ocr, Progress, ReadMode, Result, Snapshot, WindowInfo};
-use glovebox_tree::{NodeId, Rect};
+use glovebox_tree::{NodeId, Rect, States};
 
 use crate::open_windows::OpenWindows;
 use crate::seen::View;
@@ -57,6 +57,7 @@ impl Reader<'_> {
         // A late change means a second walk, which a slow one would not make up for.
         let meanwhile = (!is_slow).then_some(&read_ahead as &dyn Fn());
         let mut settled = self.waiter.settle_for(mode, limit, meanwhile)?;
+        let is_printed = matches!(mode, ReadMode::Settled | ReadMode::InView);
         let mut restarts = 0;
         let (open, window, tree) = loop {
             let (open, activity) = (self.open.list()?, self.changes.last_activity());
@@ -71,6 +72,7 @@ impl Reader<'_> {
             let is_unfinished = |tree: &Arc<Tree>| {
                 is_news(tree) && (tree.is_loading() || (tree.has_blank_page() && may_fill()))
                     || (first && self.sources.first().awaits_page())
+                    || (is_printed && self.sources.0.iter().any(|it| it.has_late_title(&window)))
             };
             let closed = self.changes.last_activity() != activity
                 && self.windows.list()?.iter().all(|it| it.id != window.id);
@@ -94,7 +96,11 @@ impl Reader<'_> {
         self.trees.ocr.words.lock().retain(|id, _| open.iter().any(|it| it.id == *id));
         let no_tree = if tree.is_bare() { self.sources.first().why_no_tree() } else { None };
         // A word is looked for again before it is clicked.
+        let had_no_words = seen.views.get(&window.id).is_some_and(|view| {
+            view.ocr == ocr && view.tree.nodes().all(|it| !it.states.contains(States::OCR))
+        });
         let held = (self.trees.mirror()?.grafted_on(&tree, window.id, &self.trees.ocr))
+            .or_else(|| had_no_words.then(|| Arc::clone(&tree)))
             .filter(|_| mode == ReadMode::ForTarget && !tree.is_bare());
         let (tree, no_ocr) = match held {
             Some(held) => (held, None),
@@ -105,7 +111,9 @@ impl Reader<'_> {
         seen.views.insert(window.id, View { tree, ocr });
         seen.windows = self.open.describe(&open);
         let (window, windows) = (window.id, seen.windows.clone());
-        Ok(Snapshot { window, windows, update, no_tree, no_ocr, settled })
+        let sources = self.trees.sources.0.iter().map(|it| it.name().into()).collect();
+        let notes = self.sources.0.iter().flat_map(|it| it.take_notes()).collect();
+        Ok(Snapshot { window, windows, update, no_tree, no_ocr, settled, sources, notes })
     }
 
     pub fn frames(&self, nodes: &[NodeId], seen: &Seen) -> Result<Vec<Option<Rect>>> {

@@ -44,7 +44,7 @@ impl Branch {
 pub struct Refresh<'a> {
     pub branch: &'a mut Branch,
     pub window: &'a Window,
-    pub(super) host: Option<&'a Arc<Tree>>,
+    pub host: Option<&'a Arc<Tree>>,
     pub(super) walk: &'a Walk<'a>,
     pub(super) has_read: bool,
 }

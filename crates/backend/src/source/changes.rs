@@ -93,6 +93,8 @@ pub struct LastActivity {
     /// That action has read its effect back, or the app's first reaction to it has been waited for.
     pub is_confirmed: bool,
     pub has_read_back: bool,
+    /// The app is known to have handled that action.
+    pub is_handled: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -124,6 +126,7 @@ impl ChangeLog {
             action: Some((now, now)),
             is_confirmed: false,
             has_read_back: false,
+            is_handled: false,
         };
         let (dirty, moved) = Default::default();
         let runs = Mutex::new(
@@ -177,7 +180,8 @@ impl ChangeLog {
         let (activity, dirty) = &mut *self.state.lock();
         activity.acted = self.clock.now();
         activity.action = Some((started, activity.acted));
-        (activity.is_confirmed, activity.has_read_back) = (false, false);
+        (activity.is_confirmed, activity.has_read_back, activity.is_handled) =
+            (false, false, false);
         dirty.has_unreported_changes = true;
         outcome
     }
@@ -191,6 +195,10 @@ impl ChangeLog {
         let dirty = &mut self.state.lock().1;
         dirty.nodes.extend(nodes);
         dirty.has_unreported_changes = true;
+    }
+
+    pub fn mark_handled(&self) {
+        self.state.lock().0.is_handled = true;
     }
 
     pub fn mark_confirmed(&self, by_read_back: bool) {

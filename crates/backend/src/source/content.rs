@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use glovebox_protocol::{CellAddress, Result, TableRows};
+use glovebox_protocol::{CellAddress, PageRequest, Result, TableRows};
 use glovebox_tree::NodeId;
 
 /// Of a slider or a spin button.
@@ -83,6 +83,11 @@ pub trait Content {
     /// tree are used.
     fn table(&self, _node: NodeId, _rows: Range<u64>) -> Result<Option<TableRows>> {
         Ok(None)
+    }
+
+    /// Those that the app's pages have made, oldest first. `None` if it can't tell.
+    fn requests(&self) -> Option<Vec<PageRequest>> {
+        None
     }
 
     fn number(&self, _node: NodeId) -> Result<Option<NumberValue>> {

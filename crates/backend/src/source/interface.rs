@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
 use glovebox_protocol::{CellAddress, Result, WindowId};
-use glovebox_tree::{NodeId, Point, Rect};
+use glovebox_tree::{Node, NodeId, Point, Rect};
 
 use super::content::Content;
 use super::nodes::Nodes;
 use super::traits::ToolkitTraits;
-use crate::Delivery;
 use crate::tree::Tree;
+use crate::{Delivery, Gesture, Window};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ElementOp {
@@ -35,11 +35,26 @@ pub enum ElementOp {
     GoToCell(CellAddress),
 }
 
+/// What a source that can see the app's own work is to wait for.
+#[derive(Clone, Copy)]
+pub struct Rest {
+    /// When the last action began.
+    pub acted: Instant,
+    /// Another action comes next, and no read.
+    pub is_brief: bool,
+    pub deadline: Instant,
+}
+
 /// The signs by which a source tells whether the app is done reacting.
 pub trait Reaction {
     /// Returns once the app has answered, and the changes that it reported before are in the sink.
     fn round_trip(&self) -> Result<()> {
         Ok(())
+    }
+
+    /// Gives false if the deadline came first.
+    fn await_rest(&self, _rest: Rest) -> Result<bool> {
+        Ok(true)
     }
 
     /// Whether the app is seen to be at work, though it may answer and report nothing.
@@ -49,6 +64,11 @@ pub trait Reaction {
 
     /// Whether the app has started a web view whose page isn't in its tree yet.
     fn awaits_page(&self) -> bool {
+        false
+    }
+
+    /// Whether the window is about to get the title of what the last refresh found in it.
+    fn has_late_title(&self, _window: &Window) -> bool {
         false
     }
 
@@ -71,12 +91,25 @@ pub trait Reaction {
 
 pub type Aimed<'a> = &'a dyn Fn() -> Result<Option<(Arc<Tree>, NodeId)>>;
 
+/// Why a click misses its target.
+pub enum Cover {
+    /// It would reach only what holds the target.
+    Around,
+    /// A description of what lies over it. That need not be in the tree.
+    Over(Arc<Node>),
+}
+
 /// Where things are, in pixels of the window's image.
 pub trait Positions {
     fn frames(&self, window: WindowId, nodes: &[NodeId]) -> Result<Vec<Option<Rect>>>;
 
     /// The deepest node at that point, if the app can tell.
     fn node_at(&self, _window: WindowId, _point: Point) -> Result<Option<NodeId>> {
+        Ok(None)
+    }
+
+    /// For `HitTest::Own`. `None` if a click at that point is one on the node.
+    fn cover_at(&self, _node: NodeId, _point: Point) -> Result<Option<Cover>> {
         Ok(None)
     }
 
@@ -99,6 +132,16 @@ pub trait Source: Nodes + Reaction + Positions + Content {
     /// Those of the toolkit that draws this node, or of the app's own.
     fn traits(&self, _node: Option<NodeId>) -> ToolkitTraits {
         ToolkitTraits::DEFAULT
+    }
+
+    /// Input that is aimed at one of its nodes. What it declines is sent to the window.
+    fn send(&self, _node: NodeId, _gesture: &Gesture) -> Result<Delivery> {
+        Ok(Delivery::Declined("it takes no input".into()))
+    }
+
+    /// For what was sent to the window at that time. Gives whether it has seen the app handle it.
+    fn await_arrival(&self, _node: NodeId, _gesture: &Gesture, _sent: SystemTime) -> Result<bool> {
+        Ok(false)
     }
 
     /// Doesn't wait for a dialog that the action opens.

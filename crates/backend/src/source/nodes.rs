@@ -11,6 +11,8 @@ use super::changes::Change;
 use crate::Window;
 use crate::tree::Tree;
 
+const BLOCK: u64 = 1 << 30;
+
 /// Hands out node ids that are unique in this process.
 pub struct NodeIds;
 
@@ -18,6 +20,16 @@ impl NodeIds {
     pub fn next() -> NodeId {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         NodeId(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// The first of many, for a source that numbers its nodes inside the app. JavaScript can count that far.
+    pub fn block() -> NodeId {
+        static NEXT: AtomicU64 = AtomicU64::new(1 << 44);
+        NodeId(NEXT.fetch_add(BLOCK, Ordering::Relaxed))
+    }
+
+    pub fn block_of(node: NodeId) -> NodeId {
+        NodeId(node.0 - node.0 % BLOCK)
     }
 }
 
@@ -27,11 +39,13 @@ pub struct Root {
     pub node: NodeId,
     /// The node of an earlier source that it is grafted on. `None` for the window's own.
     pub under: Option<NodeId>,
+    /// The child of that node whose place it takes.
+    pub replaces: Option<NodeId>,
 }
 
 impl From<NodeId> for Root {
     fn from(node: NodeId) -> Root {
-        Root { node, under: None }
+        Root { node, under: None, replaces: None }
     }
 }
 
@@ -53,6 +67,19 @@ pub trait Nodes {
     fn read(&self, nodes: &[NodeId]) -> Result<Vec<Option<Node>>>;
 
     fn policy(&self) -> Box<dyn RefreshPolicy + '_>;
+
+    /// Whether it serves what is below this node of an earlier source, which then isn't read there.
+    fn takes_over(&self, _node: &Node) -> bool {
+        false
+    }
+
+    /// The next refresh is for a query with these texts, as `AppCall::Read` has them.
+    fn seek(&self, _texts: &[String]) {}
+
+    /// Lines for the next read, on what no node shows.
+    fn take_notes(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// Why the app gives no tree, or too little of one, with the remedy if there is one.
     fn why_no_tree(&self) -> Option<String> {

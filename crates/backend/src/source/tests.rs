@@ -56,7 +56,11 @@ fn frame_of(id: u64) -> Rect {
 
 impl Nodes for Memory {
     fn roots(&self, _: &Window, _: Option<&Arc<Tree>>) -> Result<Vec<Root>> {
-        Ok(vec![Root { node: self.under.map_or(ROOT, |_| PAGE), under: self.under }])
+        Ok(vec![Root {
+            node: self.under.map_or(ROOT, |_| PAGE),
+            under: self.under,
+            replaces: None,
+        }])
     }
     fn read(&self, nodes: &[NodeId]) -> Result<Vec<Option<Node>>> {
         *self.reads.lock() += nodes.len();

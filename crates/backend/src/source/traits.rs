@@ -8,6 +8,8 @@ use glovebox_protocol::{Key, Route};
 pub struct ToolkitTraits {
     /// An effect that has shown came with all else that its action changed, and a refresh costs little.
     pub reports_all_changes: bool,
+    /// The source runs in the app. Its reads are exact, and an action has been handled when it returns.
+    pub is_inside_app: bool,
     /// How long one walk may take. The next goes on with what it left out.
     pub walk_budget: Option<Duration>,
     /// How long after it has taken an action its first change may come.
@@ -38,6 +40,8 @@ pub enum HitTest {
     Topmost,
     /// In a document, it names the very node that would get the click.
     Exact,
+    /// `Positions::cover_at` judges the click itself.
+    Own,
     /// It names the lowest of overlapping nodes, so it isn't asked. Later siblings are on top.
     ChildOrder,
 }
@@ -76,6 +80,7 @@ impl ToolkitTraits {
     /// For a toolkit that nothing is known about.
     pub const DEFAULT: ToolkitTraits = ToolkitTraits {
         reports_all_changes: false,
+        is_inside_app: false,
         walk_budget: None,
         reaction: Duration::from_millis(150),
         quiet: Duration::from_millis(40),

@@ -32,6 +32,8 @@ pub struct Walk<'a> {
     pub budget: Option<Duration>,
     /// Whether a node's children are read.
     pub enters: fn(&Node) -> bool,
+    /// Those that will be grafted on this source, and may take a node over.
+    pub later: Vec<&'a dyn Nodes>,
     pub in_view_first: bool,
     /// What the app may have changed without a report is left for the next walk.
     pub only_reported: bool,
@@ -45,8 +47,16 @@ pub fn shows_children(node: &Node) -> bool {
 
 impl<'a> Walk<'a> {
     pub fn new(source: &'a dyn Nodes, progress: &'a Progress) -> Walk<'a> {
-        let (budget, in_view_first, only_reported) = Default::default();
-        Walk { source, progress, budget, enters: shows_children, in_view_first, only_reported }
+        let (budget, later, in_view_first, only_reported) = Default::default();
+        Walk {
+            source,
+            progress,
+            budget,
+            enters: shows_children,
+            later,
+            in_view_first,
+            only_reported,
+        }
     }
 
     /// `host` with the subtrees of these roots on it. With no host, the others go below the first
@@ -80,7 +90,7 @@ impl<'a> Walk<'a> {
             (None, _) => return Ok((None, Raw::new())),
         };
         let nodes = host.into_iter().flat_map(Tree::nodes).cloned().chain(nodes);
-        let hung = hung.iter().map(|it| (it.under.unwrap_or(root), it.node));
+        let hung = hung.iter().map(|it| (it.node, it.under.unwrap_or(root), it.replaces));
         Ok((Some(Tree::joined(root, nodes, hung)), found.raw))
     }
 
@@ -118,6 +128,7 @@ impl<'a> Walk<'a> {
                     .raw
                     .get(&id)
                     .filter(|node| !node.children.is_empty() && (self.enters)(node))
+                    .filter(|node| !self.later.iter().any(|it| it.takes_over(node)))
                     .filter(|_| !found.is_left_out(id))
                 else {
                     continue;

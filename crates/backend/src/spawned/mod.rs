@@ -68,6 +68,11 @@ impl Spawned {
         started
     }
 
+    /// One that the app has logged elsewhere.
+    pub fn add_line(&self, kind: LineKind, text: &str) {
+        self.state.lock().output.add_with(by_stream, kind, text.as_bytes());
+    }
+
     /// Collects output as it comes, until the group has ended and nothing can write any more.
     fn follow(&self) {
         loop {

@@ -41,12 +41,16 @@ impl Output {
     }
 
     pub fn add(&mut self, stream: LineKind, bytes: &[u8]) {
+        self.add_with(self.classify, stream, bytes);
+    }
+
+    pub fn add_with(&mut self, classify: Classifier, stream: LineKind, bytes: &[u8]) {
         for line in String::from_utf8_lossy(bytes).lines() {
             let mut parts = line.split('\r').peekable();
             while let Some(part) = parts.next() {
                 let part = &part[..part.floor_char_boundary(LINE_BYTES)];
                 let plain = anstream::adapter::strip_str(part).to_string();
-                let (kind, text) = (self.classify)(stream, &plain);
+                let (kind, text) = classify(stream, &plain);
                 let line = OutputLine { number: self.count, kind, text };
                 // A progress bar draws over its own line.
                 if parts.peek().is_none() || line.names_error() {

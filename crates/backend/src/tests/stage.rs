@@ -118,7 +118,8 @@ impl Play {
 
     /// Gives the names that have changed, whether the app had settled, and how long that took.
     pub fn read(&mut self) -> (Vec<String>, bool, u64) {
-        let (reply, time) = self.call(AppCall::Read { ocr: Ocr::Off, mode: ReadMode::Settled });
+        let (reply, time) =
+            self.call(AppCall::Read { ocr: Ocr::Off, mode: ReadMode::Settled, sought: None });
         let Ok(Reply::Snapshot(snapshot)) = reply else { panic!("{reply:?}") };
         (snapshot.update.nodes.iter().map(|it| it.name.clone()).collect(), snapshot.settled, time)
     }

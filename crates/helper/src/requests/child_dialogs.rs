@@ -52,8 +52,8 @@ fn drive_owner(
     let asked = match asked {
         _ if !has_new_dialogs(call, handle, &children) => asked,
         AppCall::WaitForChange { .. } => return Ok(Reply::Flag(true)),
-        &AppCall::Read { ocr, mode: ReadMode::AfterChange { .. } } => {
-            &AppCall::Read { ocr, mode: ReadMode::Settled }
+        AppCall::Read { ocr, mode: ReadMode::AfterChange { .. }, sought } => {
+            &AppCall::Read { ocr: *ocr, mode: ReadMode::Settled, sought: sought.clone() }
         }
         _ => asked,
     };

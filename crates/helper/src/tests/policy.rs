@@ -85,7 +85,7 @@ fn a_terminal_is_blocked_until_it_is_allowed() {
     let pid = helper.desktop.start(identity("/my tools/xterm", "xterm", "xterm", ""));
     for call in [
         AppCall::Windows,
-        AppCall::Read { ocr: Default::default(), mode: Default::default() },
+        AppCall::Read { ocr: Default::default(), mode: Default::default(), sought: None },
         AppCall::Screenshot { region: None, labels: Vec::new() },
     ] {
         let error = message(client.call(Request::App { pid, window: None, call }));

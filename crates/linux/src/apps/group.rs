@@ -15,7 +15,7 @@ use crate::{process, toolkits};
 const MARK: &str = "GLOVEBOX_LAUNCH";
 
 pub struct MarkedGroup {
-    spawned: Arc<Spawned>,
+    pub spawned: Arc<Spawned>,
     mark: String,
 }
 

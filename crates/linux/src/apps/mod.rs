@@ -19,6 +19,7 @@ use std::sync::Arc;
 use glovebox_backend::{
     Apps, HostedDialog, Identity, LaunchSpec, ProcessGroup, Program, RunningApp, find_program,
 };
+use glovebox_devtools::Browsers;
 use glovebox_protocol::{CommandLine, Error, ErrorKind, Pid, Result};
 
 use self::catalog::Catalog;
@@ -46,7 +47,7 @@ pub trait Desktop: Send + Sync {
 
 /// For what is installed, which can be asked with no display.
 pub fn installed() -> impl Apps {
-    LinuxApps::new(Arc::new(NoDesktop), Arc::default())
+    LinuxApps::new(Arc::new(NoDesktop), Arc::default(), Arc::default())
 }
 
 struct NoDesktop;
@@ -67,13 +68,18 @@ pub struct LinuxApps {
     desktop: Arc<dyn Desktop>,
     catalog: Catalog,
     choosers: Arc<FileChoosers>,
+    browsers: Arc<Browsers>,
 }
 
 impl LinuxApps {
-    pub fn new(desktop: Arc<dyn Desktop>, choosers: Arc<FileChoosers>) -> Self {
+    pub fn new(
+        desktop: Arc<dyn Desktop>,
+        choosers: Arc<FileChoosers>,
+        browsers: Arc<Browsers>,
+    ) -> Self {
         let usual = freedesktop_desktop_entry::default_paths();
         let folders = usual.chain(packages::entry_folders()).collect();
-        Self { desktop, catalog: Catalog::new(folders), choosers }
+        Self { desktop, catalog: Catalog::new(folders), choosers, browsers }
     }
 }
 
@@ -153,25 +159,27 @@ impl Apps for LinuxApps {
     }
 
     fn launch(&self, spec: &LaunchSpec) -> Result<Arc<dyn ProcessGroup>> {
-        let (mut command, app) = match spec {
+        let (mut command, app, has_own_home) = match spec {
             LaunchSpec::App { app, open } => {
                 let entries = self.catalog.current();
-                (launch::command(app, entries.by_id(&app.id), open.as_deref())?, Some(app.clone()))
+                (launch::command(app, entries.by_id(&app.id), open.as_deref())?, app.clone(), false)
             }
             LaunchSpec::Command { command, inherited } => {
                 let app = self.identify(command, inherited)?.identity;
-                let has_own_home = command.env.contains_key("HOME");
-                (launch::given_command(command, inherited)?, (!has_own_home).then_some(app))
+                (launch::given_command(command, inherited)?, app, command.env.contains_key("HOME"))
             }
         };
         command.envs(self.desktop.launch_env());
         let program = command.get_program().to_owned();
-        let isolated = app.map_or(Ok(()), |app| own_profile::isolate(&mut command, &app));
+        let isolated = if has_own_home { Ok(()) } else { own_profile::isolate(&mut command, &app) };
+        let takes_pipe = toolkits::takes_devtools_pipe(&app.executable);
+        let piped = takes_pipe.then(|| self.browsers.give_pipe(&mut command)).flatten();
         let started = isolated.and_then(|()| MarkedGroup::start(command, toolkits::classify));
         let group = started.map_err(|error| {
             let cause = format!("{program:?} can't be started: {error}.");
             Error::new(ErrorKind::Failed, cause, "Fix that, or ask the person to start it.")
         })?;
+        piped.into_iter().for_each(|it| self.browsers.connect(it, Arc::clone(&group.spawned)));
         self.desktop.keep_behind(group.leader());
         Ok(Arc::new(group))
     }

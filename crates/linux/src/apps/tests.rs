@@ -25,7 +25,10 @@ impl Fixture {
             fs::write(folder.path().join(format!("{id}.desktop")), text).unwrap();
         }
         let catalog = Catalog::new(vec![folder.path().into()]);
-        let apps = LinuxApps { catalog, ..LinuxApps::new(Arc::new(NoDesktop), Arc::default()) };
+        let apps = LinuxApps {
+            catalog,
+            ..LinuxApps::new(Arc::new(NoDesktop), Arc::default(), Arc::default())
+        };
         Fixture { folder, apps }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use glovebox_backend::{Change, ChangeSink, Tree, Window};
@@ -33,6 +34,7 @@ pub struct AppTree {
     paired: Mutex<HashMap<WindowId, Toplevel>>,
     misplaced: Mutex<HashMap<WindowId, Vec<MisplacedPopup>>>,
     drawn_pages: Mutex<HashSet<NodeId>>,
+    leaves_out_pages: AtomicBool,
     /// Since when the two lists of windows may disagree.
     windows_changed: Arc<Mutex<Option<Instant>>>,
 }
@@ -65,12 +67,18 @@ impl AppTree {
             paired: Mutex::default(),
             drawn_pages: Mutex::default(),
             misplaced: Mutex::default(),
+            leaves_out_pages: AtomicBool::new(false),
             windows_changed,
         })
     }
 
     pub fn windows(&self) -> &dyn AppWindows {
         &*self.windows
+    }
+
+    /// For as long as another source serves them.
+    pub fn leave_out_pages(&self, leaves_out: bool) {
+        self.leaves_out_pages.store(leaves_out, Ordering::Relaxed);
     }
 
     /// The app's own account of its windows, for a window system that lists none.
@@ -119,6 +127,8 @@ impl AppTree {
             *link = Some(Arc::new(Link::connect(listing, self.toolkits, changes, progress)?));
             (self.changes)(Change::Anything);
         }
+        let leaves_out = self.leaves_out_pages.load(Ordering::Relaxed);
+        link.iter().for_each(|link| link.objects.lock().leaves_out_pages = leaves_out);
         Ok(link.clone().map(|link| Peer { link, progress: progress.clone() }))
     }
 

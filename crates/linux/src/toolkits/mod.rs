@@ -20,6 +20,7 @@ mod wine;
 use std::path::Path;
 use std::process::Command;
 
+pub use chromium::takes_devtools_pipe;
 use family::{Family, Setting, find_library};
 use glovebox_protocol::{Check, Pid};
 pub use output::classify;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use glovebox_backend::{App, SourcedCall, Tree, Window, Windows};
+use glovebox_devtools::Pages;
 use glovebox_protocol::{Error, ErrorKind, Pid, Progress, Reply, Result, WindowId};
 use glovebox_tree::NodeId;
 use parking_lot::Mutex;
@@ -34,6 +35,7 @@ pub struct MacApp<E> {
     pub(super) tree_switch: TreeSwitch,
     pub(super) attached: Instant,
     pub(super) last_spot_checked: Mutex<NodeId>,
+    pages: Pages,
     /// The windows that were thumbnails when last listed, with their real boxes.
     thumbnails: Mutex<Vec<Surface>>,
 }
@@ -46,6 +48,7 @@ impl<E: Element> MacApp<E> {
         root: E,
         listener: Arc<Listener<E>>,
         notifications: Box<dyn NotificationSource>,
+        pages: Pages,
     ) -> Self {
         let activation = BackgroundActivation::new(system.clone(), process.pid);
         let at_exit = activation.clone();
@@ -61,6 +64,7 @@ impl<E: Element> MacApp<E> {
             tree_switch,
             attached,
             last_spot_checked: Mutex::default(),
+            pages,
             thumbnails: Mutex::default(),
         }
     }
@@ -92,7 +96,11 @@ fn closed() -> Error {
 
 impl<E: Element> App for MacApp<E> {
     fn with_sources(&self, progress: &Progress, call: SourcedCall) -> Result<Reply> {
-        call(&[&Accessibility { app: self, progress: progress.clone() }])
+        self.pages.graft_on(
+            &Accessibility { app: self, progress: progress.clone() },
+            progress,
+            call,
+        )
     }
 
     fn windows(&self) -> &dyn Windows {

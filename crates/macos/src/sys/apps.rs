@@ -10,6 +10,7 @@ use glovebox_backend::{
     Apps, Identity, LaunchSpec, ProcessGroup, RunningApp, SingleProcess, Spawned, by_stream,
     command_of,
 };
+use glovebox_devtools::Browsers;
 use glovebox_protocol::{Error, ErrorKind, Pid, Result};
 use objc2::rc::{Retained, autoreleasepool};
 use objc2_app_kit::{
@@ -24,17 +25,19 @@ use super::support::disclaim::disclaim;
 use super::support::pid::{pid_of, raw};
 use crate::system::activations::AFTER_LAUNCH;
 use crate::system::{Surface, System, bundle};
+use crate::toolkits::takes_devtools_pipe;
 
 const LAUNCH_TIME: Duration = Duration::from_secs(30);
 
 pub struct MacApps {
     desktop: Arc<Desktop>,
+    pub browsers: Arc<Browsers>,
     seen: Mutex<HashMap<Pid, RunningApp>>,
 }
 
 impl MacApps {
-    pub fn new(desktop: Arc<Desktop>) -> Self {
-        MacApps { desktop, seen: Mutex::default() }
+    pub fn new(desktop: Arc<Desktop>, browsers: Arc<Browsers>) -> Self {
+        MacApps { desktop, browsers, seen: Mutex::default() }
     }
 
     /// Many apps activate themselves as they start, whatever they are told.
@@ -102,14 +105,17 @@ impl Apps for MacApps {
         let (app, open) = match spec {
             LaunchSpec::App { app, open } => (app, open),
             LaunchSpec::Command { command, inherited } => {
+                let mut process = command_of(command, inherited)?;
+                let takes_pipe = takes_devtools_pipe(Path::new(process.get_program()));
+                let piped = takes_pipe.then(|| self.browsers.give_pipe(&mut process)).flatten();
                 let started =
-                    Spawned::start_with(command_of(command, inherited)?, by_stream, |process| {
-                        disclaim(process, &command.words[0])
-                    });
-                return Ok(started.map_err(|error| {
+                    Spawned::start_with(process, by_stream, |it| disclaim(it, &command.words[0]));
+                let group = started.map_err(|error| {
                     let cause = format!("{:?} can't be started: {error}.", command.words[0]);
                     Error::new(ErrorKind::Failed, cause, "Check the command and its folder.")
-                })?);
+                })?;
+                piped.into_iter().for_each(|it| self.browsers.connect(it, group.clone()));
+                return Ok(group);
             }
         };
         self.guard_focus(app);

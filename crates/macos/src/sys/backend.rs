@@ -1,10 +1,12 @@
 //! The `Backend`, and the main thread that it runs beside.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::{process, thread};
 
 use glovebox_backend::{App, Apps, Backend, ChangeSink, Image, Person, SharedBackend, Word};
+use glovebox_devtools::{Browsers, Pages};
 use glovebox_protocol::{Check, Error, ErrorKind, Pid, Progress, Result};
 use objc2::MainThreadMarker;
 use objc2::runtime::AnyObject;
@@ -25,8 +27,12 @@ use crate::system::permissions::{Permission, checks};
 use crate::toolkits;
 
 /// Runs AppKit on this thread, which must be the main one, and `serve` on another. The process
-/// exits when `serve` ends.
-pub fn run(private: bool, serve: impl FnOnce(SharedBackend) + Send + 'static) -> Result<()> {
+/// exits when `serve` ends. `pipes` is the folder for those of its browsers.
+pub fn run(
+    private: bool,
+    pipes: PathBuf,
+    serve: impl FnOnce(SharedBackend) + Send + 'static,
+) -> Result<()> {
     if private {
         let cause = "Private desktops need Linux.";
         return Err(Error::new(ErrorKind::Setup, cause, "Use --desktop current."));
@@ -47,7 +53,7 @@ pub fn run(private: bool, serve: impl FnOnce(SharedBackend) + Send + 'static) ->
     element::bound_all_calls();
 
     let desktop = Arc::new(Desktop::default());
-    let apps = MacApps::new(desktop.clone());
+    let apps = MacApps::new(desktop.clone(), Arc::new(Browsers::new(pipes, private)));
     let backend = Arc::new(Mac { apps, person: MacPerson(desktop.clone()), desktop });
     thread::spawn(move || {
         let outcome = catch_unwind(AssertUnwindSafe(|| serve(backend)));
@@ -59,7 +65,7 @@ pub fn run(private: bool, serve: impl FnOnce(SharedBackend) + Send + 'static) ->
 
 /// For what is installed, which can be asked with nobody logged in at the screen.
 pub fn apps() -> impl Apps {
-    MacApps::new(Arc::default())
+    MacApps::new(Arc::default(), Arc::default())
 }
 
 struct Mac {
@@ -83,9 +89,17 @@ impl Backend for Mac {
         let identity = self.apps.process(pid).ok_or_else(gone)?.identity;
         let process = Process { pid, toolkit: toolkits::detect(&identity), id: identity.id };
         let root = AxElement::application(pid);
+        let pages = Pages::new(self.apps.browsers.clone(), pid, changes.clone());
         let listener = Arc::new(Listener::new(changes));
         let notifications = Box::new(Observer::new(pid, root.clone(), listener.clone())?);
-        Ok(Box::new(MacApp::new(self.desktop.clone(), process, root, listener, notifications)))
+        Ok(Box::new(MacApp::new(
+            self.desktop.clone(),
+            process,
+            root,
+            listener,
+            notifications,
+            pages,
+        )))
     }
 
     fn recognize(&self, image: &Image, _: &Progress) -> Result<Vec<Word>> {
@@ -109,6 +123,7 @@ impl Backend for Mac {
     }
 
     fn release(&self) {
+        self.apps.browsers.release();
         let steps = std::mem::take(&mut *self.desktop.shared().undo.lock());
         steps.into_iter().for_each(|undo| undo());
     }

@@ -84,9 +84,11 @@ impl Session {
 
     /// From the first read.
     pub fn find<const N: usize>(&mut self, names: [&str; N]) -> [ElementRef; N] {
-        let Ok(Reply::Snapshot(read)) =
-            self.call(AppCall::Read { ocr: glovebox_protocol::Ocr::Off, mode: Default::default() })
-        else {
+        let Ok(Reply::Snapshot(read)) = self.call(AppCall::Read {
+            ocr: glovebox_protocol::Ocr::Off,
+            mode: Default::default(),
+            sought: None,
+        }) else {
             panic!()
         };
         names.map(|name| {

@@ -67,10 +67,11 @@ impl Reader {
     }
 
     fn read(&mut self) {
-        let Ok(Reply::Snapshot(read)) = self
-            .0
-            .call(AppCall::Read { ocr: glovebox_protocol::Ocr::Off, mode: Default::default() })
-        else {
+        let Ok(Reply::Snapshot(read)) = self.0.call(AppCall::Read {
+            ocr: glovebox_protocol::Ocr::Off,
+            mode: Default::default(),
+            sought: None,
+        }) else {
             panic!()
         };
         self.1.retain(|id, _| !read.update.removed.contains(id));

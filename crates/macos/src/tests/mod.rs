@@ -19,6 +19,7 @@ use std::sync::Arc;
 use fake_ax::{Fake, ax};
 use fake_system::FakeSystem;
 use glovebox_backend::{Change, ChangeSink, Nodes, Windows};
+use glovebox_devtools::Pages;
 use glovebox_protocol::{Pid, Progress, Result, WindowId};
 use glovebox_tree::NodeId;
 use parking_lot::Mutex;
@@ -90,10 +91,11 @@ impl Scene {
 
     fn attach(&self, sink: ChangeSink) -> (MacApp<Fake>, Arc<Listener<Fake>>) {
         let process = Process { pid: APP, id: "com.example.app".into(), toolkit: self.toolkit };
+        let pages = Pages::new(Arc::default(), APP, sink.clone());
         let listener = Arc::new(Listener::new(sink));
         *self.listener.lock() = Some(listener.clone());
         let (system, root) = (self.system.clone(), self.root.clone());
-        (MacApp::new(system, process, root, listener.clone(), Box::new(Silent)), listener)
+        (MacApp::new(system, process, root, listener.clone(), Box::new(Silent), pages), listener)
     }
 
     fn app(&self) -> MacApp<Fake> {

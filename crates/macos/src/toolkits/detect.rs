@@ -19,3 +19,13 @@ pub fn detect(app: &Identity) -> &'static dyn Toolkit {
         AppFiles { id: &app.id.to_lowercase(), bundle: bundle::containing(&app.executable) };
     KNOWN.into_iter().find(|toolkit| toolkit.recognizes(&files)).unwrap_or(&AppKit)
 }
+
+/// A browser, and no app that is built on its engine.
+#[cfg(target_os = "macos")]
+pub fn takes_devtools_pipe(executable: &std::path::Path) -> bool {
+    let executable = executable.canonicalize().unwrap_or_default();
+    let files = AppFiles { id: "", bundle: bundle::containing(&executable) };
+    let embeds =
+        Electron.recognizes(&files) || files.has_framework("Chromium Embedded Framework.framework");
+    Chromium.recognizes(&files) && !embeds
+}

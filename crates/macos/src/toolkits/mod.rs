@@ -12,6 +12,8 @@ mod toolkit;
 
 #[cfg(any(test, target_os = "macos"))]
 pub use detect::detect;
+#[cfg(target_os = "macos")]
+pub use detect::takes_devtools_pipe;
 #[cfg(test)]
 pub use toolkit::AppFiles;
 pub use toolkit::Toolkit;

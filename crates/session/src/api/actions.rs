@@ -10,7 +10,7 @@ use super::desktop::{content, unexpected};
 use super::errors::invalid;
 use super::report::Report;
 use super::request::{AppAddress, FirstCell, ScriptAction, ScriptTarget};
-use super::targets::{TargetUse, WindowElement, element_of, explain, scope_of};
+use super::targets::{TargetUse, WindowElement, begin_search, element_of, explain};
 use super::viewer::Viewer;
 use crate::limits;
 
@@ -258,7 +258,7 @@ impl Actor {
             return None;
         }
         // The wait that follows tells what is wrong.
-        let address = scope_of(view, handle, query).ok()?;
+        let address = begin_search(view, handle, query).ok()?;
         let window = view.snapshot_in(ReadMode::ForTarget, address).ok()?.window;
         let element = purpose.target(&mut view.desktop.trees, (address.pid, window), query).ok()?;
         (element.partial_match.is_none() && !self.last_targets.contains(&element.index))

@@ -153,6 +153,9 @@ impl Host<'_> {
             AppRequest::FirstMissing(snapshot) => {
                 first_missing(&mut self.view, at, &snapshot)?.into()
             }
+            AppRequest::Requests => {
+                json!(content!(Requests, self.view.call(at, AppCall::Requests))?)
+            }
             AppRequest::Audit => content!(Text, self.view.call(at, AppCall::Audit))?.into(),
             AppRequest::Attributes => {
                 content!(Text, self.view.call(at, AppCall::Attributes))?.into()

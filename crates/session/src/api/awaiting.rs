@@ -9,7 +9,7 @@ use super::errors::is_no_window;
 use super::lookups::{describe_one, list};
 use super::report::Report;
 use super::request::AppAddress;
-use super::targets::{WindowElement, look_elsewhere, scope_of};
+use super::targets::{WindowElement, begin_search, look_elsewhere};
 use super::viewer::Viewer;
 use super::waits::{Waited, after_waiting};
 
@@ -26,7 +26,7 @@ pub fn wait_for(
     give_up_after: Option<u64>,
 ) -> Result<Value> {
     view.announce(&format!("waitFor {query}"));
-    let address = scope_of(view, handle, query)?;
+    let address = begin_search(view, handle, query)?;
     let first = Query { nth: Some(0), ..query.clone() };
     let search = |trees: &mut Trees<WindowKey>, window| match trees.find(window, query) {
         Err(fault) if fault.kind == TreeErrorKind::Ambiguous => trees.find(window, &first),
@@ -78,7 +78,7 @@ pub fn wait_until_gone(
     give_up_after: Option<u64>,
 ) -> Result<Value> {
     view.announce(&format!("waitFor {query} to go"));
-    let address = scope_of(view, handle, query)?;
+    let address = begin_search(view, handle, query)?;
     let waited = view.wait("a match to go", address, ms, |trees, window| {
         match trees.find_all(window, query) {
             Ok(found) if !found.is_empty() => Err(TreeError {

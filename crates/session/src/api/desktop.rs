@@ -45,6 +45,10 @@ pub struct KnownApp {
     pub printed_place: String,
     /// The dialogs that have opened and closed since the last printed read, with what they said.
     pub passed_dialogs: Vec<String>,
+    /// Lines for the next printed read.
+    pub notes: Vec<String>,
+    /// As of the last snapshot.
+    sources: Vec<String>,
 }
 
 impl KnownApp {
@@ -112,6 +116,10 @@ impl DesktopState {
                 let update = std::mem::take(&mut snapshot.update);
                 let app = self.app(pid);
                 app.has_changed = !update.is_empty() || app.windows != snapshot.windows;
+                let lost = app.sources.iter().filter(|it| !snapshot.sources.contains(it));
+                let lost = lost.map(|it| format!("{it} was lost, so accessibility has taken over. It tells less, and has new indices."));
+                app.notes.extend(lost.chain(snapshot.notes.drain(..)));
+                app.sources.clone_from(&snapshot.sources);
                 self.trees.apply((pid, snapshot.window), update);
                 self.keep_windows(pid, snapshot.windows.clone(), Some(snapshot.window));
             }

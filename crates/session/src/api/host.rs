@@ -41,7 +41,7 @@ impl<'a> Host<'a> {
     ) -> Self {
         let glances = Glances::new(cancellation.progress.now());
         let (launches, recorder, actor) = Default::default();
-        let view = Viewer { desktop, cancellation, glances };
+        let view = Viewer { desktop, cancellation, glances, sought: None };
         Self { view, report: Report::new(outcome), launches, recorder, actor }
     }
 
@@ -50,6 +50,7 @@ impl<'a> Host<'a> {
         let request = serde_json::from_str(request)
             .map_err(|cause| invalid(format!("Bad argument: {cause}."), ""));
         let answer = self.view.check().and(request).and_then(|request| self.serve(request));
+        self.view.sought = None;
         json!(answer.inspect_err(|error| self.launches.note_gone(error))).to_string()
     }
 

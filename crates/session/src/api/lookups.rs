@@ -8,7 +8,7 @@ use super::desktop::content;
 use super::errors::tree_error;
 use super::report::Report;
 use super::request::{AppAddress, ScriptTarget};
-use super::targets::{TargetUse, WindowElement, element_of, scope_of};
+use super::targets::{TargetUse, WindowElement, begin_search, element_of};
 use super::viewer::Viewer;
 use super::waits::{Waited, after_waiting};
 use crate::limits;
@@ -21,13 +21,14 @@ pub fn find(view: &mut Viewer, address: AppAddress, target: &ScriptTarget) -> Re
 }
 
 pub fn find_all(view: &mut Viewer, handle: AppAddress, query: &Query) -> Result<Value> {
-    let address = scope_of(view, handle, query)?;
+    let address = begin_search(view, handle, query)?;
     let window = view.read_window(address)?;
     let elements = view.desktop.trees.find_all(window, query).map_err(tree_error)?;
     describe(view, elements)
 }
 
 pub fn first_missing(view: &mut Viewer, at: AppAddress, lines: &str) -> Result<Option<String>> {
+    view.sought = Some(Vec::new());
     let window = view.read_window(at)?;
     view.desktop.trees.first_missing(window, lines).map_err(tree_error)
 }

@@ -31,6 +31,7 @@ pub fn read(
     let asks_for_words =
         request.ocr == Some(Ocr::On) && view.desktop.app(address.pid).ocr != Ocr::On;
     let is_plain = root.is_none() && request.max_tokens.is_none();
+    view.sought = request.max_tokens.map(|_| Vec::new());
     let mode = if is_plain { ReadMode::InView } else { ReadMode::Settled };
     let snapshot = view.with_ocr(address.pid, request.ocr, |view| view.snapshot_in(mode, address));
     let snapshot = snapshot.map_err(|error| explain(view, handle, root, error))?;

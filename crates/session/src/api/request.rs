@@ -113,6 +113,7 @@ pub enum AppRequest {
     Kill,
     Resize(u32, u32),
     Clipboard,
+    Requests,
     /// Gives a query for each index, and the tree.
     BeforeStep(Vec<Index>),
     AfterStep(serde_json::Map<String, serde_json::Value>),

@@ -55,7 +55,7 @@ pub fn element_of(
             (query, timeout.unwrap_or(limits::TARGET_WAIT_MS))
         }
     };
-    let address = scope_of(view, at, query)?;
+    let address = begin_search(view, at, query)?;
     match wait_for_target(view, address, query, purpose, ms)? {
         Waited::Found(element) => Ok(element),
         Waited::Missed(error) => {
@@ -114,8 +114,10 @@ pub fn look_elsewhere(view: &mut Viewer, at: AppAddress, query: &Query, mut miss
     miss
 }
 
-/// A query within an element searches that element's window.
-pub fn scope_of(view: &mut Viewer, handle: AppAddress, query: &Query) -> Result<AppAddress> {
+/// Gives the window to search, which for a query within an element is that element's. The reads that
+/// follow have what it may match.
+pub fn begin_search(view: &mut Viewer, handle: AppAddress, query: &Query) -> Result<AppAddress> {
+    view.sought = Some(query.texts());
     match query.container() {
         Some(index) => Ok(window_of_index(view, handle, index)?.into()),
         None => Ok(handle),

@@ -18,6 +18,8 @@ pub struct Viewer<'a> {
     pub desktop: &'a mut DesktopState,
     pub cancellation: Cancellation<'a>,
     pub glances: Glances,
+    /// What the request at hand is looking for, as `AppCall::Read` has it.
+    pub sought: Option<Vec<String>>,
 }
 
 impl Viewer<'_> {
@@ -60,7 +62,8 @@ impl Viewer<'_> {
 
     pub fn snapshot_in(&mut self, mode: ReadMode, address: AppAddress) -> Result<Snapshot> {
         let ocr = self.desktop.app(address.pid).ocr;
-        let snapshot = content!(Snapshot, self.call(address, AppCall::Read { ocr, mode }))?;
+        let read = AppCall::Read { ocr, mode, sought: self.sought.clone() };
+        let snapshot = content!(Snapshot, self.call(address, read))?;
         let window = (address.pid, snapshot.window);
         let nodes = self.desktop.trees.nodes_to_place(window);
         // Without their boxes, elements are still grouped by their order.
@@ -114,6 +117,10 @@ impl Viewer<'_> {
             let passed = [std::mem::take(&mut app.passed_dialogs), read.passed].concat();
             if !passed.is_empty() {
                 text += &format!("\ncame and went: {}", passed.join(", "));
+                is_news = true;
+            }
+            for note in std::mem::take(&mut app.notes) {
+                text += &format!("\n{note}");
                 is_news = true;
             }
             app.printed_place = place;

@@ -64,6 +64,16 @@ interface App {
 interface AppInfo { name: string; id: string; pid: number | null; frontmost: boolean }
 interface MenuEntry { name: string; enabled: boolean; checked: boolean; submenu: boolean }
 
+interface PageRequest {
+  method: string;
+  url: string;
+  /** Null while there is no response. */
+  status: number | null;
+  ms: number | null;
+  /** Why there will be none. */
+  error: string | null;
+}
+
 interface WindowInfo {
   index: number;
   title: string;

@@ -134,6 +134,8 @@ impl World {
                 no_tree: self.nodes[&root].children.is_empty().then(|| "it draws itself".into()),
                 no_ocr: None,
                 settled: true,
+                sources: Vec::new(),
+                notes: Vec::new(),
             }),
             AppCall::Frames { nodes } => Reply::Frames(nodes.iter().map(frame).map(Some).collect()),
             AppCall::Screenshot { .. } => {
@@ -153,6 +155,7 @@ impl World {
             }
             AppCall::Menu { .. }
             | AppCall::Resize { .. }
+            | AppCall::Requests
             | AppCall::Audit
             | AppCall::Attributes => {
                 panic!("a hook must answer {call:?}")

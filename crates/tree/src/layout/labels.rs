@@ -11,14 +11,16 @@ const LABEL_BYTES: usize = 100;
 const ICON_PARTS: usize = 6;
 
 pub(crate) fn guess_names(view: &mut View, layout: &Layout, placements: &Placements) {
-    for pos in layout.blocks.iter().skip(1).filter_map(|it| it.element) {
+    for (pos, block) in layout.blocks.iter().skip(1).filter_map(|it| Some((it.element?, it))) {
         if view.name(pos).is_empty() && !view.node(pos).role.is_item() {
             let in_grid =
                 || placements.left_of(view, pos).filter(|_| !view.node(pos).role.is_checkable());
             let label =
                 is_field(view, pos).then(|| label_in_box(view, layout, pos).or_else(in_grid));
             let label = label.flatten().filter(|&it| is_label(view, it)).map(Guess::Label);
-            let mut parts = (pos..view.items[pos].end).take(ICON_PARTS);
+            // A row of texts is not called after an icon in it.
+            let has_texts = view.node(pos).role == Role::Group && block.content.texts > 0;
+            let mut parts = (pos..view.items[pos].end).take(if has_texts { 1 } else { ICON_PARTS });
             let hint = || parts.find(|&it| !view.node(it).hint.is_empty()).map(Guess::Hint);
             let guess = label.or_else(hint).filter(|_| view.is_control(pos) || view.is_plain(pos));
             view.guesses.extend(guess.map(|guess| (pos, guess)));

@@ -45,6 +45,17 @@ pub enum Within {
 }
 
 impl Query {
+    /// The plain texts that a match, or what it is in, must have.
+    pub fn texts(&self) -> Vec<String> {
+        let own =
+            [&self.name, &self.value, &self.id].into_iter().flatten().filter_map(Pattern::text);
+        let outer = match &self.within {
+            Some(Within::Query(outer)) => outer.texts(),
+            _ => Vec::new(),
+        };
+        own.map(String::from).chain(outer).collect()
+    }
+
     /// The element that the outermost `within` names, if it names one.
     pub fn container(&self) -> Option<Index> {
         match self.within.as_ref()? {
@@ -87,6 +98,7 @@ pub(crate) struct Search<'a> {
 /// Lower is better, and only the best matches count.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
+    is_inert: bool,
     text: Fit,
     naming: Naming,
     is_related_role: bool,
@@ -216,11 +228,11 @@ impl<'a> Search<'a> {
         let mut found: Vec<Pos> =
             ranked.into_iter().filter(|it| Some(it.0) == best).map(|it| it.1).collect();
         if purpose != QueryUse::Contain && self.name.is_some() && self.roles.is_none() {
-            // A row or cell that has its name from what is in it gives way to that.
+            // A row, cell or heading that has its name from what is in it gives way to that.
             found.dedup_by(|inner, outer| {
                 let role = view.node(*outer).role;
-                let gives_way =
-                    (role.is_item() || role.is_cell()) && view.below(*outer).contains(inner);
+                let gives_way = (role.is_item() || role.is_cell() || role == Role::Heading)
+                    && view.below(*outer).contains(inner);
                 *outer = if gives_way { *inner } else { *outer };
                 gives_way
             });
@@ -247,6 +259,9 @@ impl<'a> Search<'a> {
             let own = own.or_else(|| sentence_fit(view, pos, name));
             naming = if own.is_some() { naming } else { naming.max(Naming::Guessed) };
             text = text.max(own.or_else(|| name.fit(view.guess(pos)?))?);
+            if purpose == QueryUse::Act && view.names_switch(pos) {
+                naming = Naming::Label;
+            }
         }
         let is_action = matches!(purpose, QueryUse::Act | QueryUse::Fill);
         if let Some(value) = &self.value {
@@ -269,7 +284,8 @@ impl<'a> Search<'a> {
             Form::Folded => is_bare && (self.roles.is_none() || node.role.is_passive()),
             Form::Repeat => !(node.role.is_cell() && self.roles.is_some()),
         };
-        Some(Rank { text, naming, is_related_role, is_repeat })
+        let is_inert = node.states.contains(States::INERT);
+        Some(Rank { is_inert, text, naming, is_related_role, is_repeat })
     }
 }
 

@@ -23,6 +23,12 @@ pub enum Pattern {
     },
 }
 
+impl Pattern {
+    pub(super) fn text(&self) -> Option<&str> {
+        if let Pattern::Text(text) = self { Some(text) } else { None }
+    }
+}
+
 impl From<&str> for Pattern {
     fn from(text: &str) -> Self {
         Pattern::Text(text.to_owned())

@@ -213,7 +213,7 @@ impl Folds<'_> {
             let guesses = Vec::from_iter(line.shown(view).filter_map(|it| view.guess(it)));
             (is_open && line.shown(view).all(is_blank)).then_some((
                 node.role,
-                node.states - States::OFFSCREEN,
+                node.states - States::OFFSCREEN - States::INERT,
                 guesses,
             ))
         };

@@ -66,10 +66,12 @@ pub(crate) fn own_words(view: &View, pos: Pos) -> String {
 /// The states that the role doesn't already suggest.
 pub(super) fn informative_states(view: &View, pos: Pos) -> States {
     let role = view.node(pos).role;
-    let mut quiet = States::FOCUSABLE | States::MULTILINE | States::OFFSCREEN;
+    let mut quiet = States::FOCUSABLE | States::MULTILINE | States::OFFSCREEN | States::INERT;
     // Where all is from OCR, the header says so.
     quiet.set(States::OCR, view.is_all_ocr);
-    quiet.set(States::CLICKABLE | States::EDITABLE, !role.is_passive());
+    quiet.set(States::EDITABLE, !role.is_passive());
+    quiet
+        .set(States::CLICKABLE, !role.is_passive() && !view.states(pos).contains(States::INFERRED));
     quiet.set(States::READ_ONLY, !role.takes_text());
     quiet.set(States::COLLAPSED, matches!(role, Role::ComboBox | Role::Menu));
     // A page has the focus whenever nothing in it has.
@@ -180,12 +182,19 @@ impl<'a> LineWriter<'a> {
 
     pub(super) fn details(&mut self, pos: Pos, states: States) {
         let node = self.view.node(pos);
-        for word in state_words(states) {
-            let _ = write!(self.out, " {word}");
+        // The mark belongs to the state before it.
+        for word in state_words(states).skip_while(|&it| it == "inferred") {
+            self.out.extend(if word == "inferred" { ["?", ""] } else { [" ", word] });
         }
         // A name already tells the element apart, and `find` gives every id.
         let has_guess = self.view.guess(pos).is_some() && !self.is_exhaustive;
-        if !node.identifier.is_empty() && self.view.title(pos).is_empty() && !has_guess {
+        // So do the texts of a row that takes clicks.
+        let has_texts = node.role == Role::Group
+            && node.states.contains(States::CLICKABLE)
+            && self.view.below(pos).any(|it| self.view.is_shown(it))
+            && !self.is_exhaustive;
+        let is_told_apart = !self.view.title(pos).is_empty() || has_guess || has_texts;
+        if !node.identifier.is_empty() && !is_told_apart {
             let _ = write!(self.out, " id={}", quote_unless_plain(&node.identifier));
         }
         if !node.placeholder.is_empty() {

@@ -13,7 +13,9 @@ pub(super) const INFORMATIVE: States = States::FOCUSED
     .union(States::SELECTED)
     .union(States::EXPANDED)
     .union(States::COLLAPSED)
-    .union(States::INVALID);
+    .union(States::INVALID)
+    .union(States::BOLD)
+    .union(States::STRUCK);
 
 /// The most elements, cells aside, that share the line of a row, and of a list item.
 const ROW_PARTS: usize = 24;
@@ -218,7 +220,8 @@ fn repeats(view: &View, owner: Pos, label: &str) -> bool {
     let value = view.value(owner).unwrap_or_default();
     let composed = role.is_cell()
         || role.is_checkable()
-        || matches!(role, Button | Link | Heading | Tab | MenuItem | Text | Paragraph);
+        || matches!(role, Button | Link | Heading | Tab | MenuItem | Text | Paragraph)
+        || (role == Group && view.node(owner).states.contains(States::CLICKABLE));
     // A page's title is not on the page.
     !label.is_empty()
         && role != Document

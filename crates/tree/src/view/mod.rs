@@ -157,6 +157,12 @@ impl View {
         })
     }
 
+    /// Whether it is printed only as the guessed name of a switch.
+    pub fn names_switch(&self, label: Pos) -> bool {
+        let is_label = |guess: &Guess| matches!(*guess, Guess::Label(it) if it == label);
+        self.guesses.iter().any(|(&pos, it)| is_label(it) && self.node(pos).role == Role::Switch)
+    }
+
     /// The whole sentence that this text is the first piece of.
     pub fn sentence(&self, pos: Pos) -> Option<&str> {
         self.sentences.get(&pos).map(String::as_str)

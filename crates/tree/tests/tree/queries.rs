@@ -233,3 +233,17 @@ fn an_exact_query_takes_no_looser_match() {
     }
     assert!(screen.target(json!({"exact": true})).starts_with("The query is empty"));
 }
+
+#[test]
+fn a_name_means_what_can_be_worked() {
+    let mut screen = Screen::new([el(Document, "").of([
+        button("Save").is(States::INERT),
+        el(Heading, "Details").of([button("Details"), button("Help")]),
+        group([text("Sounds"), el(Switch, "")]),
+        el(Dialog, "Sure?").of([button("Save changes")]),
+    ])]);
+    for (name, wanted) in [("Save", "Save changes"), ("Details", "button"), ("Sounds", "switch")] {
+        let target = screen.target(json!({"name": name}));
+        assert!(target.contains(wanted) && !target.contains("match"), "{target}");
+    }
+}

@@ -223,7 +223,7 @@ impl Peer {
     }
 
     pub fn prefetch(&self) -> Result<()> {
-        if !self.toolkit.quirks().reads_in_bulk {
+        if !self.toolkit.quirks().reads_in_bulk || self.objects.lock().leaves_out_pages {
             return Ok(());
         }
         self.objects.lock().outdated = Some(HashSet::new());

@@ -114,6 +114,10 @@ pub const MOST_UNKNOWN: usize = 200;
 
 #[derive(Default)]
 pub struct Objects {
+    /// Another source serves them, so what they report isn't waited out.
+    pub leaves_out_pages: bool,
+    /// Of such a page, or of something new of the browser's own. There is no telling which.
+    pub last_unread_report: Option<std::time::Instant>,
     records: HashMap<NodeId, Record>,
     ids: HashMap<Source, NodeId>,
     /// The children that a node had when it was last read.

@@ -1,6 +1,9 @@
 //! An app's signals, as changes to its nodes.
 
+use std::time::Instant;
+
 use glovebox_backend::{Change, ChangeSink};
+use glovebox_tree::NodeId;
 use parking_lot::Mutex;
 use zbus::{Message, OwnedVariant};
 
@@ -51,6 +54,10 @@ pub fn dispatch(signal: &Message, objects: &Mutex<Objects>, changes: &ChangeSink
     {
         return changes(Change::Painted);
     }
+    if objects.leaves_out_pages && is_of_unread_page(&objects, known, member.as_str()) {
+        objects.last_unread_report = Some(Instant::now());
+        return changes(Change::Painted);
+    }
     let Some(id) = known else {
         if detail == "focused" && on == 1 {
             objects.note_focused_unknown(object.clone());
@@ -96,4 +103,14 @@ pub fn dispatch(signal: &Message, objects: &Mutex<Objects>, changes: &ChangeSink
         }
         _ => changes(Change::Subtree(id)),
     }
+}
+
+/// A page's own name and states are still followed, since they tell which tab is shown.
+fn is_of_unread_page(objects: &Objects, node: Option<NodeId>, member: &str) -> bool {
+    let is_unread = |&id: &NodeId| objects.role(id).is_none();
+    node.filter(|id| !is_unread(id)).is_none_or(|id| {
+        objects.role(id) == Some(AtspiRole::DocumentWeb)
+            && objects.children(id).iter().all(is_unread)
+            && (member.starts_with("Text") || member == "ChildrenChanged")
+    })
 }

@@ -63,6 +63,20 @@ fn is_built_on_chromium(executable: &Path) -> bool {
     file_of_program(executable, "chrome_100_percent.pak").is_some()
 }
 
+/// A browser, and no app that is built on the engine. Nor one in a package, whose files aren't found.
+pub fn takes_devtools_pipe(executable: &Path) -> bool {
+    is_built_on_chromium(executable)
+        && ![
+            "libcef.so",
+            "resources/app",
+            "resources/app.asar",
+            "resources/default_app.asar",
+            "lib/libnw.so",
+        ]
+        .iter()
+        .any(|it| file_of_program(executable, it).is_some())
+}
+
 /// A tab's name ends in a figure that keeps changing, such as ` - Memory usage - 39.7 MB`.
 fn without_memory_use(name: &str) -> &str {
     let mut parts = name.rsplitn(3, " - ");
@@ -104,6 +118,8 @@ impl Toolkit for Chromium {
 
     /// Its own dialogs ignore input at first, so that no page can trick a person into a click.
     fn await_input(&self, peer: &Peer, quiet: Duration, aimed: Aimed) -> Result<()> {
+        let unread = peer.objects.lock().last_unread_report;
+        let quiet = unread.map_or(quiet, |it| quiet.min(it.elapsed()));
         // The time of a double click, and a little more.
         let Some(left) = Duration::from_millis(600).checked_sub(quiet) else { return Ok(()) };
         let Some((tree, node)) = aimed()? else { return Ok(()) };
@@ -121,7 +137,11 @@ impl Toolkit for Chromium {
     }
 
     fn flush(&self, peer: &Peer) -> Result<bool> {
-        changes::flush(peer).map(|()| true)
+        if peer.objects.lock().leaves_out_pages {
+            Ok(false)
+        } else {
+            changes::flush(peer).map(|()| true)
+        }
     }
 
     /// The cache goes on listing a page that has been replaced.

@@ -69,7 +69,9 @@ fn is_outdated(
 ) -> Result<bool> {
     let has_scrolled =
         |now: &Node| raw.get(&now.id).is_some_and(|was| is_offscreen(was) != is_offscreen(now));
-    Ok((age > SILENT_COPY_LIFETIME && !tree.has_page())
+    let is_page = |it: &Node| it.role == Role::Document && !it.children.is_empty();
+    let has_page = || tree.shown().any(|it| raw.get(&it.id).is_some_and(|it| is_page(it)));
+    Ok((age > SILENT_COPY_LIFETIME && !has_page())
         || (dirty.shows_activity()
             && read(&tree.edges_of_view())?.iter().flatten().any(has_scrolled)))
 }

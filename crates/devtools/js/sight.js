@@ -1,0 +1,40 @@
+// Whether an element can be seen, and through which part of the view.
+
+/** What holds for the element and all in it. Null if none of that can be seen. */
+function scopeIn(element, style, area, outer, { focused, restyled }) {
+  const { position, overflowX, overflowY, opacity } = style;
+  const view = outer.views[position] ?? outer.view;
+  const hasArea = area.width > 0 && area.height > 0;
+  const isRoot = element === document.documentElement || element === document.body;
+  const clips = !isRoot && (overflowX !== "visible" || overflowY !== "visible") && !/^(inline|contents)$/.test(style.display);
+  const isFolded = (clips && ((overflowX !== "visible" && area.width <= 1) || (overflowY !== "visible" && area.height <= 1))) ||
+    (position === "absolute" && isClippedAway(style));
+  const isBeforePage = !outer.scrolls && (area.right + scrollX <= 0 && style.direction === "ltr" || area.bottom + scrollY <= 0);
+  const isAway = hasArea && position !== "static" && (position === "fixed" ? !overlaps(area, viewport()) : isBeforePage);
+  const isFaded = outer.isFaded || (opacity === "0" && !element.getAnimations().length);
+  const isOutOfSight = isFolded || isAway || (isFaded && style.pointerEvents === "none" && !outer.isFaded);
+  // A page hides a native control to draw its own.
+  const isDrawnOtherwise = element.matches("input, select, textarea, [role=textbox]") || element === focused;
+  if (isOutOfSight && !isDrawnOtherwise && !(isFolded && element.querySelector(":popover-open"))) return null;
+  const inner = clips ? clipped(view, area, overflowX, overflowY) : view;
+  const holdsFixed = style.transform !== "none" || style.contain.includes("paint");
+  const views = element.matches(":popover-open, :modal") ? { absolute: viewport(), fixed: viewport() } : {
+    absolute: position !== "static" || holdsFixed ? inner : outer.views.absolute,
+    fixed: holdsFixed ? inner : outer.views.fixed,
+  };
+  return {
+    ...outer, view: inner, views, isFaded, passesClicks: false, cursor: style.cursor,
+    scrolls: outer.scrolls || clips,
+    isOffscreen: hasArea ? !overlaps(area, view) && !isOutOfSight : outer.isOffscreen,
+    isPartlyInView: area.height > heightOf(view) / 2 && (area.top < view.top || area.bottom > view.bottom),
+    isDisabled: outer.isDisabled || isTrue(element, "disabled"),
+    isRestyled: outer.isRestyled || restyled.has(element),
+    isStruck: outer.isStruck || style.textDecorationLine.includes("line-through"),
+  };
+}
+
+function clipped(view, area, overflowX, overflowY) {
+  const [across, down] = [overflowX !== "visible" ? area : view, overflowY !== "visible" ? area : view];
+  const { max, min } = Math;
+  return box(max(view.left, across.left), max(view.top, down.top), min(view.right, across.right), min(view.bottom, down.bottom));
+}
