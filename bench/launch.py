@@ -1,7 +1,6 @@
 """Starts the two apps that need preparing: Chromium and LibreOffice Calc."""
 
 import csv
-import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -18,12 +17,21 @@ _CALC_SETTINGS = {
 }
 
 
-def chromium(desktop: Desktop, folder: Path, url: str, title: str, *flags: str) -> int:
-    """Opens the page in a window of its own, and gives the browser's pid."""
-    command = [*web_probe.command(url, folder / "profile", 1), "--window-size=1000,800", *flags]
-    browser: subprocess.Popen[bytes] = desktop.spawn(*command)
+def chromium_command(folder: Path, url: str, *flags: str) -> list[str]:
+    return [*web_probe.command(url, folder / "profile", 1), "--window-size=1000,800", *flags]
+
+
+def chromium(
+    desktop: Desktop, folder: Path, url: str, title: str, *flags: str, by_glovebox: bool = False
+) -> int:
+    """Opens the page in a window of its own, and gives the browser's pid.
+
+    glovebox reads one that it has launched through DevTools, and any other through accessibility.
+    """
+    start = desktop.launch_browser if by_glovebox else desktop.spawn
+    pid: int = start(*chromium_command(folder, url, *flags)).pid
     desktop.wait_for_window(title)
-    return browser.pid
+    return pid
 
 
 def debugging_address(folder: Path) -> str:

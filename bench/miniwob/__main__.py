@@ -39,13 +39,13 @@ def _row(browser: str, episodes: Sequence[Episode]) -> list[object]:
     tasks = {episode.task for episode in episodes}
     with_image = sum(needs_image(episode.task) for episode in passed)
     threw = len(episodes) - len(passed) - silent
-    return [browser.title(), len(tasks), len(episodes), len(passed), with_image, threw, silent]
+    return [BROWSERS[browser], len(tasks), len(episodes), len(passed), with_image, threw, silent]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.miniwob", description=__doc__)
     parser.add_argument("tasks", nargs="*", metavar="TASK", help="by default, all with a script")
-    parser.add_argument("--browser", choices=BROWSERS, help="by default, both")
+    parser.add_argument("--browser", choices=BROWSERS, help="by default, all")
     parser.add_argument("--seeds", type=int, default=3, help="episodes of each task")
     parser.add_argument("--publish", action="store_true", help="write docs/benchmarks.md's table")
     spread.add_option(parser)

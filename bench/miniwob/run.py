@@ -13,7 +13,7 @@ from bench.miniwob import pages
 from testbed import Desktop
 from testbed.apps.firefox import FIREFOX_ENV, firefox_command
 
-BROWSERS = ["chromium", "firefox"]
+BROWSERS = {"devtools": "Chromium by DevTools", "chromium": "Chromium", "firefox": "Firefox"}
 SCRIPTS = {path.stem: path for path in sorted(Path(__file__).with_name("scripts").glob("*.js"))}
 _PRELUDE = Path(__file__).with_name("prelude.js")
 _FIRST_TITLE = "Click Test Task"
@@ -61,8 +61,9 @@ def player(browser: str) -> Iterator[Player]:
         pages.serve() as episodes,
         Desktop() as desktop,
     ):
-        if browser == "chromium":
-            pid = launch.chromium(desktop, Path(folder), episodes.first_url, _FIRST_TITLE)
+        if browser != "firefox":
+            page = (episodes.first_url, _FIRST_TITLE)
+            pid = launch.chromium(desktop, Path(folder), *page, by_glovebox=browser == "devtools")
         else:
             command = firefox_command(episodes.first_url, Path(folder) / "profile")
             pid = desktop.spawn(*command, env=FIREFOX_ENV).pid

@@ -29,7 +29,7 @@ def main() -> None:
     with product.own_home(), Desktop() as desktop:
         for app in APPS:
             race(desktop, app, options.rounds, results)
-        for measure in (scripts.measure_form, scripts.measure_cells, scripts.measure_first_reads):
+        for measure in scripts.MEASURES:
             measure(desktop, options.rounds, results.alone)
         alone.measure_start_up(desktop, results.alone)
         alone.measure_growth(desktop, options.rounds, results.alone)

@@ -1,4 +1,4 @@
-"""The four apps, and the step that is taken in each."""
+"""The apps, and the step that is taken in each."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -66,6 +66,7 @@ class Gallery(App):
 class WebPage(App):
     name, action, button = "Web page", "click", "Count"
     shows_effect_as_label = True
+    is_launched = False
     _NODES_IN_ROW = 5
 
     def __init__(self, desktop: Desktop, folder: Path, nodes: int = 2000) -> None:
@@ -86,10 +87,17 @@ class WebPage(App):
             '<button onclick="total.textContent = `Counted ${++n} times`">Count</button>'
             f"<p id=total>Counted 0 times</p><div role=list>{rows}</div>"
         )
-        return launch.chromium(self.desktop, folder, page.as_uri(), "Orders", launch.DEBUGGING_PORT)
+        opened = (page.as_uri(), "Orders", launch.DEBUGGING_PORT)
+        return launch.chromium(self.desktop, folder, *opened, by_glovebox=self.is_launched)
 
     def effects(self) -> Iterator[str]:
         return (f"Counted {step} times" for step in self._steps)
+
+
+class LaunchedPage(WebPage):
+    """glovebox has started its browser, and so reads it through DevTools."""
+
+    name, is_launched = "Launched page", True
 
 
 class Spreadsheet(App):
@@ -105,4 +113,4 @@ class Spreadsheet(App):
         return (f"A{row}" for row in count(2))
 
 
-APPS: list[type[App]] = [Calculator, Gallery, WebPage, Spreadsheet]
+APPS: list[type[App]] = [Calculator, Gallery, WebPage, LaunchedPage, Spreadsheet]

@@ -10,7 +10,7 @@ from typing import Any
 from mcp import MCPError
 
 from bench.server import Reply, serve
-from bench.speed.apps import App
+from bench.speed.apps import App, LaunchedPage
 
 PATIENCE_SECONDS = 60
 _EFFECT_SECONDS = 5
@@ -39,7 +39,8 @@ class Contestant(ABC):
 
     @classmethod
     def suits(cls, app: App) -> bool:
-        return True
+        """To a client of accessibility, the launched page is the web page again."""
+        return not isinstance(app, LaunchedPage)
 
     @abstractmethod
     def _start(self, stack: ExitStack) -> None: ...

@@ -20,6 +20,10 @@ _WITH_TOOLBARS = rf"""
 class Glovebox(McpContestant):
     name = OURS
 
+    @classmethod
+    def suits(cls, app: App) -> bool:
+        return True
+
     def _start(self, stack: ExitStack) -> None:
         stack.callback(product.stop_all)
         product.allow_running_apps(self.app.desktop)

@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 
 from bench.page import table
+from bench.speed import scripts
 from bench.speed.alone import LARGE, PYTHON, RUN, SMALL
 from bench.speed.plain import Pyatspi
 from bench.speed.race import CONTESTANTS
 from bench.speed.results import FLOOR, MCP_FLOOR, OURS, TIMES, Measure, Results, Row
-from bench.speed.scripts import CELLS, CELLS_BY_UNO, FORM, FORM_BY_PLAYWRIGHT, HUGE, MEDIUM
+from bench.speed.scripts import CELLS, CELLS_BY_UNO, FEW_ROWS, HUGE, MANY_ROWS, MEDIUM
 from bench.speed.web_peers import Playwright
 
 _CONTROL = "button|check ?box|combo ?box|link|menu|menu item|page tab|column header"
@@ -81,8 +82,20 @@ def _summary(results: Results) -> str:
 
 
 def _alone(row: Row) -> Iterator[list[str]]:
-    comparisons = [
-        ("60 actions on a web form, against Playwright", 1, FORM, FORM_BY_PLAYWRIGHT),
+    form, by_playwright = "60 actions on a web form, against Playwright", scripts.FORM_BY_PLAYWRIGHT
+    comparisons: list[tuple[str, float, str, str]] = [
+        (f"{form}: launched, on a private desktop", 0.5, scripts.FORM_ON_PRIVATE, by_playwright),
+        (f"{form}: launched, on the person's desktop", 1, scripts.FORM_LAUNCHED, by_playwright),
+        (f"{form}: through accessibility", 1, scripts.FORM, by_playwright),
+        *(
+            (
+                f"First {act} in a launched table of {MANY_ROWS:,} rows against {FEW_ROWS:,}",
+                2,
+                f"table {act} {MANY_ROWS}",
+                f"table {act} {FEW_ROWS}",
+            )
+            for act in ("read", "click")
+        ),
         ("1,000 cells written and read back, against UNO", 5, CELLS, CELLS_BY_UNO),
         (
             f"First budgeted read of {HUGE:,} nodes against {MEDIUM:,}",

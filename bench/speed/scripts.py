@@ -19,13 +19,11 @@ from bench.speed.results import Row
 from testbed import Desktop, wait_until
 from testbed.apps import web_probe
 
-FORM, FORM_BY_PLAYWRIGHT, CELLS, CELLS_BY_UNO = (
-    "form",
-    "form by Playwright",
-    "cells",
-    "cells by UNO",
-)
+FORM, FORM_BY_PLAYWRIGHT = "form", "form by Playwright"
+FORM_LAUNCHED, FORM_ON_PRIVATE = "form in a launched browser", "form on a private desktop"
+CELLS, CELLS_BY_UNO = "cells", "cells by UNO"
 MEDIUM, HUGE = 5_000, 50_000
+FEW_ROWS, MANY_ROWS = 1_000, 10_000
 T = TypeVar("T")
 
 _FORM_PAGE = """<!doctype html><title>Intake</title><form>
@@ -43,6 +41,11 @@ _FILL_FORM = """for (const [name, age] of args) {
     await app.setValue({role: "text field", name: "Age"}, age);
     await app.click({role: "button", name: "Add"});
 }"""
+_TABLE_PAGE = """<!doctype html><title>Bills</title><table><script>
+for (let n = 1; n <= %d; n++)
+  document.write(`<tr><td>Bill ${n}<td>${n * 7}<td><button>Pay</button>`);
+onclick = ({target}) => fetch("/", {method: "POST", body: target.closest("tr").cells[0].innerText});
+</script></table>"""
 _FILL_CELLS = """await app.setTable({role: "table"}, args, {at: "A1"});
     await app.getTable({role: "table"}, {count: args.length})"""
 
@@ -71,15 +74,25 @@ def _judge(row: Row, name: str, is_right: bool) -> None:
 
 
 def measure_form(desktop: Desktop, rounds: int, row: Row) -> None:
-    """Sixty actions. The server's log is the judge."""
+    """Sixty actions, each contestant in a browser of its own. The server's log is the judge."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, ExitStack() as stack:
         folder = Path(name)
         log = folder / "posted.jsonl"
         url = stack.enter_context(web_probe.serve_page(_FORM_PAGE, log))
         stack.callback(desktop.close_apps)
-        pid = launch.chromium(desktop, folder, url, "Intake", launch.DEBUGGING_PORT)
-        session = stack.enter_context(_attached(desktop, pid))
-        page = web_peers.connect(folder, stack)
+        stack.callback(product.stop_all)
+
+        def by_glovebox(session: glovebox.Session, pid: int) -> Callable[[], object]:
+            session.run(f"const app = await gb.getApp({pid})")
+            return partial(session.run, _FILL_FORM, args=_PEOPLE)
+
+        def on_desktop(name: str, is_launched: bool) -> Callable[[], object]:
+            # Two apps' pointers can't stand on one pixel.
+            opened = (url, "Intake", f"--window-position={20 + 20 * is_launched},0")
+            pid = launch.chromium(desktop, folder / name, *opened, by_glovebox=is_launched)
+            product.allow_running_apps(desktop)
+            session = glovebox.Session(desktop="current", env=desktop.env)
+            return by_glovebox(stack.enter_context(session), pid)
 
         def by_playwright() -> None:
             for name, age in _PEOPLE:
@@ -87,11 +100,20 @@ def measure_form(desktop: Desktop, rounds: int, row: Row) -> None:
                 page.get_by_label("Age").fill(age)
                 page.get_by_role("button", name="Add").click()
 
-        def by_glovebox() -> None:
-            session.run(_FILL_FORM, args=_PEOPLE)
-
+        private = stack.enter_context(glovebox.Desktop())
+        app = private.launch(launch.chromium_command(folder / "private", url))
+        contestants = {
+            FORM_ON_PRIVATE: by_glovebox(private.session, app.pid),
+            FORM_LAUNCHED: on_desktop("launched", True),
+            FORM: on_desktop("found", False),
+            FORM_BY_PLAYWRIGHT: by_playwright,
+        }
+        # Its window is the last, since a covered page would draw no frames for it.
+        launch.chromium(desktop, folder, url, "Intake", launch.DEBUGGING_PORT)
+        wait_until((folder / "profile/DevToolsActivePort").exists, "the debugging port")
+        page = web_peers.connect(folder, stack)
         for _ in range(rounds):
-            for name, work in [(FORM, by_glovebox), (FORM_BY_PLAYWRIGHT, by_playwright)]:
+            for name, work in contestants.items():
                 log.write_text("")
                 _time(row, name, work)
                 time.sleep(0.5)
@@ -149,3 +171,29 @@ def measure_first_reads(desktop: Desktop, rounds: int, row: Row) -> None:
                     name = f"first read {nodes}"
                     _judge(row, name, '"Ship 9"' in _time(row, name, read).text)
                 product.stop_all()
+
+
+def measure_long_table(desktop: Desktop, rounds: int, row: Row) -> None:
+    """Adds `table read N` and `table click N` for N rows in a launched browser."""
+    for rows in [FEW_ROWS, MANY_ROWS] * rounds:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, ExitStack() as stack:
+            log, bill = Path(name, "posted"), f"Bill {rows * 3 // 4}"
+            url = stack.enter_context(web_probe.serve_page(_TABLE_PAGE % rows, log))
+            stack.callback(desktop.close_apps)
+            pid = launch.chromium(desktop, Path(name), url, "Bills", by_glovebox=True)
+            with _attached(desktop, pid) as session:
+                session.run(f"await app.waitFor('Bill {rows}', 6e4)", timeout=90)
+            # A new helper, which has read nothing.
+            product.allow_running_apps(desktop)
+            stack.callback(product.stop_all)
+            session = stack.enter_context(glovebox.Session(desktop="current", env=desktop.env))
+            read = partial(session.run, f"const app = await gb.getApp({pid})")
+            _judge(
+                row, f"table read {rows}", '"Bill 9' in _time(row, f"table read {rows}", read).text
+            )
+            click = partial(session.run, f"await app.click({{name: 'Pay', within: '{bill}'}})")
+            _time(row, f"table click {rows}", click)
+            _judge(row, f"table click {rows}", log.exists() and log.read_text() == bill)
+
+
+MEASURES = [measure_form, measure_long_table, measure_cells, measure_first_reads]

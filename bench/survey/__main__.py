@@ -17,6 +17,7 @@ PAGE = ROOT / "docs/survey.md"
 APPS = {app.name: app for app in apps.APPS}
 BROWSERS = {
     "miniwob-chromium": ("Chromium", apps.chromium),
+    "miniwob-devtools": ("DevTools", apps.devtools),
     "miniwob-firefox": ("Firefox", apps.firefox),
 }
 TOOLKITS = {name: app.toolkit for name, app in APPS.items()}

@@ -47,9 +47,14 @@ def command(*words: str | Path) -> Command:
     return lambda home: [str(word).replace("~", str(home)) for word in words]
 
 
-def chromium(home: Path, url: str) -> list[str]:
+def devtools(home: Path, url: str) -> list[str]:
     flags = web_probe.command(url, home / ".chromium", 1)
     return [*(flag for flag in flags if not flag.startswith(("--app=", "--window-size"))), url]
+
+
+def chromium(home: Path, url: str) -> list[str]:
+    """A command that ends its options takes no pipe, so accessibility serves its pages."""
+    return [*devtools(home, url)[:-1], "--", url]
 
 
 def firefox(home: Path, url: str) -> list[str]:
@@ -189,4 +194,5 @@ APPS = [
     App("libreoffice-impress", "LibreOffice", EDIT, keys("ctrl+h"), "slides.fodp"),
     App("firefox", "Firefox", FILE, OPEN, command=_on_page(firefox)),
     App("chromium", "Chromium", FILE, keys("ctrl+d"), command=_on_page(chromium)),
+    App("devtools", "DevTools", FILE, keys("ctrl+d"), command=_on_page(devtools)),
 ]

@@ -1,3 +1,10 @@
-const cards = await app.findAll(inPage({ name: /^\d+$/ })).then((found) => found.slice(0, 3));
-await app.click(cards.sort((a, b) => b.name - a.name)[0]);
+const cards = (await all(/group|text/)).filter(({ frame }) => frame?.width < 50 && frame.height > 55).map(middle);
+const numbers = [];
+for (const [at, card] of cards.entries()) {
+  await app.click(card);
+  // Accessibility also gives the numbers of the cards that lie face down.
+  const shown = (await body()).match(/\d+/g);
+  numbers.push(Number(shown[at] ?? shown[0]));
+}
+await app.click(cards[numbers.indexOf(Math.max(...numbers))]);
 await submit();
