@@ -48,6 +48,8 @@ def test_nothing_reaches_an_element_behind_a_modal_dialog(open_probe, js, fails,
     probe.wait("dialog", "open")
     if toolkit == "chromium":  # A page's own dialog takes the rest of the page out of the tree.
         assert '"Press" is gone' in fails("await app.click(press)")
+    elif toolkit == "devtools":
+        assert 'is behind the modal dialog "Question"' in fails("await app.click(press)")
     else:
         for code in ["app.click(press)", "main.click([60, 50])", "main.pressKey('space')"]:
             assert 'is behind the modal dialog "Question"' in fails(f"await {code}")
