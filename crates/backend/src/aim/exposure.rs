@@ -85,12 +85,24 @@ impl Aim<'_> {
 
     /// An element that the app has made anew meanwhile has no place any more.
     fn refusal(&self, live: &LiveElement, obstacle: Obstacle) -> Result<Error> {
+        if matches!(obstacle, Obstacle::OpenMenu) && self.does_menu_close(live)? {
+            // Its item may have opened a dialog, so the action starts over.
+            self.sender.has_waited.set(true);
+        }
         let is_gone = !live.node.states.contains(States::OCR)
             && !self.trees.settled(&live.window)?.holds(live.node.id);
         Ok(match is_gone {
             true => live.error(ErrorKind::Stale, "is gone", "Read the app again."),
             false => obstacle.error(live),
         })
+    }
+
+    /// An app may close a menu well after its first sign of the click on an item.
+    fn does_menu_close(&self, live: &LiveElement) -> Result<bool> {
+        let age = self.progress.since(self.changes.last_activity().acted);
+        let wait = self.progress.wait("a menu to close", COVER_LEAVES.saturating_sub(age));
+        let is_closed = || Ok(self.trees.refresh(&live.window)?.open_menus().next().is_none());
+        wait.every(2 * FRAME).until(is_closed)
     }
 
     /// Scrolls nothing and waits for nothing.

@@ -7,8 +7,8 @@ use super::typist::{PATIENCE, Pause, await_pause, has_typed_since, until_typing}
 use crate::Gesture;
 
 impl Sender<'_> {
-    /// What an action has checked is out of date after a wait for the person. So if it has sent
-    /// nothing by then, it starts over.
+    /// What an action has checked is out of date after a wait for the person or a menu. So if it
+    /// has sent nothing by then, it starts over.
     pub fn afresh_after_waiting<T>(&self, action: impl Fn() -> Result<T>) -> Result<T> {
         let had_waited = self.has_waited.get();
         match action() {

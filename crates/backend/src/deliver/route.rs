@@ -50,7 +50,7 @@ pub struct Sender<'a> {
     pub on_foreground: &'a dyn Fn(),
     /// Something may have reached the app.
     pub has_sent: Cell<bool>,
-    /// It had to wait for the person before it sent anything.
+    /// It had to wait, as for the person, before it sent anything.
     pub has_waited: Cell<bool>,
     pub open: &'a OpenWindows<'a>,
     pub waiter: &'a Waiter<'a>,

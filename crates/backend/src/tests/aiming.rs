@@ -74,6 +74,23 @@ fn a_cover_that_fades_is_waited_out() {
 }
 
 #[test]
+fn a_menu_that_closes_late_is_waited_out_and_one_that_stays_is_named() {
+    for (closes_after, is_clicked) in [(500, true), (5000, false)] {
+        let (mut play, button) = with_button(|_| ());
+        let menu = play.scene().add(Role::Menu, "File", [200, 0, 80, 90]);
+        play.scene().get(menu).0.states = glovebox_tree::States::EXPANDED;
+        let item = play.scene().add(Role::MenuItem, "New", [200, 0, 80, 20]);
+        play.scene().nodes[0].0.children.pop();
+        play.scene().get(menu).0.children.push(item);
+        play.scene().after(closes_after, move |it| it.remove(menu));
+        play.read();
+        let refusal = play.click(button).0.err().map(|it| it.cause);
+        assert_eq!(refusal.as_deref(), (!is_clicked).then_some("It is behind an open menu."));
+        assert_eq!(clicked(&play).len(), usize::from(is_clicked));
+    }
+}
+
+#[test]
 fn a_button_that_slides_in_is_clicked_once_it_has_stopped() {
     let (mut play, button) = with_button(|_| ());
     play.scene().report(Change::Subtree(button));
