@@ -24,7 +24,7 @@ class App(ABC):
     def __init__(self, desktop: Desktop, folder: Path) -> None:
         self.desktop, self.folder = desktop, folder
         self.pid = self._start(folder)
-        self.window = int(desktop.run("xdotool", "getactivewindow"))
+        self.window = self._window()
         self._steps = count(1)
 
     @abstractmethod
@@ -33,6 +33,9 @@ class App(ABC):
     @abstractmethod
     def effects(self) -> Iterator[str]:
         """Readies the app for a turn. Gives, for each step, a text that it shows only after it."""
+
+    def _window(self) -> int:
+        return int(self.desktop.run("xdotool", "getactivewindow"))
 
     def _open(self, program: str, title: str) -> int:
         pid: int = self.desktop.spawn(program).pid
@@ -98,6 +101,11 @@ class LaunchedPage(WebPage):
     """glovebox has started its browser, and so reads it through DevTools."""
 
     name, is_launched = "Launched page", True
+
+    def _window(self) -> int:
+        """What glovebox launches isn't made active."""
+        search = ["xdotool", "search", "--sync", "--onlyvisible", "--pid", self.pid]
+        return int(self.desktop.run(*search).split()[0])
 
 
 class Spreadsheet(App):
