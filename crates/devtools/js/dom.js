@@ -27,7 +27,6 @@ const heightOf = ({ top, bottom }) => bottom - top;
 const viewport = () => box(0, 0, innerWidth, innerHeight);
 const isTiny = (area) => widthOf(area) <= 2 || heightOf(area) <= 2;
 const overlaps = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-const isInside = (x, y, area) => area.left <= x && x < area.right && area.top <= y && y < area.bottom;
 
 function rangeOver(first, last = first) {
   const range = new Range();

@@ -39,8 +39,7 @@ function editorAround(field) {
 /** The check box or file field that is worked through this label, since it is not drawn itself. */
 function hiddenControlOf(label) {
   const { control } = label;
-  if (!["checkbox", "radio", "file"].includes(control?.type) || !hasStandIn(control)) return null;
-  return standInFor(control) === label ? control : null;
+  return control && hasStandIn(control) && standInFor(control) === label ? control : null;
 }
 
 const standInFor = (control) => Array.from(control.labels ?? []).find((it) => it.checkVisibility() && !isTiny(boxOf(it)));

@@ -96,12 +96,16 @@ impl Reader<'_> {
         self.trees.ocr.words.lock().retain(|id, _| open.iter().any(|it| it.id == *id));
         let no_tree = if tree.is_bare() { self.sources.first().why_no_tree() } else { None };
         // A word is looked for again before it is clicked.
-        let had_no_words = seen.views.get(&window.id).is_some_and(|view| {
-            view.ocr == ocr && view.tree.nodes().all(|it| !it.states.contains(States::OCR))
-        });
-        let held = (self.trees.mirror()?.grafted_on(&tree, window.id, &self.trees.ocr))
-            .or_else(|| had_no_words.then(|| Arc::clone(&tree)))
-            .filter(|_| mode == ReadMode::ForTarget && !tree.is_bare());
+        let had_no_words = || {
+            seen.views.get(&window.id).is_some_and(|view| {
+                view.ocr == ocr && view.tree.nodes().all(|it| !it.states.contains(States::OCR))
+            })
+        };
+        let held = match mode == ReadMode::ForTarget && !tree.is_bare() {
+            true => (self.trees.mirror()?.grafted_on(&tree, window.id, &self.trees.ocr))
+                .or_else(|| had_no_words().then(|| Arc::clone(&tree))),
+            false => None,
+        };
         let (tree, no_ocr) = match held {
             Some(held) => (held, None),
             None => self.with_any_words(&window, tree, ocr)?,
