@@ -43,7 +43,8 @@ impl Viewer<'_> {
         let (wait, mut mode) = (progress.wait(what, Duration::from_millis(ms)), ReadMode::Settled);
         loop {
             let read = self.snapshot_in(mode, address);
-            let has_answered = read.is_ok();
+            // Before the search, which may take a lesser match once the time is up.
+            let (has_answered, is_last) = (read.is_ok(), wait.is_over());
             let miss = match read {
                 Ok(read) => match search(&mut self.desktop.trees, (address.pid, read.window)) {
                     Ok(found) => return Ok(Waited::Found(found)),
@@ -54,7 +55,7 @@ impl Viewer<'_> {
                 Err(error) if self.is_busy(&error) => error,
                 Err(error) => return Err(error),
             };
-            if wait.is_over() {
+            if is_last {
                 return Ok(Waited::Missed(miss));
             }
             let timeout_ms = wait.left().min(LOOK_AGAIN).as_millis() as u64 + 1;
