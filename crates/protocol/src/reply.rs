@@ -126,6 +126,13 @@ pub struct Acted {
     pub point: Option<glovebox_tree::Point>,
 }
 
+impl Acted {
+    pub fn with_note(self, note: String) -> Acted {
+        let notes = Vec::from_iter(self.note.into_iter().chain([note]));
+        Acted { note: Some(notes.join(" ")), ..self }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TableRows {
     pub rows: Vec<Vec<String>>,

@@ -1,6 +1,6 @@
 //! Values as an app shows them.
 
-use glovebox_protocol::{Error, ErrorKind, Value};
+use glovebox_protocol::{Acted, Error, ErrorKind, Value};
 use glovebox_tree::quote;
 
 use crate::live::LiveElement;
@@ -22,6 +22,12 @@ pub(super) fn number_in(text: &str) -> Option<f64> {
 pub(super) fn is_close(a: f64, b: f64) -> bool {
     let are_whole = a.fract() == 0.0 && b.fract() == 0.0;
     a == b || (!are_whole && (a - b).abs() <= 1e-6 * a.abs().max(b.abs()).max(1.0))
+}
+
+/// Done, and the app shows the value in its own way.
+#[expect(dead_code)]
+pub(super) fn shown_as(live: &LiveElement, done: Acted, now: &str) -> Acted {
+    done.with_note(format!("{} shows it as {}.", live.label, quote(now)))
 }
 
 pub(super) fn did_not_take(live: &LiveElement, now: Option<&str>) -> Error {
