@@ -65,7 +65,7 @@ pub fn with_actor<T>(base: Base, work: impl FnOnce(&Actor) -> T) -> T {
     let sheets = &Sheets { sources, windows, progress, open, waiter, trees, sender, aim, pointer, menus };
     let cells = &CellEditor { sources, waiter, trees, sender, pointer, text, sheets };
     let values = &Values { sources, changes, open, trees, text, numbers, dates, choices, flags, sheets, cells };
-    let files = &FileDialogs { sources, windows, changes, progress, app, open, waiter, trees, sender, pointer, focus, text };
+    let files = &FileDialogs { sources, windows, changes, progress, backend, process, app, open, waiter, trees, sender, pointer, focus, text };
 
     let turns = &Turns { owner, open, trees };
     let lifecycle = &WindowCalls { windows, changes, progress, process, backend, open, waiter };

@@ -153,7 +153,7 @@ impl Sender<'_> {
             Gesture::Click { at, .. } | Gesture::Hover { at } | Gesture::Scroll { at, .. } => {
                 Some(*at)
             }
-            Gesture::Drag { path } => path.last().copied(),
+            Gesture::Drag { path, .. } => path.last().copied(),
             Gesture::Key { .. } | Gesture::Type { .. } | Gesture::Paste { .. } => None,
         };
         point.into_iter().for_each(|at| self.windows.show_cursor(window.id, at));

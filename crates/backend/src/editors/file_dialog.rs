@@ -13,13 +13,13 @@ use super::text::TextEditor;
 use crate::deliver::route::{Sender, acted, both, key, named};
 use crate::input::focus::Focus;
 use crate::input::pointer::Pointer;
-use crate::live::LiveElement;
+use crate::live::{LiveElement, is_control};
 use crate::open_windows::{OpenWindows, behind, check_unblocked};
 use crate::settle::{LONGEST_AWAITED_TIMER, Waiter};
 use crate::source::{ChangeLog, Sources};
 use crate::tree::Tree;
 use crate::trees::Trees;
-use crate::{App, ElementOp, Gesture, Window, Windows};
+use crate::{App, Backend, ElementOp, Gesture, RunningApp, Window, Windows};
 
 /// A dialog looks a path up on a timer, and ignores a Return that comes sooner.
 const LOOKUP: Duration = Duration::from_millis(300);
@@ -78,11 +78,18 @@ fn accept_button(tree: &Tree) -> Option<&Arc<Node>> {
     buttons.skip(1).last()
 }
 
+/// A dialog with a single control only tells of something, such as an error.
+fn has_choice(tree: &Tree) -> bool {
+    tree.shown().filter(|it| is_control(it) && !it.states.contains(States::READ_ONLY)).count() > 1
+}
+
 pub struct FileDialogs<'a> {
     pub sources: Sources<'a>,
     pub windows: &'a dyn Windows,
     pub changes: &'a ChangeLog,
     pub progress: &'a Progress,
+    pub backend: &'a dyn Backend,
+    pub process: &'a RunningApp,
     pub app: &'a dyn App,
     pub open: &'a OpenWindows<'a>,
     pub waiter: &'a Waiter<'a>,
@@ -106,24 +113,64 @@ impl FileDialogs<'_> {
         };
         self.progress.sleep("the dialog to look the path up", LOOKUP)?;
         self.waiter.settle()?;
+        let children = self.children();
         let done = both(entered, self.accept(&dialog)?);
+        let note = self.await_outcome(&dialog, path, &children)?;
+        Ok(Acted { note: note.or(done.note), ..done })
+    }
+
+    /// The app's other processes that have a window, such as its plug-ins.
+    fn children(&self) -> Vec<RunningApp> {
+        self.backend.apps().children_with_windows(self.process.pid)
+    }
+
+    /// Gives what the script must know if the dialog has taken the path and yet stays open.
+    fn await_outcome(
+        &self,
+        dialog: &FileDialog,
+        path: &str,
+        children: &[RunningApp],
+    ) -> Result<Option<String>> {
         let wait = self.progress.wait("the dialog to close", CLOSES_WITHIN);
         let (title, file) = (quote(&dialog.window.title), quote(path));
+        let asks = format!("{title} took {file}, and the app asks more. Answer it to finish.");
+        let refusal = |message: String| {
+            let cause = format!("The dialog {title} didn't take {file}, and is still open.");
+            let hint = "Check that the file or its folder exists, and read the dialog.";
+            Err(Error::new(ErrorKind::Failed, cause + &message, hint))
+        };
         loop {
             let open = self.windows.list()?;
             if open.iter().all(|window| window.id != dialog.window.id) {
-                return Ok(done);
+                return Ok(None);
             }
-            let question = open.iter().find(|it| it.modal && dialog.is_new(it));
-            if question.is_some() && Path::new(path).is_file() {
-                let note =
-                    format!("{file} exists, and {title} has a question. Answer it to finish.");
-                return Ok(Acted { note: Some(note), ..done });
+            if let Some(new) = open.iter().find(|it| dialog.is_new(it) && (it.modal || it.dialog)) {
+                let tree = self.awaited_tree(new)?;
+                if new.modal && Path::new(path).is_file() && (tree.is_bare() || has_choice(&tree)) {
+                    return Ok(Some(format!(
+                        "{file} exists, and {title} has a question. Answer it to finish."
+                    )));
+                }
+                if has_choice(&tree) && Path::new(path).parent().is_some_and(Path::is_dir) {
+                    return Ok(Some(asks));
+                }
+                if new.modal && !tree.shown().any(|it| it.role == Role::ProgressBar) {
+                    let text = tree.shown().find(|it| it.role == Role::Text && !it.name.is_empty());
+                    let said = text.map(|it| format!(" The app says {}.", quote(&it.name)));
+                    return refusal(said.unwrap_or_default());
+                }
             }
-            if question.is_some() || !wait.pause()? {
-                let cause = format!("The dialog {title} didn't take {file}, and is still open.");
-                let hint = "Check that the file or its folder exists, and read the dialog.";
-                return Err(Error::new(ErrorKind::Failed, cause, hint));
+            if self.children().iter().any(|child| !children.contains(child)) {
+                return Ok(Some(asks));
+            }
+            if !wait.pause()? {
+                // An app disables the dialog for as long as it works on the file.
+                let tree = self.trees.refresh(&dialog.window)?;
+                let mut buttons = dialog.shown(&tree).filter(|it| is_control(it)).peekable();
+                if buttons.peek().is_some() && buttons.all(|it| it.states.contains(States::DISABLED)) {
+                    return Ok(Some(format!("{title} took {file}, and the app is still at work.")));
+                }
+                return refusal(String::new());
             }
         }
     }

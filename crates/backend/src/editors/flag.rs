@@ -1,5 +1,7 @@
 //! Checking and unchecking.
 
+use std::time::Duration;
+
 use glovebox_protocol::{Acted, ErrorKind, Result, Route};
 use glovebox_tree::{Node, Point, Role, States};
 
@@ -14,6 +16,16 @@ use crate::source::Sources;
 
 /// In pixels, with the space around it.
 const MOST_BOX_SIZE: i32 = 24;
+
+/// Editors update their toolbars on timers, which in LibreOffice add up to about 450 ms.
+const TOOLBAR_LAG: Duration = Duration::from_millis(700);
+
+/// Whether it may show the state of something else, such as the selected text.
+fn follows_selection(LiveElement { tree, node, .. }: &LiveElement) -> bool {
+    let is_editor = |it: &Node| it.states.contains(States::EDITABLE) && it.role != Role::TextField;
+    tree.ancestors(node.id).any(|above| above.role == Role::Toolbar)
+        || (node.role == Role::ToggleButton && tree.focused().is_some_and(|it| is_editor(it)))
+}
 
 pub struct FlagEditor<'a> {
     pub sources: Sources<'a>,
@@ -67,6 +79,15 @@ impl FlagEditor<'_> {
         }
     }
 
+    /// The node, once the app has had the time to update it after the last action.
+    fn caught_up(&self, live: &LiveElement) -> Result<Option<Node>> {
+        let Waiter { progress, changes, .. } = *self.waiter;
+        let age = progress.since(changes.last_activity().acted);
+        progress.sleep("a toolbar to catch up", TOOLBAR_LAG.saturating_sub(age))?;
+        self.waiter.settle()?;
+        self.sources.reread(live.node.id)
+    }
+
     pub fn set_flag(&self, live: &LiveElement, text: &str) -> Result<Acted> {
         let wanted = match text.to_lowercase().as_str() {
             "true" | "on" | "yes" | "checked" | "1" => States::CHECKED,
@@ -80,7 +101,9 @@ impl FlagEditor<'_> {
             }
         };
         let state = |node: &Node| node.states & (States::CHECKED | States::MIXED);
-        let (mut now, mut done) = (state(&live.node), acted(Route::Accessibility));
+        let caught_up = if follows_selection(live) { self.caught_up(live)? } else { None };
+        let mut now = state(caught_up.as_ref().unwrap_or(&live.node));
+        let mut done = acted(Route::Accessibility);
         if live.node.role == Role::RadioButton && wanted.is_empty() && now != wanted {
             return Err(live.error(
                 ErrorKind::Invalid,

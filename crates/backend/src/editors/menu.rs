@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glovebox_protocol::{ErrorKind, Progress, Reply, Result, Route};
+use glovebox_protocol::{Acted, Error, ErrorKind, Progress, Reply, Result, Route};
 use glovebox_tree::{Node, Role, States, loosen, quote};
 
 use super::entries::{entries, is_entry, listing, pick, title};
@@ -11,15 +11,77 @@ use crate::deliver::route::{Sender, acted, both};
 use crate::input::keys::Keyboard;
 use crate::input::pointer::Pointer;
 use crate::live::LiveElement;
-use crate::open_windows::OpenWindows;
+use crate::open_windows::{OpenWindows, check_unblocked};
 use crate::settle::Waiter;
 use crate::source::Sources;
 use crate::tree::Tree;
 use crate::trees::Trees;
-use crate::{ElementOp, Windows};
+use crate::{ElementOp, Window, Windows};
 
 fn holder(path: &[String]) -> String {
     path.last().map_or("the menus".into(), |name| format!("the menu {}", quote(name)))
+}
+
+/// The entry that the path names at that depth. If none has the whole name, it is one that adds
+/// something in brackets, as "Zoom (400%)" does, or else one that begins with those words.
+fn step<'a>(
+    tree: &Tree,
+    among: &[&'a Arc<Node>],
+    path: &[String],
+    depth: usize,
+) -> Result<&'a Arc<Node>> {
+    let (wanted, holder) = (loosen(&path[depth]), holder(&path[..depth]));
+    let rest = |node: &Node| Some(loosen(title(tree, node)).strip_prefix(&wanted)?.to_owned());
+    let fits: [fn(&str) -> bool; 3] =
+        [str::is_empty, |it| it.trim_start().starts_with('('), |it| it.starts_with([' ', ':'])];
+    let fitting = |fits: fn(&str) -> bool| {
+        Vec::from_iter(among.iter().filter(|node| rest(node).is_some_and(|it| fits(&it))))
+    };
+    let name = match fits.into_iter().map(fitting).find(|it| !it.is_empty()).as_deref() {
+        Some([only]) => title(tree, only),
+        _ => &path[depth],
+    };
+    pick(tree, among, name, &holder)
+}
+
+/// What to tell of an entry that `wanted` is only the start of.
+fn partial_note(tree: &Tree, entry: &Node, wanted: &str) -> Option<String> {
+    let name = title(tree, entry).trim();
+    (loosen(name) != loosen(wanted))
+        .then(|| format!("Nothing is named just {}, so this took {}.", quote(wanted), quote(name)))
+}
+
+/// `menu` has no options.
+fn without_force(error: Error) -> Error {
+    if !error.hint.contains("force") {
+        return error;
+    }
+    Error { hint: "Open the menu with click, and read it.".into(), ..error }
+}
+
+fn bar_titles(tree: &Tree) -> Vec<&Arc<Node>> {
+    let bars = tree.shown().filter(|node| node.role == Role::MenuBar);
+    bars.chain(tree.open_menus()).flat_map(|bar| entries(tree, bar)).collect()
+}
+
+/// Many apps have no menu bar, and keep their menu behind a button.
+fn menu_buttons<'a>(tree: &'a Tree, path: &[String]) -> Vec<&'a Arc<Node>> {
+    let is_opener = |node: &&Arc<Node>| {
+        matches!(node.role, Role::Button | Role::ToggleButton)
+            && !tree
+                .shown_from(node.id)
+                .skip(1)
+                .any(|it| it.role == Role::ToggleButton && !it.name.is_empty())
+    };
+    let openers = tree.shown().filter(is_opener);
+    openers.filter(|node| path.len() > 1 || loosen(&node.name).contains("menu")).collect()
+}
+
+/// The title of a submenu that is closed.
+pub fn is_closed_submenu(LiveElement { tree, node, .. }: &LiveElement) -> bool {
+    node.role == Role::Menu
+        && !node.states.contains(States::EXPANDED)
+        && tree.ancestors(node.id).next().is_some_and(|it| it.role == Role::Menu)
 }
 
 pub struct Menus<'a> {
@@ -38,31 +100,80 @@ pub struct Menus<'a> {
 impl Menus<'_> {
     pub fn menu(&self, path: &[String]) -> Result<Reply> {
         self.waiter.settle()?;
-        let window = self.open.unblocked("That menu")?;
-        let tree = self.trees.refresh(&window)?;
-        let bars = tree.shown().filter(|node| node.role == Role::MenuBar);
-        let mut titles: Vec<_> =
-            bars.chain(tree.open_menus()).flat_map(|bar| entries(&tree, bar)).collect();
-        let Some(first) = path.first() else { return Ok(listing(&tree, &titles)) };
-        // Many apps have no menu bar, and keep their menu behind a button.
-        if titles.is_empty() {
-            let is_opener = |node: &&Arc<Node>| {
-                matches!(node.role, Role::Button | Role::ToggleButton)
-                    && !tree
-                        .shown_from(node.id)
-                        .skip(1)
-                        .any(|it| it.role == Role::ToggleButton && !it.name.is_empty())
-            };
-            titles = tree
-                .shown()
-                .filter(is_opener)
-                .filter(|node| path.len() > 1 || loosen(&node.name).contains("menu"))
-                .collect();
-        }
-        let top = LiveElement::new(&window, &tree, pick(&tree, &titles, first, &holder(&[]))?);
+        let open = self.open.list()?;
+        let (window, tree, first) = self.window_with_menu(&open, path)?;
+        check_unblocked(&open, &window, "That menu")?;
+        let Some(first) = first else { return Ok(listing(&tree, &bar_titles(&tree))) };
+        let top = LiveElement::new(&window, &tree, &first);
         match self.while_closed(&top, path)? {
             Some(reply) => Ok(reply),
             None => self.by_opening(top, path),
+        }
+    }
+
+    /// With the entry that the path begins at. A dialog or a tool window leaves the menus that
+    /// it lacks to the window that it belongs to.
+    fn window_with_menu(
+        &self,
+        open: &[Window],
+        path: &[String],
+    ) -> Result<(Window, Arc<Tree>, Option<Arc<Node>>)> {
+        let own = self.open.among(open)?;
+        let tree = self.trees.refresh(&own)?;
+        let has_it = |tree: &Tree| match bar_titles(tree) {
+            titles if path.is_empty() => !titles.is_empty(),
+            titles => step(tree, &titles, path, 0).is_ok(),
+        };
+        let has_bar = !bar_titles(&tree).is_empty();
+        let mut candidates = vec![(own.clone(), Arc::clone(&tree))];
+        if self.open.chosen.is_none() && !has_it(&tree) && (own.dialog || !has_bar) {
+            let owner_of = |window: &&Window| open.iter().find(|it| Some(it.id) == window.owner);
+            let top = std::iter::successors(Some(&own), owner_of).take(open.len()).skip(1).last();
+            for other in top.map_or_else(|| Vec::from_iter(open), |top| vec![top]) {
+                if other.id != own.id && !other.dialog {
+                    let tree = self.trees.refresh(other)?;
+                    let is_last = !bar_titles(&tree).is_empty();
+                    candidates.extend((is_last || own.dialog).then(|| (other.clone(), tree)));
+                    if is_last {
+                        break;
+                    }
+                }
+            }
+        }
+        if path.is_empty() {
+            let at = candidates.iter().position(|(_, tree)| has_it(tree));
+            let (window, tree) = candidates.swap_remove(at.unwrap_or(0));
+            return Ok((window, tree, None));
+        }
+        // Every bar comes before any button, since a dialog's Help button opens no menu.
+        candidates.sort_by_key(|(_, tree)| bar_titles(tree).is_empty());
+        let mut miss = None;
+        for (window, tree) in candidates {
+            let found = match bar_titles(&tree) {
+                titles if titles.is_empty() => {
+                    pick(&tree, &menu_buttons(&tree, path), &path[0], &holder(&[]))
+                }
+                titles => step(&tree, &titles, path, 0),
+            };
+            match found.cloned() {
+                Ok(first) => return Ok((window, tree, Some(first))),
+                Err(error) if error.kind == ErrorKind::NotFound => miss = miss.or(Some(error)),
+                Err(error) => return Err(error),
+            }
+        }
+        miss.map_or(Ok((own, tree, None)), Err)
+    }
+
+    /// Follows a click on the title of a submenu that was closed.
+    pub fn ensure_open(&self, title: &LiveElement, clicked: Acted) -> Result<Acted> {
+        let id = title.node.id;
+        if !self.sources.traits_at(id).may_ignore_submenu_click {
+            return Ok(clicked);
+        }
+        let is_open = || Ok(self.sources.reread(id)?.map(|it| it.states.contains(States::EXPANDED)));
+        match self.waiter.read_back_once_settled(is_open, |it| *it != Some(false))? {
+            Some(false) => Ok(both(clicked, self.pointer.click_on(title)?)),
+            _ => Ok(clicked),
         }
     }
 
@@ -83,12 +194,13 @@ impl Menus<'_> {
         let tree = Arc::new(self.trees.read_subtrees(&[top.node.id], |_| true)?);
         let Some(mut item) = tree.get(top.node.id) else { return Ok(None) };
         for depth in 1..path.len() {
-            item = match pick(&tree, &entries(&tree, item), &path[depth], &holder(&path[..depth])) {
+            item = match step(&tree, &entries(&tree, item), path, depth) {
                 Ok(next) => next,
                 Err(missing) if is_final => return Err(missing),
                 Err(_) => return Ok(None),
             };
         }
+        let note = path.last().and_then(|last| partial_note(&tree, item, last));
         let below = entries(&tree, item);
         if below.iter().any(|entry| !title(&tree, entry).is_empty()) {
             return Ok(Some(listing(&tree, &below)));
@@ -96,14 +208,15 @@ impl Menus<'_> {
         let opens_first = self.sources.traits_at(item.id).routes.menu[0] == Route::Background
             && self.windows.can_engage()
             && !is_final;
-        if item.role == Role::Menu || path.len() == 1 || opens_first {
+        let may_have_whole_name = note.is_some() && !is_final;
+        if may_have_whole_name || item.role == Role::Menu || path.len() == 1 || opens_first {
             return Ok(None);
         }
         Ok(self
             .sender
             .perform(&LiveElement::new(&top.window, &tree, item), &ElementOp::Press)?
             .ok()
-            .map(Reply::Acted))
+            .map(|pressed| Reply::Acted(Acted { note, ..pressed })))
     }
 
     fn by_opening(&self, mut item: LiveElement, path: &[String]) -> Result<Reply> {
@@ -118,8 +231,15 @@ impl Menus<'_> {
                 } else {
                     self.pointer.press(&item, self.aim.placement(&item)?)
                 };
-                done = both(done.clone(), clicked?);
+                let mut clicked = clicked.map_err(without_force)?;
+                if by_pointer && is_closed_submenu(&item) {
+                    clicked = self.ensure_open(&item, clicked)?;
+                }
+                done = both(done.clone(), clicked);
                 let is_last = depth == path.len();
+                if is_last && let Some(note) = partial_note(&item.tree, &item.node, &path[depth - 1]) {
+                    done = done.clone().with_note(note);
+                }
                 let surely_opens = !is_last || item.node.role == Role::Menu || depth == 1;
                 let (tree, shown) = if surely_opens {
                     self.trees.newly_shown(&window, &item.tree, is_entry)?
@@ -138,11 +258,7 @@ impl Menus<'_> {
                 if is_last {
                     return Ok(Some(listing(&tree, &shown)));
                 }
-                item = LiveElement::new(
-                    &window,
-                    &tree,
-                    pick(&tree, &shown, &path[depth], &holder(&path[..depth]))?,
-                );
+                item = LiveElement::new(&window, &tree, step(&tree, &shown, path, depth)?);
             }
             Ok(None)
         };

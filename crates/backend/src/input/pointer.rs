@@ -13,7 +13,7 @@ use crate::deliver::route::Sender;
 use crate::live::{LiveElement, is_control, is_pressable, takes_wheel};
 use crate::settle::Waiter;
 use crate::source::Sources;
-use crate::{ElementOp, Gesture, Routes, Windows};
+use crate::{ElementOp, Gesture, Routes, Window, Windows};
 
 /// A page leaves a little of the last one in view.
 const PAGE: f64 = 0.9;
@@ -48,6 +48,13 @@ fn slowing_down(mut path: Vec<Point>) -> Vec<Point> {
         steps.map(|left| Point { x: to.x - dx * left / length, y: to.y - dy * left / length });
     path.splice(path.len() - 1.., steps.chain([to]));
     path
+}
+
+/// A point further in, and far enough off that a move between the two is a drag.
+fn beside(point: Point, window: &Window) -> Point {
+    const AWAY: i32 = 36;
+    let inwards = if point.x < window.bounds().center().x { AWAY } else { -AWAY };
+    Point { x: point.x + inwards, ..point }
 }
 
 pub struct Pointer<'a> {
@@ -167,11 +174,9 @@ impl Pointer<'_> {
         let [from, rest @ ..] = path else {
             return invalid("A drag has no points.", "Give from and to.");
         };
-        if rest.iter().any(|pointed| pointed.window().id != from.window().id) {
-            return invalid(
-                "The drag's targets are in different windows.",
-                "Use copy and paste between windows.",
-            );
+        let legs = Vec::from_iter(path.chunk_by(|a, b| a.window().id == b.window().id));
+        if legs.len() > 2 {
+            return invalid("The drag changes windows more than once.", "Give fewer stops.");
         }
         let mut points = vec![self.point(from)?];
         for pointed in rest {
@@ -192,7 +197,16 @@ impl Pointer<'_> {
                 }
             });
         }
-        self.sender.send(from.window(), &Gesture::Drag { path: slowing_down(points) })
+        let [first, [next, ..]] = legs[..] else {
+            let drag = Gesture::Drag { path: slowing_down(points), onward: None };
+            return self.sender.send(from.window(), &drag);
+        };
+        // A drag begins with a move in its own window, and the other must see one too.
+        let mut rest = points.split_off(first.len());
+        points.push(beside(points[first.len() - 1], from.window()));
+        rest.insert(0, beside(rest[0], next.window()));
+        let onward = Some((next.window().id, slowing_down(rest)));
+        self.sender.send(from.window(), &Gesture::Drag { path: points, onward })
     }
 
     fn point(&self, pointed: &PointerTarget) -> Result<Point> {

@@ -10,4 +10,4 @@ pub use apps::*;
 pub use command::{command_of, find_program};
 pub use output_line::{LineKind, OutputLine};
 pub use person::{Answer, Person, PersonEvent};
-pub use windows::{Copied, Delivery, Gesture, Image, Reach, Window, Windows};
+pub use windows::{Copied, Delivery, Gesture, Image, Reach, Window, Windows, covered_drop};

@@ -59,6 +59,8 @@ pub enum Gesture {
     /// Press at the first point, move through each of the others, and release at the last.
     Drag {
         path: Vec<Point>,
+        /// The end of the way, if that lies in another window of the app.
+        onward: Option<(WindowId, Vec<Point>)>,
     },
     Key {
         chord: Chord,
@@ -96,6 +98,12 @@ pub struct Copied {
     pub text: String,
     /// When, if that is known.
     pub time: Option<SystemTime>,
+}
+
+/// For a platform on which a drag can't pass through the window that it starts in.
+pub fn covered_drop() -> Error {
+    let cause = "The place to drop at is under another window.";
+    Error::new(ErrorKind::NotReady, cause, "Resize that window, or use cut and paste.")
 }
 
 fn unsupported<T>(what: &str) -> Result<T> {

@@ -24,6 +24,8 @@ pub struct ToolkitTraits {
     pub scroll_animation: Duration,
     /// Whether Return cancels its file dialogs.
     pub return_cancels_file_dialog: bool,
+    /// Whether the first click on a submenu's title may only select it.
+    pub may_ignore_submenu_click: bool,
     pub cell_keys: CellKeys,
     /// False if only opening its editor tells whether a cell can be edited.
     pub marks_editable_cells: bool,
@@ -93,6 +95,7 @@ impl ToolkitTraits {
         hit_test: HitTest::Topmost,
         scroll_animation: Duration::ZERO,
         return_cancels_file_dialog: false,
+        may_ignore_submenu_click: false,
         cell_keys: CellKeys {
             edit: None,
             decimal_separator: None,

@@ -7,7 +7,7 @@ use super::family::{Bridge, Family, Setting};
 use super::gtk_chooser;
 use super::gtk3::{self, Gtk3};
 use super::shape::Shape;
-use crate::atspi::client::{FileChooser, Peer, Reader, Subject, Task, Toolkit};
+use crate::atspi::client::{FileChooser, Peer, Quirks, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::SELECTION;
 use crate::atspi::model::AtspiRole;
@@ -46,6 +46,10 @@ impl Toolkit for Gtk2 {
         &Gtk3
     }
 
+    fn quirks(&self) -> Quirks {
+        Quirks { names_tooltips: false, ..self.base().quirks() }
+    }
+
     fn file_chooser(&self, _: &Peer, tree: &Tree) -> Option<FileChooser> {
         gtk_chooser::around(tree, CHOOSER_PANE.find(tree)?.id)
     }
@@ -56,7 +60,7 @@ impl Toolkit for Gtk2 {
         reader: Reader<'a>,
         subject: Subject<'a>,
         node: &'a mut Node,
-        _: &'a mut Vec<Object>,
+        children: &'a mut Vec<Object>,
     ) -> Task<'a, ()> {
         let Subject { object, record, .. } = subject;
         let is_title =
@@ -67,6 +71,9 @@ impl Toolkit for Gtk2 {
             {
                 let selected = reader.batch.object(&holder, SELECTION, "GetSelectedChild", 0).await;
                 set_open(node, selected.as_ref() == Some(object));
+                if record.ancestry.in_menu() {
+                    gtk3::confirm_open(reader, node, children).await;
+                }
             }
         })
     }

@@ -14,6 +14,7 @@ use crate::atspi::client::{
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Basics, Record, State, StateSet};
+use crate::atspi::read::{hidden_if, set_open};
 use crate::windows::{InputTraits, WheelNotch};
 
 pub static FAMILY: Family = Family {
@@ -57,6 +58,22 @@ async fn is_backwards(reader: Reader<'_>, children: &[Object]) -> bool {
         && are_backwards(all(children.iter().map(|it| reader.extents(it))).await)
 }
 
+/// A title is selected under the pointer, whether or not its menu has opened.
+pub async fn confirm_open(reader: Reader<'_>, menu: &mut Node, items: &[Object]) {
+    if menu.role != Role::Menu || !menu.states.contains(States::EXPANDED) {
+        return;
+    }
+    let states = all(items.iter().map(|item| reader.states(item))).await;
+    let any_is = |state| states.iter().flatten().any(|it| it.has(state));
+    set_open(menu, any_is(State::Showing) || !any_is(State::Visible));
+}
+
+/// A tab has the states of its label, which the app may have hidden to leave just an icon.
+async fn has_page(reader: Reader<'_>, tab: &Object) -> Option<bool> {
+    let page = reader.batch.object(tab, ACCESSIBLE, "GetChildAtIndex", 0).await?;
+    Some(reader.states(&page).await?.has(State::Visible))
+}
+
 pub struct Gtk3;
 
 impl Toolkit for Gtk3 {
@@ -72,6 +89,8 @@ impl Toolkit for Gtk3 {
                     expand: Routes::ACTION_FIRST,
                     menu: Routes::POINTER_FIRST,
                 },
+                // It takes a submenu that the app has marked as visible, as wxWidgets does, to be open.
+                may_ignore_submenu_click: true,
                 ..ONE_LOOP_TRAITS
             },
             has_flat_tables: true,
@@ -93,8 +112,11 @@ impl Toolkit for Gtk3 {
     }
 
     /// Outside a scrolled view, what isn't showing is on a page that is hidden.
-    fn visibility<'a>(&self, _: Reader<'a>, subject: Subject<'a>) -> Task<'a, Option<States>> {
-        let Subject { basics, record, role, .. } = subject;
+    fn visibility<'a>(&self, reader: Reader<'a>, subject: Subject<'a>) -> Task<'a, Option<States>> {
+        let Subject { object, basics, record, role, .. } = subject;
+        if role == Role::Tab && !basics.states.has(State::Visible) {
+            return Box::pin(async move { Some(hidden_if(!has_page(reader, object).await?)) });
+        }
         let may_scroll = record.ancestry.scrolls
             || role.is_item()
             || role == Role::Tab
@@ -118,7 +140,7 @@ impl Toolkit for Gtk3 {
         &self,
         reader: Reader<'a>,
         subject: Subject<'a>,
-        _: &'a mut Node,
+        node: &'a mut Node,
         children: &'a mut Vec<Object>,
     ) -> Task<'a, ()> {
         let Subject { object, basics, .. } = subject;
@@ -130,6 +152,8 @@ impl Toolkit for Gtk3 {
                     .extend(reader.batch.object(object, ACCESSIBLE, "GetChildAtIndex", 0).await);
             } else if basics.role == AtspiRole::Panel && is_backwards(reader, children).await {
                 children.reverse();
+            } else if subject.record.ancestry.in_menu() {
+                confirm_open(reader, node, children).await;
             }
         })
     }
@@ -160,7 +184,7 @@ impl Toolkit for Gtk3 {
         }
     }
 
-    /// An expander's only action is `activate`.
+    /// An expander's only action is `activate`, and a tab has none.
     fn perform(
         &self,
         peer: &Peer,
@@ -168,8 +192,13 @@ impl Toolkit for Gtk3 {
         object: &Object,
         op: &ElementOp,
     ) -> Option<Result<Delivery>> {
-        let is_toggle = peer.objects.lock().role(id) == Some(AtspiRole::ToggleButton);
-        (*op == ElementOp::Press && is_toggle)
-            .then(|| peer.do_action(object, &[&CLICKS[..], &["activate"]].concat()))
+        let role = peer.objects.lock().role(id).filter(|_| *op == ElementOp::Press)?;
+        match role {
+            AtspiRole::ToggleButton => {
+                Some(peer.do_action(object, &[&CLICKS[..], &["activate"]].concat()))
+            }
+            AtspiRole::PageTab => Some(peer.choose(id, 1)),
+            _ => None,
+        }
     }
 }

@@ -20,7 +20,7 @@ pub fn points_of(gesture: &Gesture) -> &[Point] {
         Gesture::Click { at, .. } | Gesture::Hover { at } | Gesture::Scroll { at, .. } => {
             std::slice::from_ref(at)
         }
-        Gesture::Drag { path } => path,
+        Gesture::Drag { path, .. } => path,
         Gesture::Key { .. } | Gesture::Type { .. } | Gesture::Paste { .. } => &[],
     }
 }

@@ -2,15 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use glovebox_backend::{Copied, Delivery, Gesture, Image, Reach, Window, Windows};
+use glovebox_backend::{Copied, Delivery, Gesture, Image, Reach, Window, Windows, covered_drop};
 use glovebox_protocol::{Chord, Error, ErrorKind, Key, Modifier, Progress, Result, WindowId};
-use glovebox_tree::Point;
+use glovebox_tree::{Point, Rect};
 
 use super::mac_app::MacApp;
 use crate::ax::{Element, Value, act, set};
 use crate::input::{self, Target};
 use crate::system::activations::AFTER_ACTION;
-use crate::system::geometry::Viewport;
+use crate::system::geometry::{ScreenPoint, ScreenRect, Viewport};
 use crate::windows::{self, AppWindow};
 
 const OPENING_ANIMATION: Duration = Duration::from_millis(300);
@@ -32,6 +32,22 @@ impl<E: Element> MacApp<E> {
             window = self.app_window(id)?;
         }
         Ok(window)
+    }
+
+    /// Raises another window that a drag goes on to, and gives its points in the image of `start`.
+    fn bring_near(&self, start: Viewport, other: WindowId, path: &[Point]) -> Result<Vec<Point>> {
+        let other = self.app_window(other)?;
+        let viewport = other.viewport(&*self.system);
+        let path = Vec::from_iter(path.iter().map(|&point| viewport.to_screen(point)));
+        if path.last().is_some_and(|&end| start.area.contains(end)) {
+            return Err(covered_drop());
+        }
+        other.element.inspect(|element| drop(element.perform("AXRaise")));
+        let in_image = |ScreenPoint { x, y }| {
+            let Rect { x, y, .. } = start.to_image(ScreenRect { x, y, width: 0.0, height: 0.0 });
+            Point { x, y }
+        };
+        Ok(path.into_iter().map(in_image).collect())
     }
 }
 
@@ -66,6 +82,13 @@ impl<E: Element> Windows for MacApp<E> {
             viewport: window.viewport(&*self.system),
             window,
             progress,
+        };
+        let gesture = match gesture {
+            Gesture::Drag { path, onward: Some((other, further)) } if reach == Reach::Foreground => {
+                let further = self.bring_near(target.viewport, *other, further)?;
+                &Gesture::Drag { path: [&path[..], &further].concat(), onward: None }
+            }
+            _ => gesture,
         };
         self.guard_focus();
         let delivery = target.send(gesture, reach);

@@ -51,7 +51,7 @@ impl Planner<'_> {
             }
             Gesture::Hover { at } => vec![move_to(on_screen(*at))],
             Gesture::Scroll { at, dx, dy } => self.scroll(on_screen(*at), *dx, *dy),
-            Gesture::Drag { path } => {
+            Gesture::Drag { path, .. } => {
                 let path: Vec<ScreenPoint> = path.iter().copied().map(on_screen).collect();
                 let start = *path.first().ok_or("the drag has no points")?;
                 [self.approach(start), drag(&path)].concat()

@@ -12,7 +12,7 @@ use super::plans::{click, typing};
 use super::*;
 
 fn drag() -> Gesture {
-    Gesture::Drag { path: vec![Point { x: 40, y: 60 }, Point { x: 90, y: 60 }] }
+    Gesture::Drag { path: vec![Point { x: 40, y: 60 }, Point { x: 90, y: 60 }], onward: None }
 }
 
 /// The kind of each, and 1 for "active" or 2 for "inactive".

@@ -157,7 +157,7 @@ fn a_stop_releases_what_is_held() {
     let path = vec![Point::default(), Point { x: 96, y: 0 }];
     for (gesture, reach, after, expected) in [
         (
-            Gesture::Drag { path },
+            Gesture::Drag { path, onward: None },
             Reach::Foreground,
             3,
             "Move0@100,50 Down1@100,50 Drag1@112,50 Up1@112,50",

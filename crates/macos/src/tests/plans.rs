@@ -111,7 +111,7 @@ fn a_very_long_scroll_goes_all_the_way_in_a_bounded_number_of_events() {
 fn a_drag_passes_through_every_point_and_some_between() {
     let path = [(0, 0), (48, 0), (48, 10)].map(|(x, y)| Point { x, y }).to_vec();
     let expected = "Move0@100,50 Down1@100,50 Drag1@112,50 Drag1@124,50 Drag1@124,55 Up1@124,55";
-    assert_eq!(plan(&Gesture::Drag { path }), expected);
+    assert_eq!(plan(&Gesture::Drag { path, onward: None }), expected);
 }
 
 #[test]

@@ -7,10 +7,9 @@ use glovebox_protocol::{
 use glovebox_tree::{Index, NodeId, Point};
 
 use super::desktop::{content, unexpected};
-use super::errors::invalid;
 use super::report::Report;
 use super::request::{AppAddress, FirstCell, ScriptAction, ScriptTarget};
-use super::targets::{TargetUse, WindowElement, begin_search, element_of, explain};
+use super::targets::{TargetUse, WindowElement, begin_search, element_of, explain, only_elsewhere};
 use super::viewer::Viewer;
 use crate::limits;
 
@@ -22,8 +21,10 @@ struct ResolvedTargets {
     handle: AppAddress,
     force: bool,
     purpose: TargetUse,
-    /// The window of its elements.
+    /// The window of its first element.
     window: Option<WindowId>,
+    /// The one that a drag goes on to.
+    other_window: Option<WindowId>,
     indices: Vec<Index>,
     nodes: Vec<NodeId>,
     /// How a trace and the progress name each.
@@ -91,6 +92,9 @@ impl Actor {
             acted.note.get_or_insert_with(|| format!("{name} had to come to the front for this."));
         }
         report.mark_unread(view, handle, resolved.window);
+        if resolved.other_window.is_some() {
+            report.mark_unread(view, handle, resolved.other_window);
+        }
         report.record(view, address, title, acted);
         view.glances.is_due &= may_bring_message(&act);
         Ok(())
@@ -106,9 +110,9 @@ impl Actor {
     ) -> Result<(Action, ResolvedTargets)> {
         let is_entry = matches!(act, ScriptAction::SetValue(..) | ScriptAction::Focus(_));
         let purpose = if is_entry { TargetUse::Fill } else { TargetUse::Act };
-        let (window, indices, nodes, labels) = Default::default();
+        let (window, other_window, indices, nodes, labels) = Default::default();
         let mut resolved =
-            ResolvedTargets { handle, force, purpose, window, indices, nodes, labels };
+            ResolvedTargets { handle, force, purpose, window, other_window, indices, nodes, labels };
         Ok((self.action(view, report, act.clone(), &mut resolved)?, resolved))
     }
 
@@ -138,7 +142,11 @@ impl Actor {
                 }
             }
             ScriptAction::Drag(stops) => {
-                let path = stops.iter().map(|stop| self.target(view, report, stop, resolved));
+                let path = stops.iter().map(|stop| {
+                    let elsewhere = only_elsewhere(view, resolved.handle, stop);
+                    let stop = elsewhere.map_or_else(|| stop.clone(), ScriptTarget::Index);
+                    self.target(view, report, &stop, resolved)
+                });
                 Action::Drag { path: path.collect::<Result<_>>()? }
             }
             ScriptAction::SetValue(target, value, as_text) => Action::SetValue {
@@ -232,8 +240,7 @@ impl Actor {
             name
         });
         if *resolved.window.get_or_insert(element.window.1) != element.window.1 {
-            let cause = format!("{} is in another window than the drag's start.", element.label);
-            return Err(invalid(cause, "A drag stays in one window: use cut and paste."));
+            resolved.other_window = Some(element.window.1);
         }
         resolved.indices.push(element.index);
         resolved.nodes.push(element.node);

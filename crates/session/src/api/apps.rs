@@ -11,7 +11,7 @@ use super::header;
 use super::host::Host;
 use super::lookups::{find, find_all, find_text, first_missing, table, text};
 use super::menus::menu;
-use super::opening::{await_page, enter_address};
+use super::opening::{await_loading, enter_address};
 use super::processes::{kill, logs, resize, show_news};
 use super::reads::{read, screenshot};
 use super::request::{AppAddress, AppRequest, ReadRequest};
@@ -45,7 +45,7 @@ impl Host<'_> {
                 Ok(())
             };
             let waited =
-                entered.and_then(|()| await_page(&mut self.view, &mut self.report, at, open));
+                entered.and_then(|()| await_loading(&mut self.view, &mut self.report, at, open));
             self.view.desktop.app(pid).ocr = was;
             waited?;
         }

@@ -1,6 +1,6 @@
 //! Running and listing menus.
 
-use glovebox_protocol::{AppCall, ErrorKind, MenuEntry, Reply, Result};
+use glovebox_protocol::{AppCall, ErrorKind, MenuEntry, Reply, Result, WindowInfo};
 use glovebox_tree::{TreeError, TreeErrorKind, quote};
 use serde_json::{Value, json};
 
@@ -10,7 +10,7 @@ use super::request::AppAddress;
 use super::viewer::Viewer;
 use super::waits::Waited;
 
-/// How long a dialog that lacks the menu gets to close. The step before may have answered it.
+/// How long a dialog that lacks or blocks the menu gets to close. The step before may have answered it.
 const CLOSING_DIALOG_MS: u64 = 2_000;
 
 /// Runs the item, or prints and gives the entries of the menu.
@@ -46,8 +46,11 @@ fn call_menu(view: &mut Viewer, at: AppAddress, path: Vec<String>) -> Result<Rep
     let read = view.snapshot(at).ok().filter(|_| at.window.is_none());
     let dialog = read.and_then(|read| read.windows.into_iter().find(|it| it.active && it.dialog));
     let reply = view.call(at, AppCall::Menu { path: path.clone() });
-    let is_miss = reply.as_ref().is_err_and(|error| error.kind == ErrorKind::NotFound);
-    let Some(dialog) = dialog.filter(|_| is_miss) else { return reply };
+    let kind = reply.as_ref().err().map(|error| error.kind);
+    let is_in_the_way = |dialog: &WindowInfo| {
+        kind == Some(ErrorKind::NotFound) || (dialog.modal && kind == Some(ErrorKind::NotReady))
+    };
+    let Some(dialog) = dialog.filter(is_in_the_way) else { return reply };
     let open =
         TreeError { kind: TreeErrorKind::NotReady, cause: String::new(), hint: String::new() };
     let has_left = |_: &mut _, (_, id)| if id == dialog.id { Err(open.clone()) } else { Ok(()) };

@@ -1,5 +1,6 @@
-//! The page that `getApp` was asked to open. A browser shows its window first.
+//! The page or file that `getApp` was asked to open. An app may show a window first.
 
+use std::path::Path;
 use std::time::Duration;
 
 use glovebox_protocol::{AppCall, Error, ErrorKind, Result};
@@ -14,14 +15,14 @@ use super::request::{AppAddress, ScriptAction, ScriptTarget};
 use super::viewer::Viewer;
 
 const LOAD_TIME: Duration = Duration::from_secs(20);
-/// How long the window may show another page, as after a redirect, or none, as an editor does.
+/// How long a quiet window may show something else, as after a redirect, or not tell what it shows.
 const OTHER_CONTENT_TIME: Duration = Duration::from_secs(2);
 /// A window's title may have only the start of its page's.
 const COMPARED_CHARS: usize = 20;
 const LOOK_AGAIN: Duration = Duration::from_millis(100);
 
 #[derive(PartialEq)]
-enum Page {
+enum Shown {
     Wanted,
     Loading,
     Other,
@@ -50,49 +51,74 @@ pub fn enter_address(
     steps.into_iter().try_for_each(|step| actor.act(view, report, at, step, false))
 }
 
-pub fn await_page(
+pub fn await_loading(
     view: &mut Viewer,
     report: &mut Report,
     at: AppAddress,
     open: &str,
 ) -> Result<()> {
     let lower = open.to_lowercase();
-    if !lower.starts_with("http") && !lower.contains(".htm") {
-        return Ok(());
-    }
+    let is_page = lower.starts_with("http") || lower.contains(".htm");
+    let (what, look): (_, fn(&mut Viewer, _, &str) -> _) =
+        if is_page { ("page", page) } else { ("file", file) };
     let progress = view.cancellation.progress.clone();
-    let (wait, mut last_loading) = (progress.wait("the page", LOAD_TIME), progress.now());
+    let (wait, mut last_loading) = (progress.wait("what was opened", LOAD_TIME), progress.now());
     while !wait.is_over() {
-        match page(view, at, open) {
-            Ok(Page::Wanted) => return Ok(()),
-            Ok(Page::Other) if progress.since(last_loading) > OTHER_CONTENT_TIME => return Ok(()),
-            Ok(Page::Other) => {}
-            Err(error) if !is_no_window(&error) => return Err(error),
+        match look(view, at, open) {
+            Ok(Shown::Wanted) => return Ok(()),
+            Ok(Shown::Other) if progress.since(last_loading) > OTHER_CONTENT_TIME => return Ok(()),
+            Ok(Shown::Other) => {}
+            // An app may answer nothing while it loads.
+            Err(error) if !is_no_window(&error) && error.kind != ErrorKind::Timeout => {
+                return Err(error);
+            }
             _ => last_loading = progress.now(),
         }
         view.sleep("the next look", LOOK_AGAIN)?;
     }
-    report.outcome.note(&format!("The page is still loading after {} s.", LOAD_TIME.as_secs()));
+    report.outcome.note(&format!("The {what} is still loading after {} s.", LOAD_TIME.as_secs()));
     Ok(())
 }
 
-fn page(view: &mut Viewer, at: AppAddress, open: &str) -> Result<Page> {
+fn page(view: &mut Viewer, at: AppAddress, open: &str) -> Result<Shown> {
     let snapshot = view.snapshot(at)?;
     let window = (at.pid, snapshot.window);
     let query: Query = serde_json::from_value(json!({"role": "document"})).unwrap_or_default();
     let documents = view.desktop.trees.find_all(window, &query).unwrap_or_default();
-    let Some(document) = documents.first() else { return Ok(Page::Other) };
+    let Some(document) = documents.first() else { return Ok(Shown::Other) };
     let urls =
         content!(Urls, view.call(window.into(), AppCall::Urls { nodes: vec![document.node] }))?;
     let title = snapshot.windows.iter().find(|it| it.id == window.1).map(|it| &it.title);
     let name: String = document.name.chars().take(COMPARED_CHARS).collect();
     Ok(match urls.into_iter().flatten().next().unwrap_or_default().as_str() {
-        _ if document.states.contains(&"busy") => Page::Loading,
-        "" | "about:blank" if open.starts_with("http") && document.name.is_empty() => Page::Loading,
-        url if is_same(url, open) => Page::Wanted,
+        _ if document.states.contains(&"busy") => Shown::Loading,
+        "" | "about:blank" if open.starts_with("http") && document.name.is_empty() => Shown::Loading,
+        url if is_same(url, open) => Shown::Wanted,
         // Until the server answers, a new tab may still have the tree of the one before it.
-        url if !url.is_empty() && !title.is_some_and(|it| it.contains(&name)) => Page::Loading,
-        _ => Page::Other,
+        url if !url.is_empty() && !title.is_some_and(|it| it.contains(&name)) => Shown::Loading,
+        _ => Shown::Other,
+    })
+}
+
+/// An app names a window after its file once it has that.
+fn file(view: &mut Viewer, at: AppAddress, open: &str) -> Result<Shown> {
+    let snapshot = view.snapshot(at)?;
+    let query: Query = serde_json::from_value(json!({"role": "progress bar"})).unwrap_or_default();
+    let bars = view.desktop.trees.find_all((at.pid, snapshot.window), &query).unwrap_or_default();
+    let is_dialog = snapshot.windows.iter().any(|it| it.id == snapshot.window && it.dialog);
+    let stem = Path::new(open).file_stem().unwrap_or_default().to_string_lossy();
+    Ok(match snapshot.windows.iter().any(|it| has_words(&it.title, &stem)) {
+        _ if is_dialog && !bars.is_empty() => Shown::Loading,
+        true => Shown::Wanted,
+        false if !snapshot.settled => Shown::Loading,
+        false => Shown::Other,
+    })
+}
+
+fn has_words(text: &str, words: &str) -> bool {
+    text.match_indices(words).any(|(at, _)| {
+        !text[..at].ends_with(char::is_alphanumeric)
+            && !text[at + words.len()..].starts_with(char::is_alphanumeric)
     })
 }
 

@@ -114,6 +114,30 @@ pub fn look_elsewhere(view: &mut Viewer, at: AppAddress, query: &Query, mut miss
     miss
 }
 
+/// The one whole match in the app's other windows, of a query that has none in the active one.
+pub fn only_elsewhere(view: &mut Viewer, at: AppAddress, target: &ScriptTarget) -> Option<Index> {
+    let ScriptTarget::Query { query, .. } = target else { return None };
+    if at.window.is_some() || query.container().is_some() {
+        return None;
+    }
+    if view.windows(at).ok()?.len() < 2 {
+        return None;
+    }
+    view.sought = Some(query.texts());
+    let active = view.snapshot(at).ok()?;
+    if !view.desktop.trees.find_all((at.pid, active.window), query).ok()?.is_empty() {
+        return None;
+    }
+    let mut found = Vec::new();
+    for window in active.windows.iter().filter(|it| it.id != active.window) {
+        let key = (at.pid, window.id);
+        view.snapshot(key.into()).ok()?;
+        found.extend(view.desktop.trees.target(key, query).ok());
+    }
+    let [only] = &found[..] else { return None };
+    only.partial_match.is_none().then_some(only.index)
+}
+
 /// Gives the window to search, which for a query within an element is that element's. The reads that
 /// follow have what it may match.
 pub fn begin_search(view: &mut Viewer, handle: AppAddress, query: &Query) -> Result<AppAddress> {

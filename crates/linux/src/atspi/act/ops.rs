@@ -54,7 +54,8 @@ impl Peer {
             }
             ElementOp::SetNumber(number) if has.value => self.set_number(&object, *number),
             ElementOp::SelectRange(range) if has.text => self.select(&object, range, offset),
-            ElementOp::Choose => self.choose(id),
+            // A combo box holds the selection for the menu below it.
+            ElementOp::Choose => self.choose(id, 2),
             _ => Ok(declined("it has no accessibility action for that")),
         }
     }
@@ -150,14 +151,14 @@ impl Peer {
         }
     }
 
-    fn choose(&self, id: NodeId) -> Result<Delivery> {
+    /// Selects it in the highest of that many ancestors that has a selection.
+    pub fn choose(&self, id: NodeId, levels: usize) -> Result<Delivery> {
         let objects = self.objects.lock();
         let Some(record) = objects.record(id).cloned() else { return Ok(declined("it is gone")) };
         let index = record
             .parent
             .and_then(|parent| objects.children(parent).iter().position(|child| *child == id));
-        // A combo box holds the selection for the menu below it.
-        let holders = objects.ancestors(id).take(2).filter_map(|ancestor| objects.record(ancestor));
+        let holders = objects.ancestors(id).take(levels).filter_map(|ancestor| objects.record(ancestor));
         let holder = holders
             .filter(|holder| holder.facts.as_ref().is_some_and(|facts| facts.interfaces.selection))
             .last();

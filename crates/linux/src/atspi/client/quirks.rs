@@ -35,6 +35,8 @@ pub struct Quirks {
     pub marks_popups_by_layer: bool,
     /// Whether a label's text is already in the name of what it labels.
     pub resolves_labels: bool,
+    /// If not, asking for a tooltip's name makes the app report an error.
+    pub names_tooltips: bool,
     pub id_source: IdSource,
     /// Whether each run of text is an object. If not, it is kept in the block around it.
     pub has_text_objects: bool,
@@ -84,6 +86,7 @@ impl Quirks {
         marks_offscreen: true,
         marks_popups_by_layer: false,
         resolves_labels: false,
+        names_tooltips: true,
         id_source: IdSource::AccessibleId,
         has_text_objects: false,
         keeps_objects_out_of_text: false,

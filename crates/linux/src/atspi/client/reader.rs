@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
             Some(basics) => basics,
             None => {
                 let states = self.states(object);
-                let name = self.own_name(object);
+                let name = self.name_of(object, record.parent.is_none());
                 let (role, interfaces) = match facts {
                     Some(facts) => (facts.role, facts.interfaces),
                     None => {
@@ -157,6 +157,19 @@ impl<'a> Reader<'a> {
     pub fn own_name(self, object: &Object) -> impl Future<Output = String> + use<> {
         let name = self.batch.get(object, ACCESSIBLE, "Name");
         async move { name.await.unwrap_or_default() }
+    }
+
+    /// The same, for an object that may be a window, and so a tooltip.
+    pub fn name_of(self, object: &Object, is_window: bool) -> impl Future<Output = String> {
+        let is_safe = !is_window || self.toolkit.quirks().names_tooltips;
+        let name = is_safe.then(|| self.own_name(object));
+        async move {
+            match name {
+                Some(name) => name.await,
+                None if self.role(object).await == Some(AtspiRole::ToolTip) => String::new(),
+                None => self.own_name(object).await,
+            }
+        }
     }
 
     pub fn child_objects(self, object: &Object) -> impl Future<Output = Vec<Object>> + use<> {

@@ -89,6 +89,9 @@ async fn object_node(
         value::fill_choice(reader, subject, &mut node, &facts, &children).await;
     }
     toolkit.correct_node(reader, subject, &mut node, &mut children).await;
+    if children.is_empty() {
+        naming::hint_at_drawn_control(reader, subject, &mut node).await;
+    }
     let view = visibility::view_for_children(reader, subject, node.role);
     let (view, content) =
         futures_util::join!(view, text::content(reader, subject, &mut node, children));

@@ -50,13 +50,14 @@ pub async fn window_extents(reader: Reader<'_>, window: &Object) -> Option<Rect>
 async fn showing(reader: Reader<'_>, objects: Vec<Object>) -> Vec<Toplevel> {
     let toplevels = all(objects.into_iter().map(async |object| {
         let (states, role) = (reader.states(&object), reader.role(&object));
-        let (title, frame) = (reader.own_name(&object), window_extents(reader, &object));
+        let (title, frame) = (reader.name_of(&object, true), window_extents(reader, &object));
+        let (title, frame) = futures_util::join!(title, frame);
         let states = states.await.filter(|&states| reader.toolkit.is_window_shown(states))?;
         let role = translate_role(role.await?, states);
         Some(Toplevel {
             role,
-            title: title.await,
-            frame: frame.await?,
+            title,
+            frame: frame?,
             modal: states.has(State::Modal),
             object,
         })

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use glovebox_backend::{Delivery, Gesture, Image, Reach, Window, Windows};
+use glovebox_backend::{Delivery, Gesture, Image, Reach, Window, Windows, covered_drop};
 use glovebox_protocol::{Error, ErrorKind, Progress, Result, WindowId};
 use glovebox_tree::Point;
 use parking_lot::Mutex;
@@ -82,9 +82,14 @@ impl NativeWindows {
     ) -> Result<Delivery> {
         let (compositor, pid) = (&*self.compositor, self.app.pid);
         let (devices, scene) = (self.focus.devices(progress)?, compositor.scene()?);
-        let before = self.own(&scene, window)?.clone();
+        let mut before = self.own(&scene, window)?.clone();
         let windows_at_start = scene.native_of(pid).map(|it| it.id).collect();
         let mut sender = GestureSender { compositor, devices, pid, windows_at_start, progress };
+        let onward = if let Gesture::Drag { onward, .. } = gesture { onward.as_ref() } else { None };
+        if let Some((other, _)) = onward {
+            self.focus.activate(self.own(&scene, *other)?, progress)?;
+            before = self.own(&compositor.scene()?, window)?.clone();
+        }
         self.focus.activate(&before, progress)?;
         if !before.focused {
             sender.await_app()?;
@@ -107,8 +112,17 @@ impl NativeWindows {
                 let notch = (self.app.input_traits)().wheel_notch;
                 sent(sender.scroll(area.to_screen(*at), *dx, *dy, notch))
             }
-            Gesture::Drag { path } => {
-                sent(sender.drag(&Vec::from_iter(path.iter().map(|&at| area.to_screen(at)))))
+            Gesture::Drag { path, onward } => {
+                let mut path = Vec::from_iter(path.iter().map(|&at| area.to_screen(at)));
+                if let Some((other, further)) = onward {
+                    let scene = compositor.scene()?;
+                    let other = self.own(&scene, *other)?;
+                    path.extend(further.iter().map(|&at| other.content.to_screen(at)));
+                    if path.last().and_then(|&end| scene.top_at(end)).map(|it| it.id) != Some(other.id) {
+                        return Err(covered_drop());
+                    }
+                }
+                sent(sender.drag(&path))
             }
             Gesture::Key { chord, hold } => sender.press(chord, *hold),
             Gesture::Type { text } => sender.type_text(text),

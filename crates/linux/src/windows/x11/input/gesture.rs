@@ -4,7 +4,7 @@ use glovebox_backend::{Delivery, Gesture};
 use glovebox_protocol::{Chord, ErrorKind, Key};
 
 use super::sender::GestureSender;
-use crate::windows::x11::server::{XError, XResult};
+use crate::windows::x11::server::{XError, XResult, xid};
 use crate::windows::{ScreenPoint, points_of};
 
 impl GestureSender<'_> {
@@ -13,7 +13,17 @@ impl GestureSender<'_> {
         let points = points_of(gesture);
         let (image, screen) = (conn.geometry(self.window)?.image, conn.rect_of(conn.root)?);
         let points: Vec<ScreenPoint> = points.iter().map(|&point| image.to_screen(point)).collect();
-        if !points.iter().all(|&point| screen.contains(point)) {
+        let (mut other, mut further) = (self.window, Vec::new());
+        if let Gesture::Drag { onward: Some((window, path)), .. } = gesture {
+            other = xid(*window);
+            if !conn.is_viewable(other)? {
+                let cause = "The window to drop in is minimised, or on another workspace.";
+                return Err(XError::new(ErrorKind::NotReady, cause, "Call activate() on it first."));
+            }
+            let image = conn.geometry(other)?.image;
+            further.extend(path.iter().map(|&point| image.to_screen(point)));
+        }
+        if !points.iter().chain(&further).all(|&point| screen.contains(point)) {
             return Ok(Delivery::Declined("that part of the window is off the screen".into()));
         }
         match gesture {
@@ -26,7 +36,7 @@ impl GestureSender<'_> {
             }
             Gesture::Hover { .. } => self.hover(points[0]),
             Gesture::Scroll { dx, dy, .. } => self.scroll(points[0], *dx, *dy),
-            Gesture::Drag { .. } => self.drag(&points),
+            Gesture::Drag { .. } => self.drag(&points, other, &further),
             Gesture::Key { chord: Chord { key: Key::Char(key), .. }, .. } if self.cuts(*key) => {
                 let cause = format!("No key can give this app the character {key:?}.");
                 Err(XError::new(ErrorKind::Invalid, cause, "Use typeText, which pastes it."))

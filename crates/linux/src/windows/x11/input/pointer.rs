@@ -115,7 +115,8 @@ impl GestureSender<'_> {
         Ok(())
     }
 
-    pub fn drag(&self, corners: &[ScreenPoint]) -> XResult {
+    /// `further` are the corners that follow in the window `other`.
+    pub fn drag(&self, corners: &[ScreenPoint], other: Xid, further: &[ScreenPoint]) -> XResult {
         let path = drag_path(corners);
         let Some(mut at) = path.first().copied() else { return Ok(()) };
         self.app.presses.wait_out(at, Button::Left, self.progress)?;
@@ -126,15 +127,36 @@ impl GestureSender<'_> {
         let seen = || {
             self.progress.sleep("a frame", REFRESH).map_err(XError).and_then(|()| self.await_idle())
         };
-        let moved = path[1..].iter().try_for_each(|&next| {
-            seen()?;
-            self.progress.sleep("a drag's pause", pause_at(at, corners))?;
-            at = next;
-            self.finally(|devices| target.motion(devices, next))
-        });
-        let moved = moved.and_then(|()| seen()).and_then(|()| seen());
+        let mut follow = |path: &[ScreenPoint], corners| {
+            for &next in path {
+                seen()?;
+                self.progress.sleep("a drag's pause", pause_at(at, corners))?;
+                at = next;
+                self.finally(|devices| target.motion(devices, next))?;
+            }
+            seen().and_then(|()| seen())
+        };
+        let mut moved = follow(&path[1..], corners);
+        if moved.is_ok() && !further.is_empty() {
+            let path = drag_path(further);
+            moved = self.open_way_to(other, &path).and_then(|()| follow(&path, further));
+        }
         self.release(target, Button::Left, at)?;
         moved
+    }
+
+    /// While the button is down, so that the two windows may lie over each other.
+    fn open_way_to(&self, window: Xid, points: &[ScreenPoint]) -> XResult {
+        self.finally(|devices| {
+            let conn = &devices.seat.conn;
+            let (frame, own) = (conn.frame_of(window)?, stacking::layers_of(conn, self.app.pid)?);
+            let ways = Vec::from_iter(points.iter().copied().chain(devices.at).map(|it| (it, frame)));
+            conn.grab_server()?;
+            let opened = set_holes(conn, &self.input.undo_log, devices.seat.pointer, &ways, &own);
+            conn.ungrab_server()?;
+            devices.holes = Some((points.to_vec(), Instant::now() + STAY_AFTER_GESTURE));
+            opened
+        })
     }
 
     fn release(&self, target: PressTarget, button: Button, at: ScreenPoint) -> XResult {
