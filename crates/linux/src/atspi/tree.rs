@@ -179,6 +179,11 @@ impl AppTree {
         })?;
         let title =
             windows.iter().find(|listed| listed.id == window).map(|window| window.title.as_str());
+        // A new window may lie just where an older one does, and not have its own object yet.
+        toplevels.retain(|it| {
+            let is_titled_so = |other: &Window| !it.title.is_empty() && other.title == it.title;
+            title == Some(&it.title) || !windows.iter().any(is_titled_so)
+        });
         let geometry = self.windows.geometry(window)?;
         let mut paired = self.paired.lock();
         for (_, closed) in paired.extract_if(|id, _| windows.iter().all(|it| it.id != *id)) {
