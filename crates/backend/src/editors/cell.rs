@@ -9,7 +9,7 @@ use super::cell_input::keystrokes;
 use super::numeral::shows;
 use super::sheet::Block;
 use super::sheet_editor::Sheets;
-use super::shown::{as_text, did_not_take};
+use super::shown::{as_text, did_not_take, number_in, shown_as};
 use super::text::TextEditor;
 use crate::deliver::route::{Sender, both, key, named};
 use crate::input::pointer::Pointer;
@@ -78,18 +78,34 @@ impl CellEditor<'_> {
         let end = if set.is_ok() { NamedKey::Return } else { NamedKey::Escape };
         let ended = self.sender.send(&live.window, &named(end))?;
         let done = [opened, set?, ended].into_iter().fold(clicked, both);
-        let took = |now: &Option<String>| now.as_deref().is_some_and(|now| shows(now, value));
-        // A sorted table moves the row.
-        let now = self.waiter.read_back(
-            || {
-                let tree = self.trees.refresh(&live.window)?;
-                let current =
-                    tree.focused().map(|cell| cell.name.clone()).filter(|it| shows(it, value));
-                Ok(current.or(self.sources.reread(live.node.id)?.map(|cell| cell.name)))
-            },
-            took,
-        )?;
-        if took(&now) { Ok(done) } else { Err(did_not_take(live, now.as_deref())) }
+        self.confirm(live, value, done, || {
+            // A sorted table moves the row.
+            let tree = self.trees.refresh(&live.window)?;
+            let current = tree.focused().map(|cell| cell.name.clone()).filter(|it| shows(it, value));
+            Ok(current.or(self.sources.reread(live.node.id)?.map(|cell| cell.name)))
+        })
+    }
+
+    /// A cell that the entry has changed has taken it, and may show it in a format of its own.
+    fn confirm(
+        &self,
+        live: &LiveElement,
+        value: &Value,
+        done: Acted,
+        read: impl Fn() -> Result<Option<String>>,
+    ) -> Result<Acted> {
+        let before = live.node.value.as_ref().unwrap_or(&live.node.name);
+        let is_exact = |now: &Option<String>| now.as_deref().is_some_and(|now| shows(now, value));
+        let is_new = |now: &str| {
+            let is_same_number = number_in(now).is_some_and(|it| as_text(value).parse() == Ok(it));
+            !now.is_empty() && (now != before || is_same_number)
+        };
+        self.waiter.read_back(&read, |now| is_exact(now) || now.as_deref().is_some_and(is_new))?;
+        match self.waiter.read_back_once_settled(&read, is_exact)? {
+            now if is_exact(&now) => Ok(done),
+            Some(now) if is_new(&now) => Ok(shown_as(live, done, &now)),
+            now => Err(did_not_take(live, now.as_deref())),
+        }
     }
 
     pub fn set_cell(&self, live: &LiveElement, value: &Value, is_text: bool) -> Result<Acted> {
@@ -136,11 +152,8 @@ impl CellEditor<'_> {
             done = both(done, self.sender.send(&live.window, &key(&[], commit))?);
             self.waiter.settle()?;
         }
-        let took = |now: &Option<String>| now.as_deref().is_some_and(|now| shows(now, value));
-        let now = self.waiter.read_back(
-            || Ok(self.sources.reread(live.node.id)?.map(|node| node.value.unwrap_or(node.name))),
-            took,
-        )?;
-        if took(&now) { Ok(done) } else { Err(did_not_take(live, now.as_deref())) }
+        self.confirm(live, value, done, || {
+            Ok(self.sources.reread(live.node.id)?.map(|node| node.value.unwrap_or(node.name)))
+        })
     }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glovebox_protocol::{Acted, Error, ErrorKind, Progress, Reply, Result, Route};
+use glovebox_protocol::{Acted, Error, ErrorKind, NamedKey, Progress, Reply, Result, Route};
 use glovebox_tree::{Node, Role, States, loosen, quote};
 
 use super::entries::{entries, is_entry, listing, pick, title};
 use crate::aim::placement::Aim;
-use crate::deliver::route::{Sender, acted, both};
+use crate::deliver::route::{Sender, acted, both, named};
 use crate::input::keys::Keyboard;
 use crate::input::pointer::Pointer;
 use crate::live::LiveElement;
@@ -164,7 +164,7 @@ impl Menus<'_> {
         miss.map_or(Ok((own, tree, None)), Err)
     }
 
-    /// Follows a click on the title of a submenu that was closed.
+    /// Follows a click on the title of a submenu that was closed. Another click would do no more.
     pub fn ensure_open(&self, title: &LiveElement, clicked: Acted) -> Result<Acted> {
         let id = title.node.id;
         if !self.sources.traits_at(id).may_ignore_submenu_click {
@@ -172,7 +172,7 @@ impl Menus<'_> {
         }
         let is_open = || Ok(self.sources.reread(id)?.map(|it| it.states.contains(States::EXPANDED)));
         match self.waiter.read_back_once_settled(is_open, |it| *it != Some(false))? {
-            Some(false) => Ok(both(clicked, self.pointer.click_on(title)?)),
+            Some(false) => Ok(both(clicked, self.sender.send(&title.window, &named(NamedKey::Right))?)),
             _ => Ok(clicked),
         }
     }

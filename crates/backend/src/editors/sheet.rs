@@ -8,7 +8,7 @@ use glovebox_protocol::{Acted, CellAddress, ErrorKind, NamedKey, Result, Value};
 use glovebox_tree::{NodeId, Role, quote};
 
 use super::cell_input::{CellInput, Way};
-use super::numeral::is_lossy_numeral;
+use super::numeral::{is_lossy_numeral, shows};
 use super::sheet_editor::{Refusal, SheetEditor, Sheets, Step, is_same};
 use super::sheet_plan::{Plan, Write, may_paste};
 use crate::live::LiveElement;
@@ -67,7 +67,14 @@ impl Sheets<'_> {
         let kept = rows.iter().flatten().zip(block.rows.iter().flatten()).filter(|(_, value)| {
             !block.as_text && matches!(value, Value::Text(text) if is_lossy_numeral(text))
         });
+        let reworded = rows.iter().flatten().zip(block.rows.iter().flatten());
+        let reworded = reworded.filter_map(|(write, value)| {
+            let now = filler.editor.entered(write.address)?;
+            let is_parsed = matches!(write.input, CellInput::Typed(_) | CellInput::Number(_));
+            (is_parsed && !shows(now, value)).then(|| format!("{} as {}", write.address, quote(now)))
+        });
         let notes = [
+            some_of(reworded.collect()).map(|cells| format!("The app has {cells}.")),
             listed(doubtful).map(|at| format!("The formula in {at} gives an error or no text.")),
             listed(kept.map(|(write, _)| write))
                 .map(|at| format!("{at} went in as text, since a number would lose characters.")),
@@ -246,7 +253,10 @@ fn explain(refusal: &Refusal, address: CellAddress) -> (String, &'static str) {
 }
 
 fn listed<'a>(writes: impl IntoIterator<Item = &'a Write>) -> Option<String> {
-    let items = Vec::from_iter(writes.into_iter().map(|it| it.address.to_string()));
+    some_of(Vec::from_iter(writes.into_iter().map(|it| it.address.to_string())))
+}
+
+fn some_of(items: Vec<String>) -> Option<String> {
     let more =
         items.len().checked_sub(MOST_LISTED + 1).map(|more| format!(" and {} more", more + 1));
     (!items.is_empty())

@@ -1,5 +1,6 @@
 //! Editing a spreadsheet step by step, seeing each step take effect, and undoing the steps.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -63,6 +64,8 @@ pub struct SheetEditor<'a> {
     /// Steps that showed no effect, and that the app may have recorded too.
     unseen_steps: usize,
     to_value_command: Option<LiveElement>,
+    /// The text that each cell had after its last step, by row and column.
+    texts: HashMap<(u32, u32), String>,
     done: Acted,
 }
 
@@ -85,12 +88,18 @@ impl<'a> SheetEditor<'a> {
             seen_steps: 0,
             unseen_steps: 0,
             to_value_command: None,
+            texts: HashMap::new(),
             done: acted(Route::Accessibility),
         }
     }
 
     pub fn finish(self) -> Acted {
         self.done
+    }
+
+    /// What a cell that was entered reads as.
+    pub fn entered(&self, CellAddress { row, column }: CellAddress) -> Option<&str> {
+        self.texts.get(&(row, column)).map(String::as_str)
     }
 
     pub fn read(&self, address: CellAddress) -> Result<CellContent> {
@@ -188,6 +197,8 @@ impl<'a> SheetEditor<'a> {
         } else {
             self.unseen_steps += 1;
         }
+        let CellAddress { row, column } = *cells.start();
+        self.texts.extend((column..).zip(&now).map(|(at, cell)| ((row, at), cell.text.clone())));
         Ok(Ok(now))
     }
 
@@ -241,6 +252,7 @@ impl<'a> SheetEditor<'a> {
         })?;
         let now = outcome.as_ref().map_or_else(|_| self.read(address), |cell| Ok(cell.clone()))?;
         let has_changed = !is_same(&now, &before);
+        self.texts.insert((address.row, address.column), now.text.clone());
         let refusal = match outcome {
             Ok(cell) if input.is_in(&cell) => None,
             Ok(cell) => Some(Refusal::Shows(cell)),

@@ -25,7 +25,6 @@ pub(super) fn is_close(a: f64, b: f64) -> bool {
 }
 
 /// Done, and the app shows the value in its own way.
-#[expect(dead_code)]
 pub(super) fn shown_as(live: &LiveElement, done: Acted, now: &str) -> Acted {
     done.with_note(format!("{} shows it as {}.", live.label, quote(now)))
 }

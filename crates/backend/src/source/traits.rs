@@ -24,7 +24,7 @@ pub struct ToolkitTraits {
     pub scroll_animation: Duration,
     /// Whether Return cancels its file dialogs.
     pub return_cancels_file_dialog: bool,
-    /// Whether the first click on a submenu's title may only select it.
+    /// Whether a click on a submenu's title may only select it.
     pub may_ignore_submenu_click: bool,
     pub cell_keys: CellKeys,
     /// False if only opening its editor tells whether a cell can be edited.
