@@ -141,9 +141,13 @@ impl Driver {
                 Reply::Screenshot(reader.screenshot(*region, labels)?)
             }
             AppCall::Urls { nodes } => Reply::Urls(sources.ask(nodes, |it, own| it.urls(own))?),
-            AppCall::Text { node, format } => Reply::Text(reader.text(*node, *format, seen)?),
+            // They may have to scroll.
+            AppCall::Text { node, format } => {
+                acting(&|it| reader.text(it.aim, *node, *format, seen).map(Reply::Text))?
+            }
             AppCall::Table { node, from, count } => {
-                Reply::Table(reader.table(*node, *from..from.saturating_add(*count), seen)?)
+                let rows = *from..from.saturating_add(*count);
+                acting(&|it| reader.table(it.aim, *node, rows.clone(), seen).map(Reply::Table))?
             }
             AppCall::Settle { timeout_ms } => {
                 Reply::Flag(waiter.settle_for(ReadMode::AtRest, timeout(*timeout_ms), None)?)

@@ -24,6 +24,7 @@ mod spawned;
 mod tests;
 mod tree;
 mod trees;
+mod whole;
 mod window_filter;
 
 pub use app::{App, Backend, SharedBackend, SourcedCall, Word};

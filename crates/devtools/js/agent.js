@@ -12,6 +12,7 @@
   const hasFocus = () => document.hasFocus();
   return {
     read, elementToInspect, adoptShadow, boxes, inset, coverAt, text, textLength, number, urls, textRuns, table,
+    gridPlaces, reach, lines, drawnText, scrollBy, scrollBack,
     choose, press, focus, hasFocus, scrollIntoView, pick, beginEntry, pasteInto, select, awaitRelease, pending, changesInFrame,
   };
 }

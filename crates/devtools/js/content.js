@@ -69,6 +69,50 @@ function rowsBefore(row) {
 const cellText = (cell) => Array.from(cell.querySelectorAll("input, select, textarea"), (it) => valueOf(it, roleOf(it)))
   .filter(Boolean).join("\n") || cell.innerText.trim() || nameOf(cell, "cell");
 
+const cellsIn = (row) => Array.from(row.children).filter((it) => it.checkVisibility());
+const spanOf = (cell, way) => Math.min(Math.max(parseInt(cell.getAttribute(way) ?? aria(cell, way)) || 1, 1), 1000);
+
+/** The first column of each cell of the wanted rows, and the width of each of those rows. */
+function columnsIn(table, shown, wanted) {
+  const columns = new Map();
+  /** For each column, how many more rows a cell from above takes. */
+  const taken = [];
+  for (const row of table.querySelector("[rowspan], [aria-rowspan]") ? shown : wanted) {
+    let column = 0;
+    const passTaken = () => {
+      while (taken[column] > 0) taken[column++]--;
+    };
+    for (const cell of cellsIn(row)) {
+      passTaken();
+      columns.set(cell, column);
+      for (let step = spanOf(cell, "colspan"); step > 0; step--) taken[column++] = spanOf(cell, "rowspan") - 1;
+    }
+    passTaken();
+    columns.set(row, column);
+  }
+  return columns;
+}
+
+/** For each node, as `GridPlace`: its row, its column, and how many rows and columns it has. */
+function gridPlaces(nodes) {
+  const count = (element, name) => (parseInt(aria(element, name)) > 0 ? parseInt(aria(element, name)) : null);
+  const index = (element, name) => element && count(element, name) && count(element, name) - 1;
+  const known = new Map();
+  return nodes.map(recordOf).map((record) => {
+    const { source, node } = record ?? {};
+    if (!(source instanceof Element)) return [null, null, null, null];
+    if (node.role === "table") return [null, null, count(source, "rowcount"), count(source, "colcount")];
+    if (node.role === "row") return [index(source, "rowindex") ?? index(source.firstElementChild, "rowindex"), null, null, null];
+    const table = CELLS.has(node.role) && source.closest(TABLES);
+    if (!table) return [index(source, "posinset"), null, count(source, "setsize"), null];
+    if (!known.has(table)) {
+      const rows = table.querySelector("[rowspan], [aria-rowspan]") ? rowsOf(table).filter(isShown) : [];
+      known.set(table, columnsIn(table, rows, rows));
+    }
+    return [null, index(source, "colindex") ?? known.get(table).get(source) ?? null, null, spanOf(source, "colspan")];
+  });
+}
+
 /** Of a table, or of a list that is too long to be read whole. A cell that spans others stands in the first. */
 function table(id, from, count) {
   const { source, node, parts } = recordOf(id) ?? {};
@@ -78,22 +122,12 @@ function table(id, from, count) {
   if (!isPlain || (!shown.length && parts.length)) return null;
   // A single row is asked for in order to act on it.
   if (count === 1 && shown[from] && !items.has(shown[from])) (items.set(shown[from], {}), outdate());
-  /** For each column, how many more rows a cell from above takes. */
-  const taken = [];
-  const hasSpans = source.querySelector("[rowspan], [aria-rowspan]");
-  const rows = shown.slice(hasSpans ? 0 : from, from + count).map((row) => {
-    if (node.role !== "table") return row.innerText.split("\n").filter((line) => line.trim());
-    const texts = [];
-    const passTaken = () => {
-      while (taken[texts.length] > 0) taken[texts.push("") - 1]--;
-    };
-    for (const cell of Array.from(row.children).filter((it) => it.checkVisibility())) {
-      passTaken();
-      const [across, down] = ["colspan", "rowspan"].map((it) => Number(cell.getAttribute(it) ?? aria(cell, it)) || 1);
-      for (let step = 0; step < Math.min(across, 1000); step++) taken[texts.push(step ? "" : cellText(cell)) - 1] = down - 1;
-    }
-    passTaken();
+  const columns = node.role === "table" && columnsIn(source, shown, shown.slice(from, from + count));
+  const rows = shown.slice(from, from + count).map((row) => {
+    if (!columns) return row.innerText.split("\n").filter((line) => line.trim());
+    const texts = Array(columns.get(row)).fill("");
+    for (const cell of cellsIn(row)) texts[columns.get(cell)] = cellText(cell);
     return texts;
   });
-  return { rows: rows.slice(hasSpans ? from : 0).map((row) => row.map((it) => it.toWellFormed())), total_rows: shown.length };
+  return { rows: rows.map((row) => row.map((it) => it.toWellFormed())), total_rows: shown.length };
 }

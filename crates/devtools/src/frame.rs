@@ -37,6 +37,7 @@ static AGENT: LazyLock<String> = LazyLock::new(|| {
         include_str!("../js/copy.js"),
         include_str!("../js/places.js"),
         include_str!("../js/content.js"),
+        include_str!("../js/virtual.js"),
         include_str!("../js/actions.js"),
         include_str!("../js/rest.js"),
     ];

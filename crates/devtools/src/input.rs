@@ -56,6 +56,8 @@ pub fn perform(
         }
         ElementOp::ScrollIntoView => act("scrollIntoView", json!([node, false])),
         ElementOp::ScrollToMiddle => act("scrollIntoView", json!([node, true])),
+        ElementOp::ScrollBy { widths, heights } => act("scrollBy", json!([node, widths, heights])),
+        ElementOp::ScrollBack => act("scrollBack", json!([])),
         ElementOp::SetNumber(number) => act("pick", json!([node, number.to_string()])),
         ElementOp::SelectRange(range) => act("select", json!([node, range.start, range.end])),
         ElementOp::SetText(text) => match begin_entry(link, frame, node, focus_page)? {

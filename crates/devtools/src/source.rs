@@ -7,9 +7,9 @@ use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use glovebox_backend::{
-    Content, Cover, Delivery, Dirty, ElementOp, Gesture, HitTest, NodeIds, Nodes, NumberValue,
-    Positions, Refresh, RefreshPolicy, Root, Routes, Source, SourcedCall, TextRun, TextStyle,
-    ToolkitTraits, Tree, Window,
+    Content, Cover, Delivery, Dirty, ElementOp, Gesture, GridPlace, HitTest, Line, NodeIds, Nodes,
+    NumberValue, Positions, Refresh, RefreshPolicy, Root, Routes, Source, SourcedCall, TextRun,
+    TextStyle, ToolkitTraits, Tree, Window,
 };
 use glovebox_protocol::{PageRequest, Progress, Reply, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, States};
@@ -327,6 +327,24 @@ impl Content for PageSource<'_> {
 
     fn table(&self, node: NodeId, rows: Range<u64>) -> Result<Option<TableRows>> {
         self.ask(node, "table", json!([node, rows.start, rows.end - rows.start]))
+    }
+
+    fn grid_places(&self, nodes: &[NodeId]) -> Result<Vec<GridPlace>> {
+        let places = self.by_frame(nodes, |own| self.ask(own[0], "gridPlaces", json!([own])))?;
+        let place = |(row, column, rows, columns)| GridPlace { row, column, rows, columns };
+        Ok(places.into_iter().map(place).collect())
+    }
+
+    fn reach(&self, holder: NodeId, row: NodeId) -> Result<Option<[f64; 2]>> {
+        self.ask(row, "reach", json!([holder, row]))
+    }
+
+    fn lines(&self, editor: NodeId) -> Result<Option<Vec<Line>>> {
+        Ok(Some(self.ask(editor, "lines", json!([editor]))?))
+    }
+
+    fn drawn_text(&self, field: NodeId) -> Result<Option<(String, bool)>> {
+        self.ask(field, "drawnText", json!([field]))
     }
 
     fn number(&self, node: NodeId) -> Result<Option<NumberValue>> {

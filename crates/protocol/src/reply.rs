@@ -137,6 +137,9 @@ impl Acted {
 pub struct TableRows {
     pub rows: Vec<Vec<String>>,
     pub total_rows: u64,
+    /// What it lacks of the rows that were asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

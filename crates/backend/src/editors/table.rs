@@ -1,9 +1,7 @@
 //! Setting a block of a table's cells.
 
-use std::sync::Arc;
-
 use glovebox_protocol::{Acted, CellAddress, Error, ErrorKind, Result, Route, Value};
-use glovebox_tree::{Node, Role, quote};
+use glovebox_tree::{Role, quote};
 
 use super::numeral::shows;
 use super::sheet::Block;
@@ -12,6 +10,7 @@ use super::value::Values;
 use crate::aim::readiness::check;
 use crate::deliver::route::{acted, both};
 use crate::live::LiveElement;
+use crate::whole::rows::{cell_at, is_partial};
 
 impl Values<'_> {
     pub fn set_table(
@@ -94,31 +93,10 @@ impl Values<'_> {
 
     /// Rows and columns count as `getTable` counts them.
     fn cell_at(&self, table: &LiveElement, row: u32, column: u32) -> Result<LiveElement> {
-        let (id, wanted) = (table.node.id, u64::from(row));
-        // That puts the row in the tree, if it is out of view.
-        let is_numbered = self.sources.of(id).table(id, wanted..wanted + 1)?.is_some();
-        self.changes.invalidate(&[id]);
-        let tree = self.trees.settled(&table.window)?;
-        let is_own = |it: &&Arc<Node>| {
-            it.role == Role::Row
-                && tree
-                    .ancestors(it.id)
-                    .find(|it| it.role == Role::Table)
-                    .is_some_and(|it| it.id == id)
-        };
-        let mut rows = tree.shown_from(id).filter(is_own);
-        let found = if is_numbered && tree.shown_from(id).any(|it| it.row.is_some()) {
-            rows.find(|it| it.row == Some(wanted))
-        } else {
-            rows.nth(row as usize)
-        };
-        let cell = found
-            .and_then(|row| tree.children(row).filter(|it| it.role.is_cell()).nth(column as usize));
-        let cell = cell.ok_or_else(|| {
-            let clause = format!("has no cell at row {row}, column {column}");
+        cell_at(self.text.aim, table, row.into(), column as usize)?.ok_or_else(|| {
+            let clause = format!("has no cell that starts at row {row}, column {column}");
             table.error(ErrorKind::NotFound, &clause, "Both count from 0, as in getTable.")
-        })?;
-        Ok(LiveElement { force: table.force, ..LiveElement::new(&table.window, &tree, cell) })
+        })
     }
 
     /// A sorted table moves a row as it is edited.
@@ -129,6 +107,9 @@ impl Values<'_> {
         first: CellAddress,
     ) -> Result<()> {
         let from = u64::from(first.row);
+        if table.is_in_document() && is_partial(self.text.aim, table)? {
+            return Ok(());
+        }
         let Some(now) =
             self.sources.of(table.node.id).table(table.node.id, from..from + rows.len() as u64)?
         else {

@@ -1,5 +1,4 @@
-//! A document's whole text and a table's rows: from the app if it has a call for that, else from
-//! the tree.
+//! A document's whole text, and a table's rows.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,18 +9,36 @@ use glovebox_tree::{Node, NodeId, Role, States};
 use super::format::formatted;
 use super::snapshot::Reader;
 use crate::Seen;
+use crate::aim::placement::Aim;
 use crate::gather::{SourcedText, append, gather};
-use crate::tree::Tree;
+use crate::live::LiveElement;
+use crate::whole::lines::{self, EditorText, editor_text};
+use crate::whole::rows::{self, is_table, table_around};
+
+const COPY_IT: &str =
+    r#"For all of it, focus it, press "mod+a" and "mod+c", and call getClipboard()."#;
 
 impl Reader<'_> {
-    pub fn text(&self, node: NodeId, format: bool, seen: &Seen) -> Result<String> {
-        let (tree, node) = self.current(node, seen)?;
+    pub fn text(&self, aim: &Aim, node: NodeId, format: bool, seen: &Seen) -> Result<String> {
+        let live = self.current(node, seen)?;
+        let LiveElement { tree, node, .. } = live.clone();
         if node.role == Role::PasswordField {
             return Err(Error::new(
                 ErrorKind::Denied,
                 "A password field's text is never read.",
                 "setValue replaces it.",
             ));
+        }
+        match if format { None } else { editor_text(aim, &live)? } {
+            Some(EditorText { text, is_whole: true }) => return Ok(text),
+            Some(EditorText { text, .. }) if text.is_empty() => {
+                let clause = "doesn't tell its text to accessibility";
+                return Err(live.error(ErrorKind::NotReady, clause, COPY_IT));
+            }
+            Some(EditorText { text, .. }) => {
+                return Ok(format!("{text}\n[This may be only a part. {COPY_IT}]"));
+            }
+            None => {}
         }
         let mut plain = SourcedText::default();
         match self
@@ -36,6 +53,7 @@ impl Reader<'_> {
         }
         let text =
             if format { formatted(self.sources, &tree, node.id, &plain)? } else { plain.text };
+        let text = text + &missing_parts(aim, &live, format)?;
         let beyond = if node.role == Role::Document {
             self.sources.of(node.id).text_beyond_view(node.id)?
         } else {
@@ -52,21 +70,20 @@ impl Reader<'_> {
         Ok(parts.collect::<Vec<_>>().join("\n"))
     }
 
-    pub fn table(&self, node: NodeId, rows: Range<u64>, seen: &Seen) -> Result<TableRows> {
-        let (tree, node) = self.current(node, seen)?;
-        let is_table =
-            |node: &&Arc<Node>| matches!(node.role, Role::Table | Role::List | Role::Tree);
-        // A table may keep its rows in a list.
-        let is_body = |it: &&Arc<Node>| {
-            it.role == Role::List
-                && it.id != node.id
-                && tree.ancestors(it.id).next().is_some_and(|above| above.role == Role::Table)
+    pub fn table(
+        &self,
+        aim: &Aim,
+        node: NodeId,
+        rows: Range<u64>,
+        seen: &Seen,
+    ) -> Result<TableRows> {
+        let live = self.current(node, seen)?;
+        let LiveElement { tree, node, .. } = &live;
+        let is_outermost = |table: &&Arc<Node>| {
+            table.id == node.id || table_around(tree, table.id) == table_around(tree, node.id)
         };
-        let owner =
-            |id| tree.ancestors(id).find(|it| is_table(it) && !is_body(it)).map(|table| table.id);
-        let outermost =
-            |table: &&Arc<Node>| table.id == node.id || owner(table.id) == owner(node.id);
-        let tables: Vec<_> = tree.shown_from(node.id).filter(is_table).filter(outermost).collect();
+        let tables = tree.shown_from(node.id).filter(|it| is_table(it)).filter(is_outermost);
+        let tables = Vec::from_iter(tables);
         let [table] = tables[..] else {
             let cause = format!("That {} holds {} tables or lists.", node.role, tables.len());
             return Err(Error::new(
@@ -75,41 +92,10 @@ impl Reader<'_> {
                 "Give getTable one table, list or tree.",
             ));
         };
-        if let Some(rows) = self.sources.of(table.id).table(table.id, rows.clone())? {
-            // The table may now list these rows too.
-            self.changes.invalidate(&[table.id]);
-            return Ok(rows);
-        }
-        let is_own = |row: &&Arc<Node>| {
-            // A grid of icons has cells and no rows.
-            let is_tile = row.role == Role::Cell && table.children.contains(&row.id);
-            is_tile
-                || row.role.is_item()
-                    && (row.role == Role::TreeItem || owner(row.id) == Some(table.id))
-        };
-        let items: Vec<_> = tree.shown_from(table.id).filter(is_own).collect();
-        let unread = tree.shown_from(table.id).filter(|it| it.id == table.id || is_body(it));
-        let total_rows = items.len() as u64 + unread.map(|it| it.unread_children).sum::<u64>();
-        let first = items.iter().find_map(|item| item.row).unwrap_or(0);
-        let given = first..first + items.len() as u64;
-        if rows.start < total_rows && !given.contains(&rows.start) {
-            let cause = format!(
-                "That {} gives only the rows in view: {} from row {first} on, of {total_rows}.",
-                table.role,
-                items.len()
-            );
-            return Err(Error::new(
-                ErrorKind::NotReady,
-                cause,
-                "Scroll it, and ask from a row in view.",
-            ));
-        }
-        let wanted = given.zip(&items).filter(|(position, _)| rows.contains(position));
-        let rows = wanted.map(|(_, item)| self.cells(&tree, item)).collect::<Result<_>>()?;
-        Ok(TableRows { rows, total_rows })
+        rows::rows(aim, &live.sibling(table), rows)
     }
 
-    fn current(&self, id: NodeId, seen: &Seen) -> Result<(Arc<Tree>, Arc<Node>)> {
+    fn current(&self, id: NodeId, seen: &Seen) -> Result<LiveElement> {
         let gone = || Error::new(ErrorKind::Stale, "That element is gone.", "Read the app again.");
         let (holder, known) = seen.holder(id).ok_or_else(gone)?;
         self.waiter.settle()?;
@@ -125,21 +111,33 @@ impl Reader<'_> {
         if ocr == Ocr::On || has_only_words {
             tree = self.trees.with_words(&window, &tree, ocr)?;
         }
-        let node = Arc::clone(tree.get(id).ok_or_else(gone)?);
-        Ok((tree, node))
+        Ok(LiveElement::new(&window, &tree, tree.get(id).ok_or_else(gone)?))
     }
+}
 
-    fn cells(&self, tree: &Tree, item: &Node) -> Result<Vec<String>> {
-        let cells: Vec<_> = tree.children(item).filter(|child| child.role.is_cell()).collect();
-        if !cells.is_empty() {
-            return cells.into_iter().map(|cell| gather(self.sources, tree, cell)).collect();
-        }
-        if item.role == Role::Row && item.children.len() > 1 {
-            return tree.children(item).map(|title| gather(self.sources, tree, title)).collect();
-        }
-        if item.role == Role::TreeItem && !item.name.is_empty() {
-            return Ok(vec![item.name.clone()]);
-        }
-        Ok(gather(self.sources, tree, item)?.lines().map(String::from).collect())
+/// A line for each table or editor in it of which the tree has only a part.
+fn missing_parts(aim: &Aim, live: &LiveElement, with_itself: bool) -> Result<String> {
+    /// A list of fewer items is taken to have no more.
+    const FEWEST_DRAWN: usize = 8;
+    let mut notes = String::new();
+    for node in live.tree.shown_from(live.node.id).filter(|it| it.unread_children == 0) {
+        let part = live.sibling(node);
+        let may_be_long = || live.tree.shown_from(node.id).nth(2 * FEWEST_DRAWN).is_some();
+        let call = if is_table(node)
+            && live.tree.children(node).all(|it| it.unread_children == 0)
+            && may_be_long()
+            && rows::is_partial(aim, &part)?
+        {
+            "getTable"
+        } else if node.role == Role::TextArea
+            && (with_itself || node.id != live.node.id)
+            && lines::is_partial(aim, &part)?
+        {
+            "getText of it, without format,"
+        } else {
+            continue;
+        };
+        notes += &format!("\n[This has only a part of {}: {call} reads more]", part.label);
     }
+    Ok(notes)
 }

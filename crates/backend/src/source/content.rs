@@ -48,6 +48,22 @@ pub struct TextRun {
     pub style: TextStyle,
 }
 
+/// What the app tells of a table, a row or a cell. It counts what isn't drawn too.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct GridPlace {
+    /// Of a row or a list's item, from 0.
+    pub row: Option<u64>,
+    /// Of a cell, from 0.
+    pub column: Option<usize>,
+    /// How many a table has, or the list of an item.
+    pub rows: Option<u64>,
+    /// How many a table has, or a cell spans.
+    pub columns: Option<usize>,
+}
+
+/// A line of an editor, with its top and bottom as shares of the editor's height.
+pub type Line = (String, [f64; 2]);
+
 pub trait Content {
     /// The node's own whole text. `None` if it has none, and then its children's is used.
     fn text(&self, _node: NodeId) -> Result<Option<String>> {
@@ -82,6 +98,26 @@ pub trait Content {
     /// Rows of a table, in view or not. `None` if the app has no such call, and then the rows in the
     /// tree are used.
     fn table(&self, _node: NodeId, _rows: Range<u64>) -> Result<Option<TableRows>> {
+        Ok(None)
+    }
+
+    /// The list may end early where the app tells no more.
+    fn grid_places(&self, _nodes: &[NodeId]) -> Result<Vec<GridPlace>> {
+        Ok(Vec::new())
+    }
+
+    /// How far what holds that row reaches above and below the holder's box, in heights of that box.
+    fn reach(&self, _holder: NodeId, _row: NodeId) -> Result<Option<[f64; 2]>> {
+        Ok(None)
+    }
+
+    /// Those that an editor has drawn. `None` if they are its children in the tree.
+    fn lines(&self, _editor: NodeId) -> Result<Option<Vec<Line>>> {
+        Ok(None)
+    }
+
+    /// The text of an editor that takes its keys in this field, and whether that is all of it.
+    fn drawn_text(&self, _field: NodeId) -> Result<Option<(String, bool)>> {
         Ok(None)
     }
 

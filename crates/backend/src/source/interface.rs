@@ -23,6 +23,13 @@ pub enum ElementOp {
     ScrollIntoView,
     /// Scrolls it to the middle of its view, even if it is in view.
     ScrollToMiddle,
+    /// Scrolls the nearest view around it to the right and down, by so many times its own size.
+    ScrollBy {
+        widths: f64,
+        heights: f64,
+    },
+    /// Undoes each `ScrollBy` since the last of these.
+    ScrollBack,
     SetText(String),
     /// Replaces the selection, or inserts at the caret.
     InsertText(String),

@@ -18,7 +18,7 @@ pub(crate) use all::Sources;
 pub use branch::{Branch, Refresh};
 pub use changes::{Change, ChangeSink, Dirty};
 pub(crate) use changes::{ChangeLog, LastActivity};
-pub use content::{CellContent, Content, NumberValue, TextRun, TextStyle};
+pub use content::{CellContent, Content, GridPlace, Line, NumberValue, TextRun, TextStyle};
 pub use drawing::FollowDrawing;
 pub use interface::{Aimed, Cover, ElementOp, Positions, Reaction, Rest, Source};
 pub(crate) use mirror::Mirror;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glovebox_backend::{
-    Aimed, CellContent, Change, Content, Delivery, ElementOp, FollowDrawing, Nodes, NumberValue,
-    Positions, Reaction, Root, Routes, Source, TextRun, ToolkitTraits, Tree, WalkAgain, Window,
+    Aimed, CellContent, Change, Content, Delivery, ElementOp, FollowDrawing, GridPlace, Nodes,
+    NumberValue, Positions, Reaction, Root, Routes, Source, TextRun, ToolkitTraits, Tree,
+    WalkAgain, Window,
 };
 use glovebox_protocol::{
     CellAddress, Error, ErrorKind, FRAME, Progress, Result, TableRows, WindowId,
@@ -17,7 +18,7 @@ use super::tree::AppTree;
 use crate::atspi::act::read_back;
 use crate::atspi::client::{Peer, Policy, Reader, STANDARD_TRAITS, Toolkit, declined};
 use crate::atspi::dbus::all;
-use crate::atspi::read::{MOST_RUNS, format, locate, node, table, text, url, visibility};
+use crate::atspi::read::{MOST_RUNS, format, grid, locate, node, table, text, url, visibility};
 use crate::process;
 
 /// An app with no tree has only its drawing to show that it is reacting.
@@ -221,6 +222,17 @@ impl Content for Accessibility<'_> {
 
     fn table(&self, node: NodeId, rows: Range<u64>) -> Result<Option<TableRows>> {
         self.with_reader(async |reader| table::rows(reader.at(node), node, rows).await)
+    }
+
+    fn grid_places(&self, nodes: &[NodeId]) -> Result<Vec<GridPlace>> {
+        self.with_reader(async |reader| {
+            let place = async |&id| grid::grid_place(reader.at(id), id).await.unwrap_or_default();
+            all(nodes.iter().map(place)).await
+        })
+    }
+
+    fn reach(&self, holder: NodeId, _: NodeId) -> Result<Option<[f64; 2]>> {
+        self.with_peer(|peer| peer.reach(holder))
     }
 
     fn number(&self, node: NodeId) -> Result<Option<NumberValue>> {

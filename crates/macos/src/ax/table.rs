@@ -98,7 +98,7 @@ pub fn table_rows<E: Element>(table: &E, wanted: Range<u64>) -> AxResult<Option<
         let cells = if is_list { vec![row.clone()] } else { row.children()? };
         cells.iter().map(|cell| text_of(cell, CELL_DEPTH)).collect()
     };
-    Ok(Some(TableRows { rows: parallel::try_map(&rows, cells)?, total_rows }))
+    Ok(Some(TableRows { rows: parallel::try_map(&rows, cells)?, total_rows, note: None }))
 }
 
 fn text_of<E: Element>(element: &E, depth: usize) -> AxResult<String> {

@@ -82,6 +82,9 @@ pub fn table(
     let call = AppCall::Table { node, from, count: count.unwrap_or(limits::TABLE_ROWS) };
     let table = content!(Table, view.call(window.into(), call))?;
     let (given, total) = (table.rows.len() as u64, table.total_rows);
+    if let Some(note) = &table.note {
+        report.outcome.print(note)?;
+    }
     if count.is_none() && given == limits::TABLE_ROWS && from + given < total {
         let next = from + given;
         let note = format!("getTable gave {given} of {total} rows. The next: {{from:{next}}}.");

@@ -145,6 +145,7 @@ impl World {
             AppCall::Urls { nodes } => Reply::Urls(vec![None; nodes.len()]),
             AppCall::Text { node, .. } => Reply::Text(self.node(node.0).value.clone().unwrap()),
             AppCall::Table { from, count, .. } => Reply::Table(TableRows {
+                note: None,
                 rows: (from..5000).take(count as usize).map(|row| vec![row.to_string()]).collect(),
                 total_rows: 5000,
             }),

@@ -46,6 +46,9 @@ impl Peer {
                 self.scroll_to_middle(id, &object)
             }
             ElementOp::ScrollIntoView | ElementOp::ScrollToMiddle => self.reveal(id, &object),
+            ElementOp::ScrollBy { widths, heights } => {
+                self.scroll_by(id, &object, *widths, *heights)
+            }
             ElementOp::SetText(text) if has.editable_text => {
                 self.invoke(&object, EDITABLE_TEXT, "SetTextContents", text)
             }

@@ -3,7 +3,7 @@
 
 use glovebox_backend::Delivery;
 use glovebox_protocol::Result;
-use glovebox_tree::{NodeId, Rect};
+use glovebox_tree::{NodeId, Point, Rect};
 
 use crate::atspi::client::{Peer, Reader, declined};
 use crate::atspi::dbus::Object;
@@ -71,6 +71,66 @@ impl Peer {
             page.center().y - frame.height / 2,
         );
         self.invoke(object, COMPONENT, "ScrollToPoint", to)
+    }
+
+    /// As `ElementOp::ScrollBy`.
+    pub fn scroll_by(
+        &self,
+        id: NodeId,
+        object: &Object,
+        widths: f64,
+        heights: f64,
+    ) -> Result<Delivery> {
+        let Some(frame) = self.read(async |reader| locate::frame(reader, id).await)? else {
+            return Ok(declined("it has no place"));
+        };
+        let [across, down] = [widths * f64::from(frame.width), heights * f64::from(frame.height)];
+        if self.toolkit_at(id).quirks().implements_scroll_to {
+            let (x, y) = (f64::from(frame.x) - across, f64::from(frame.y) - down);
+            return self.scroll_to(id, object, Point { x: x.round() as i32, y: y.round() as i32 });
+        }
+        let ancestors: Vec<_> = self.objects.lock().ancestors(id).collect();
+        for area in ancestors {
+            if let Some((bar, value)) = self.vertical_bar(area)? {
+                return self.set_number(&bar.object, (value + down).clamp(bar.low, bar.high));
+            }
+        }
+        Ok(declined("nothing around it scrolls"))
+    }
+
+    /// Scrolls so that its corner comes to that point.
+    fn scroll_to(&self, id: NodeId, object: &Object, point: Point) -> Result<Delivery> {
+        let toolkit = self.toolkit_at(id);
+        let Point { x, y } = toolkit.scroll_point(self, id, point)?;
+        let to = (toolkit.quirks().coordinates.number(), x, y);
+        self.invoke(object, COMPONENT, "ScrollToPoint", to)
+    }
+
+    /// As `Content::reach`, for a list that scrolls by itself.
+    pub fn reach(&self, list: NodeId) -> Result<Option<[f64; 2]>> {
+        // A table may stand between its list and the scroll area.
+        let areas: Vec<_> = {
+            let objects = self.objects.lock();
+            let is_content = |&it: &NodeId| objects.role(it) != Some(AtspiRole::Viewport);
+            objects.ancestors(list).take(2).take_while(is_content).collect()
+        };
+        for area in areas {
+            if let Some((bar, value)) = self.vertical_bar(area)? {
+                let frame = self.read(async |reader| locate::frame(reader, list).await)?;
+                let beyond = [value - bar.low, bar.high - value];
+                return Ok(frame.map(|frame| beyond.map(|it| it / f64::from(frame.height))));
+            }
+        }
+        Ok(None)
+    }
+
+    /// With its value.
+    fn vertical_bar(&self, area: NodeId) -> Result<Option<(Bar, f64)>> {
+        self.read(async |reader| {
+            let bar = bars(reader.at(area), area).await.into_iter().find(|it| it.vertical)?;
+            let value = reader.batch.get(&bar.object, VALUE, "CurrentValue").await?;
+            Some((bar, value))
+        })
     }
 
     /// Brings a far row of a long table to the middle, going by which rows are in view.

@@ -10,6 +10,7 @@ pub const HYPERLINK: &str = "org.a11y.atspi.Hyperlink";
 pub const HYPERTEXT: &str = "org.a11y.atspi.Hypertext";
 pub const SELECTION: &str = "org.a11y.atspi.Selection";
 pub const TABLE: &str = "org.a11y.atspi.Table";
+pub const TABLE_CELL: &str = "org.a11y.atspi.TableCell";
 pub const TEXT: &str = "org.a11y.atspi.Text";
 pub const VALUE: &str = "org.a11y.atspi.Value";
 

@@ -2,6 +2,7 @@
 
 pub mod dates;
 pub mod format;
+pub mod grid;
 pub mod locate;
 pub mod naming;
 pub mod node;

@@ -176,7 +176,7 @@ pub async fn rows(reader: Reader<'_>, id: NodeId, wanted: Range<u64>) -> Option<
     } else {
         all(rows.map(|row| all(columns.clone().map(move |column| text(row, column))))).await
     };
-    Some(TableRows { rows: texts, total_rows: size.rows.max(0) as u64 })
+    Some(TableRows { rows: texts, total_rows: size.rows.max(0) as u64, note: None })
 }
 
 /// The object that a node stands for now. A row's is its first cell, and a span's the object whose text it is.

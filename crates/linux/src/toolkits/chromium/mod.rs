@@ -196,6 +196,10 @@ impl Toolkit for Chromium {
         Some(positions::node_at(peer, window, mapping, point))
     }
 
+    fn scroll_point(&self, peer: &Peer, id: NodeId, point: Point) -> Result<Point> {
+        positions::scroll_point(peer, id, point)
+    }
+
     fn perform(
         &self,
         peer: &Peer,
