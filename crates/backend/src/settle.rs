@@ -23,6 +23,8 @@ pub const LONGEST_AWAITED_TIMER: Duration = Duration::from_millis(160);
 const UNKNOWN_TIMER_WAIT: Duration = Duration::from_millis(70);
 /// The same before the next action, or after one that has seen its effect: time for a new layout.
 const NEXT_FRAME: Duration = Duration::from_millis(25);
+/// How long an app may keep a change that it has drawn from its tree.
+const HELD_BACK: Duration = Duration::from_millis(400);
 
 pub struct Waiter<'a> {
     pub sources: Sources<'a>,
@@ -143,6 +145,9 @@ impl Waiter<'_> {
             let is_animating = traits.shows_by_painting && activity.painted > last_sign(activity);
             let may_be_at_work = (action.is_some() || now < activity.reacted + TAKES_EFFECT)
                 && !(is_animating && now < activity.painted + traits.quiet);
+            let drew_unprompted = mode != ReadMode::ForTarget
+                && now < activity.painted + HELD_BACK
+                && activity.painted > activity.acted + HELD_BACK;
             let (reason, wake) = match flushed.map(|it| it + traits.quiet) {
                 _ if now < quiet_at => (reason, quiet_at),
                 Some(due) if now < due => ("held-back changes", due),
@@ -157,7 +162,10 @@ impl Waiter<'_> {
                     meanwhile.take().into_iter().for_each(|work| work());
                     ("the app's timers", now + MOMENT)
                 }
-                None if action.is_some() && !has_reacted && self.flush()? => {
+                None if (action.is_some() || drew_unprompted)
+                    && !has_reacted
+                    && self.flush()? =>
+                {
                     (answered, flushed) = (false, Some(progress.now()));
                     continue;
                 }

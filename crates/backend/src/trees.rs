@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Instant;
 
 use glovebox_protocol::{Ocr, Progress, Result};
 use glovebox_tree::{Node, NodeId};
@@ -18,6 +19,8 @@ use crate::{Dirty, Raw, Source, Window, Windows};
 pub struct Shortcuts {
     pub in_view_first: bool,
     pub only_reported: bool,
+    /// As `Walk` has it. With none, what was only drawn is left.
+    pub asked: Option<Instant>,
 }
 
 pub struct Trees<'a> {
@@ -40,6 +43,12 @@ impl Trees<'_> {
         self.refresh_with(window, Shortcuts::default())
     }
 
+    /// For what a script is given.
+    pub fn current(&self, window: &Window) -> Result<Arc<Tree>> {
+        let asked = Some(self.progress.now());
+        self.refresh_with(window, Shortcuts { asked, ..Shortcuts::default() })
+    }
+
     pub fn refresh_with(&self, window: &Window, shortcuts: Shortcuts) -> Result<Arc<Tree>> {
         let mut tree = None;
         for (at, &source) in self.sources.0.iter().enumerate() {
@@ -60,7 +69,7 @@ impl Trees<'_> {
         host: Option<&Arc<Tree>>,
         source: &dyn Source,
         later: &[&dyn Source],
-        Shortcuts { in_view_first, only_reported }: Shortcuts,
+        Shortcuts { in_view_first, only_reported, asked }: Shortcuts,
     ) -> Result<Arc<Tree>> {
         let budget = source.traits(None).walk_budget;
         // A later source decides for itself what it leaves out.
@@ -70,6 +79,7 @@ impl Trees<'_> {
             later: later.iter().map(|&it| it as _).collect(),
             in_view_first,
             only_reported,
+            asked,
             ..Walk::new(source, self.progress)
         };
         self.mirror()?.refresh(window, host, source, &walk, self.changes)

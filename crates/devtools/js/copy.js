@@ -61,11 +61,11 @@ for (const type of ["focus", "blur", "hashchange", "popstate"]) listen(window, t
 listen(window, "resize", () => ((changes.isAllRestyled = true), outdate()));
 
 /** The nodes that differ from the helper's, as JSON. `sought` has the texts of a query, if this is for one. */
-function read(sought) {
+function read(sought, isRedrawn) {
   noteMutations(observer.takeRecords());
   const view = { width: innerWidth, height: innerHeight, isVisible: !document.hidden, isPage: /html|xml/.test(document.contentType) && !hasPlugin() };
   const isSought = !sought || JSON.stringify(sought) === last.sought || !last.hasUnread;
-  const isSame = !isOutdated && isSought && performance.now() - last.time < COPY_LASTS_MS && contentsOf(last.controls) === last.contents;
+  const isSame = !isOutdated && !isRedrawn && isSought && performance.now() - last.time < COPY_LASTS_MS && contentsOf(last.controls) === last.contents;
   if (isSame) return JSON.stringify({ ...view, hasUnread: last.hasUnread });
   const walk = new Walk(changes, sought);
   [changes, isOutdated] = [noChanges(), false];

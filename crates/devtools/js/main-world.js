@@ -24,6 +24,12 @@
     send("answer", stringify({ isRoot, code: own.map((it) => String(it.listener)), selectors: delegated.map((it) => it.selector) }));
   });
 
+  on(`${channel}wheel`, (event) => {
+    const listens = (all) => (all?.wheel ?? all?.mousewheel) && Reflect.ownKeys(all).length <= ROOT_TYPES;
+    const near = event.composedPath().slice(0, 3).filter((it) => it.parentElement);
+    if (near.some((it) => listens(listenersOf(it)))) send("answer", "true");
+  });
+
   /** A longer timer is no part of the reaction to an action, and nor is one that is set later than `LATEST`. */
   const [LONGEST, LATEST] = [500, 1000];
   /** A callback that is set this often with no action is the page's own clock. */

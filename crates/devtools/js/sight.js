@@ -10,13 +10,17 @@ function scopeIn(element, style, area, outer, { focused, restyled }) {
   const isFolded = (clips && ((overflowX !== "visible" && area.width <= 1) || (overflowY !== "visible" && area.height <= 1))) ||
     (position === "absolute" && isClippedAway(style));
   const isBeforePage = !outer.scrolls && (area.right + scrollX <= 0 && style.direction === "ltr" || area.bottom + scrollY <= 0);
-  const isAway = hasArea && position !== "static" && (position === "fixed" ? !overlaps(area, viewport()) : isBeforePage);
+  const isAway = hasArea && position !== "static" && (position === "fixed" ? !overlaps(area, pageView()) : isBeforePage);
   const isFaded = outer.isFaded || (opacity === "0" && !element.getAnimations().length);
-  const isOutOfSight = isFolded || isAway || (isFaded && style.pointerEvents === "none" && !outer.isFaded);
+  const cut = element.matches(":popover-open, :modal") ? undefined : view.cut;
+  const isCutOff = hasArea && Boolean(cut) && !overlaps(area, cut);
+  const isFlat = style.transform !== "none" && !hasArea && element.offsetWidth > 0 && element.offsetHeight > 0 && !element.getAnimations().length;
+  const isOutOfSight = isFolded || isAway || isCutOff || isFlat || (isFaded && style.pointerEvents === "none" && !outer.isFaded);
   // A page hides a native control to draw its own.
-  const isDrawnOtherwise = element.matches("input, select, textarea, [role=textbox]") || element === focused;
-  if (isOutOfSight && !isDrawnOtherwise && !(isFolded && element.querySelector(":popover-open"))) return null;
-  const inner = clips ? clipped(view, area, overflowX, overflowY) : view;
+  const isDrawnOtherwise = element === focused ||
+    element.matches(isCutOff && !isTiny(area) ? "[type=checkbox], [type=radio], [type=file]" : "input, select, textarea, [role=textbox]");
+  if (isOutOfSight && !isDrawnOtherwise && !((isFolded || isCutOff) && element.querySelector(":popover-open, :modal"))) return null;
+  const inner = clips ? { ...clipped(view, area, overflowX, overflowY), cut: cutBy(element, style, area, cut) } : view;
   const holdsFixed = style.transform !== "none" || style.contain.includes("paint");
   const views = element.matches(":popover-open, :modal") ? { absolute: viewport(), fixed: viewport() } : {
     absolute: position !== "static" || holdsFixed ? inner : outer.views.absolute,
@@ -31,6 +35,22 @@ function scopeIn(element, style, area, outer, { focused, restyled }) {
     isRestyled: outer.isRestyled || restyled.has(element),
     isStruck: outer.isStruck || style.textDecorationLine.includes("line-through"),
   };
+}
+
+/** Without its scroll bars. */
+const pageView = () => box(0, 0, visualViewport.width, visualViewport.height);
+
+const EVERYWHERE = box(-Infinity, -Infinity, Infinity, Infinity);
+/** Such a widget moves its parts by itself. */
+const SELF_SCROLLING = "[role=grid], [role=treegrid], [role=tree], [role=tablist], [role=listbox]";
+
+/** The box outside which no scrolling shows what is in the element. `outer` is that of the element itself. */
+function cutBy(element, { overflowX, overflowY }, area, outer = EVERYWHERE) {
+  const overflows = element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
+  if (!overflows) return outer;
+  const isScrolledByPage = () => element.closest(SELF_SCROLLING) || element.firstElementChild?.matches(SELF_SCROLLING) || askPage(element, "wheel");
+  if (/auto|scroll/.test(overflowX + overflowY) || isScrolledByPage()) return undefined;
+  return clipped(outer, area, overflowX, overflowY);
 }
 
 function clipped(view, area, overflowX, overflowY) {

@@ -123,6 +123,15 @@ pub struct Frame {
     late: Option<Receiver<Answer>>,
 }
 
+/// What a read of a page is for.
+#[derive(Clone, Copy, Default)]
+pub struct Request<'a> {
+    /// The texts of a query.
+    pub sought: Option<&'a [String]>,
+    /// The window was drawn on, so the page's own copy may be outdated.
+    pub is_redrawn: bool,
+}
+
 impl Frame {
     pub fn open(link: Link, session: &str, id: &str) -> Asked<Frame> {
         let channel = json!(link.browser.channel);
@@ -227,7 +236,7 @@ impl Frame {
     pub fn sync(
         &mut self,
         link: Link,
-        sought: Option<&[String]>,
+        request: Request,
         changed: &mut HashSet<NodeId>,
     ) -> Asked<()> {
         if let Some(late) = self.late.take() {
@@ -235,7 +244,7 @@ impl Frame {
         }
         let mut has_new_shadows = true;
         while has_new_shadows && self.late.is_none() {
-            let read = self.start(link, "read", json!([sought]), true);
+            let read = self.start(link, "read", json!([request.sought, request.is_redrawn]), true);
             let shadows = self.take_read(link, read, READ_TIME, changed)?;
             has_new_shadows = self.adopt_shadows(link, &shadows)?;
         }
@@ -246,7 +255,7 @@ impl Frame {
             let synced = synced(
                 &mut frame,
                 || self.open_inner(link, holder),
-                |it| it.sync(link, sought, changed),
+                |it| it.sync(link, request, changed),
             );
             changed.extend((frame.as_ref().and_then(|it| it.root) != root).then_some(holder));
             self.inner.insert(holder, frame);

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::browser::{Asked, Fault, Target};
-use crate::frame::{Frame, Link, synced};
+use crate::frame::{Frame, Link, Request, synced};
 
 pub struct Page {
     pub tab: Target,
@@ -91,15 +91,15 @@ impl Page {
         synced(&mut self.top, open, |top| work(top, &mut self.changed))
     }
 
-    pub fn sync(&mut self, link: Link, sought: Option<&[String]>) -> Asked<()> {
+    pub fn sync(&mut self, link: Link, request: Request) -> Asked<()> {
         let mut frames = self.top.iter().flat_map(Frame::with_inner);
-        let may_have_more = sought.is_some() && frames.any(|it| it.view.has_unread);
-        if !may_have_more && self.synced.is_some_and(|it| it.stands(link)) {
+        let may_have_more = request.sought.is_some() && frames.any(|it| it.view.has_unread);
+        if !may_have_more && !request.is_redrawn && self.synced.is_some_and(|it| it.stands(link)) {
             return Ok(());
         }
         let asked = Stamp::now(link);
         let document = self.on_top(link, |top, changed| {
-            top.sync(link, sought, changed).map(|()| top.root.and_then(|root| top.node(root)))
+            top.sync(link, request, changed).map(|()| top.root.and_then(|root| top.node(root)))
         })?;
         if let Some(Node { name, .. }) = document.filter(|it| it.name != self.title.0) {
             self.title = (name, link.progress.now());

@@ -14,7 +14,7 @@ use serde_json::json;
 
 use crate::browser::{Browser, Fault, Target};
 use crate::browsers::Browsers;
-use crate::frame::Link;
+use crate::frame::{Link, Request};
 use crate::page::Page;
 
 /// A tab that doesn't say in this time whether it is shown is taken to be asleep.
@@ -81,14 +81,14 @@ impl Pages {
         browser: &Browser,
         window: &Window,
         host: &Tree,
-        sought: Option<&[String]>,
+        request: Request,
         progress: &Progress,
     ) -> Result<()> {
         let mut all = progress.lock("another session's read", &self.shown)?;
         let Shown { pages, window: own_id } = all.entry(window.id).or_default();
         let sync = |page: &mut Page| {
             let tab = page.tab.clone();
-            let synced = page.sync(Link { browser, tab: &tab, progress }, sought);
+            let synced = page.sync(Link { browser, tab: &tab, progress }, request);
             self.note_frames(page);
             match synced {
                 Err(Fault::Other(error)) if error.kind != ErrorKind::Failed => Err(error),

@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::browser::{Asked, Browser, Fault};
-use crate::frame::Link;
+use crate::frame::{Link, Request};
 use crate::input;
 use crate::page::Page;
 use crate::pages::Pages;
@@ -198,7 +198,8 @@ impl Nodes for PageSource<'_> {
         self.by_frame(nodes, |own| {
             let read = self.with_page(own[0], |page, link, _| {
                 if !self.is_synced.get() {
-                    page.sync(link, None).inspect(|()| self.pages.note_frames(page))?;
+                    page.sync(link, Request::default())
+                        .inspect(|()| self.pages.note_frames(page))?;
                 }
                 let frame = page.frame_of(own[0]).ok_or(Fault::Gone)?;
                 Ok(own.iter().map(|&id| frame.node(id)).collect())
@@ -237,7 +238,15 @@ impl RefreshPolicy for AskThePage<'_> {
             (self.0, refresh.window);
         let Some(host) = refresh.host else { return Ok(()) };
         let before = self.0.roots(window, Some(host))?;
-        pages.update(browser, window, host, sought.borrow().as_deref(), progress)?;
+        // A style may change with no other sign.
+        let is_redrawn = refresh.must_follow_drawing() && refresh.is_older_than_request();
+        let painted = refresh.branch.dirty.painted && !is_redrawn;
+        if is_redrawn {
+            refresh.branch.checked = refresh.now();
+        }
+        let wanted = sought.borrow().clone();
+        let request = Request { sought: wanted.as_deref(), is_redrawn };
+        pages.update(browser, window, host, request, progress)?;
         let has_other_roots = before != self.0.roots(window, Some(host))?;
         let mut dirty =
             Dirty { windows: refresh.branch.dirty.windows || has_other_roots, ..Dirty::default() };
@@ -255,6 +264,7 @@ impl RefreshPolicy for AskThePage<'_> {
         is_synced.set(true);
         let read = refresh.read_dirty();
         is_synced.set(false);
+        refresh.branch.dirty.painted = painted;
         read
     }
 }

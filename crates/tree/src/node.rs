@@ -53,6 +53,8 @@ bitflags::bitflags! {
         const STRUCK = 1 << 23;
         /// The page has put it out of use while a dialog or a menu is open.
         const INERT = 1 << 24;
+        /// OCR may have misread it.
+        const DOUBTFUL = 1 << 28;
     }
 }
 
@@ -104,6 +106,9 @@ pub struct Node {
     /// On a row: its position in the whole table, from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub row: Option<u64>,
+    /// On a row of a tree whose rows are all siblings: how many rows it is below.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub depth: u64,
 }
 
 impl Node {

@@ -257,7 +257,7 @@ impl Line<'_> {
         // The lines of a card are indented under its first.
         let begun = layout.around(pos).take_while(|&it| layout.elements(it).next() == Some(pos));
         let card = begun.map(|it| &layout.blocks[it]).filter(|it| it.kind == Kind::Item).last();
-        let end = card.map_or(below.end, |it| it.span.end);
+        let end = card.map_or(below.end, |it| it.span.end).max(view.end_of_branch(pos));
         let parts = self.parts.iter().cloned().flat_map(|it| it.split(!role.is_item()));
         Some((in_order(&parts.collect::<Vec<_>>(), next..below.end)?, end))
     }

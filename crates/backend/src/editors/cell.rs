@@ -81,7 +81,8 @@ impl CellEditor<'_> {
         self.confirm(live, value, done, || {
             // A sorted table moves the row.
             let tree = self.trees.refresh(&live.window)?;
-            let current = tree.focused().map(|cell| cell.name.clone()).filter(|it| shows(it, value));
+            let current =
+                tree.focused().map(|cell| cell.name.clone()).filter(|it| shows(it, value));
             Ok(current.or(self.sources.reread(live.node.id)?.map(|cell| cell.name)))
         })
     }

@@ -167,7 +167,9 @@ impl FileDialogs<'_> {
                 // An app disables the dialog for as long as it works on the file.
                 let tree = self.trees.refresh(&dialog.window)?;
                 let mut buttons = dialog.shown(&tree).filter(|it| is_control(it)).peekable();
-                if buttons.peek().is_some() && buttons.all(|it| it.states.contains(States::DISABLED)) {
+                if buttons.peek().is_some()
+                    && buttons.all(|it| it.states.contains(States::DISABLED))
+                {
                     return Ok(Some(format!("{title} took {file}, and the app is still at work.")));
                 }
                 return refusal(String::new());

@@ -170,9 +170,12 @@ impl Menus<'_> {
         if !self.sources.traits_at(id).may_ignore_submenu_click {
             return Ok(clicked);
         }
-        let is_open = || Ok(self.sources.reread(id)?.map(|it| it.states.contains(States::EXPANDED)));
+        let is_open =
+            || Ok(self.sources.reread(id)?.map(|it| it.states.contains(States::EXPANDED)));
         match self.waiter.read_back_once_settled(is_open, |it| *it != Some(false))? {
-            Some(false) => Ok(both(clicked, self.sender.send(&title.window, &named(NamedKey::Right))?)),
+            Some(false) => {
+                Ok(both(clicked, self.sender.send(&title.window, &named(NamedKey::Right))?))
+            }
             _ => Ok(clicked),
         }
     }
@@ -237,7 +240,9 @@ impl Menus<'_> {
                 }
                 done = both(done.clone(), clicked);
                 let is_last = depth == path.len();
-                if is_last && let Some(note) = partial_note(&item.tree, &item.node, &path[depth - 1]) {
+                if is_last
+                    && let Some(note) = partial_note(&item.tree, &item.node, &path[depth - 1])
+                {
                     done = done.clone().with_note(note);
                 }
                 let surely_opens = !is_last || item.node.role == Role::Menu || depth == 1;

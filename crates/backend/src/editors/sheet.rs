@@ -71,7 +71,8 @@ impl Sheets<'_> {
         let reworded = reworded.filter_map(|(write, value)| {
             let now = filler.editor.entered(write.address)?;
             let is_parsed = matches!(write.input, CellInput::Typed(_) | CellInput::Number(_));
-            (is_parsed && !shows(now, value)).then(|| format!("{} as {}", write.address, quote(now)))
+            (is_parsed && !shows(now, value))
+                .then(|| format!("{} as {}", write.address, quote(now)))
         });
         let notes = [
             some_of(reworded.collect()).map(|cells| format!("The app has {cells}.")),

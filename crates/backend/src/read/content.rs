@@ -101,7 +101,7 @@ impl Reader<'_> {
         self.waiter.settle()?;
         let window =
             self.open.list()?.into_iter().find(|window| window.id == holder).ok_or_else(gone)?;
-        let mut tree = self.trees.refresh(&window)?;
+        let mut tree = self.trees.current(&window)?;
         // Words that may be misread don't join a document's own text unasked.
         let ocr = seen.views[&holder].ocr;
         let has_only_words = known.get(id).is_some_and(|node| {

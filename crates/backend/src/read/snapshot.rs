@@ -48,9 +48,11 @@ impl Reader<'_> {
         let is_slow = self.trees.mirror()?.slowest_walk() >= LONGEST_AWAITED_TIMER;
         // Such a read is only searched for an effect. Whatever is printed or acted on is read again.
         let only_reported = mode == ReadMode::FirstChange && is_slow;
+        // An action reads its target again, and a glance must be quick.
+        let asked = (!matches!(mode, ReadMode::ForTarget | ReadMode::Now)).then_some(begun);
         let refresh = |window: &Window| {
             let in_view_first = mode == ReadMode::InView && !seen.views.contains_key(&window.id);
-            self.trees.refresh_with(window, Shortcuts { in_view_first, only_reported })
+            self.trees.refresh_with(window, Shortcuts { in_view_first, only_reported, asked })
         };
         // A fault in it shows again in the read that follows.
         let read_ahead = || drop(self.open.window().and_then(|window| refresh(&window)));
@@ -154,7 +156,7 @@ impl Reader<'_> {
             let window = self.open.among(&open)?;
             let view = seen.views.get(&window.id);
             let (tree, ocr) =
-                (self.trees.refresh(&window)?, view.map_or(Ocr::Off, |view| view.ocr));
+                (self.trees.current(&window)?, view.map_or(Ocr::Off, |view| view.ocr));
             if ocr != Ocr::On && tree.is_bare() {
                 let image = self.windows.capture(window.id, self.progress)?;
                 if pixels.get_or_insert_with(|| image.clone()) != &image {

@@ -64,6 +64,16 @@ impl Refresh<'_> {
         self.walk.only_reported
     }
 
+    /// Whether a script has asked for this read, and the app has drawn since the last.
+    pub fn must_follow_drawing(&self) -> bool {
+        self.walk.asked.is_some() && self.branch.dirty.painted
+    }
+
+    /// Whether a script has asked for this read, and no part of the copy was read for it.
+    pub fn is_older_than_request(&self) -> bool {
+        self.walk.asked.is_some_and(|asked| self.branch.walked.max(self.branch.checked) < asked)
+    }
+
     /// Reads all that the branch has as dirty, which it then no longer is.
     pub fn read_dirty(&mut self) -> Result<()> {
         let (mut dirty, started) = (self.branch.dirty.clone(), self.now());

@@ -2,10 +2,9 @@
 //! platform reports where it has drawn.
 
 use std::collections::HashSet;
-use std::time::Duration;
 
 use glovebox_protocol::{Result, WindowId};
-use glovebox_tree::{Node, Rect, Role, States};
+use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use super::branch::Refresh;
 use super::changes::Dirty;
@@ -16,20 +15,23 @@ use crate::tree::{Tree, is_offscreen};
 /// A smaller tree is walked about as quickly as its boxes are asked for.
 const LEAST_NODES: usize = 400;
 
-/// How long the app may draw, as a caret or a spinner does, and not be walked again.
-const REPAINT_WALK_INTERVAL: Duration = Duration::from_secs(5);
-
 /// For a border that is drawn around a box.
 const MARGIN: i32 = 2;
 
+/// Where a window was drawn on.
+pub struct Damage {
+    pub areas: Vec<Rect>,
+    /// The app has no drawing left to do.
+    pub is_complete: bool,
+}
+
 pub struct FollowDrawing<'a, D> {
     pub positions: &'a dyn Positions,
-    /// Gives where the window was drawn on since the last call. `None` if that isn't known, or if
-    /// the app may have drawing left to do.
+    /// Gives that since the last call, if it is known.
     pub take_damage: D,
 }
 
-impl<D: Fn(WindowId) -> Result<Option<Vec<Rect>>>> RefreshPolicy for FollowDrawing<'_, D> {
+impl<D: Fn(WindowId) -> Result<Option<Damage>>> RefreshPolicy for FollowDrawing<'_, D> {
     fn name(&self) -> &'static str {
         "reading what was drawn on"
     }
@@ -43,39 +45,44 @@ impl<D: Fn(WindowId) -> Result<Option<Vec<Rect>>>> RefreshPolicy for FollowDrawi
             refresh.branch.dirty = Dirty { has_unreported_changes, painted, ..Dirty::default() };
             return Ok(());
         }
-        let is_outdated =
-            has_unreported_changes || (painted && refresh.age() > REPAINT_WALK_INTERVAL);
-        if is_outdated && refresh.branch.raw.len() >= LEAST_NODES {
-            let (started, window) = (refresh.now(), refresh.window.id);
-            // Taken in any case, so that the next time it is only what is drawn from now on.
-            if let Some(drawn) = (self.take_damage)(window)?.filter(|_| has_same_roots) {
-                mark_drawn(&drawn, &refresh.branch.tree, window, self.positions, &mut dirty)?;
-                refresh.read(&dirty)?;
-                (refresh.branch.dirty, refresh.branch.walked) = (Dirty::default(), started);
-                return Ok(());
-            }
+        if !has_unreported_changes && !dirty.everything && !refresh.must_follow_drawing() {
+            refresh.read_dirty()?;
+            refresh.branch.dirty.painted = painted;
+            return Ok(());
         }
-        refresh.branch.dirty.everything |= is_outdated;
-        refresh.read_dirty()?;
-        // Drawing that caused no walk still counts once the copy is older.
-        refresh.branch.dirty.painted = painted && !is_outdated && !dirty.everything;
+        let (started, window, tree) = (refresh.now(), refresh.window.id, &refresh.branch.tree);
+        // Taken in any case, so that the next time it is only what is drawn from now on.
+        let damage = (self.take_damage)(window)?.filter(|damage| {
+            let is_worth_it = damage.is_complete && refresh.branch.raw.len() >= LEAST_NODES;
+            has_same_roots && (is_worth_it || !has_unreported_changes)
+        });
+        let Some(Damage { areas, .. }) = damage else {
+            refresh.branch.dirty.everything = true;
+            return refresh.read_dirty();
+        };
+        let unseen = if has_unreported_changes { out_of_view(tree) } else { HashSet::new() };
+        mark_drawn(&areas, &unseen, tree, window, self.positions, &mut dirty)?;
+        refresh.read(&dirty)?;
+        (refresh.branch.dirty, refresh.branch.walked) = (Dirty::default(), started);
         Ok(())
     }
 }
 
-/// What is out of view changes without drawing, so it is always among them.
+/// With what holds them. They change without drawing.
+fn out_of_view(tree: &Tree) -> HashSet<NodeId> {
+    let unseen = tree.nodes().filter(|node| is_offscreen(node));
+    unseen.flat_map(|it| [it].into_iter().chain(tree.ancestors(it.id))).map(|it| it.id).collect()
+}
+
+/// Those that are `unseen` are always among them.
 fn mark_drawn(
     drawn: &[Rect],
+    unseen: &HashSet<NodeId>,
     tree: &Tree,
     window: WindowId,
     positions: &dyn Positions,
     dirty: &mut Dirty,
 ) -> Result<()> {
-    let mut unseen = HashSet::new();
-    for node in tree.nodes().filter(|node| is_offscreen(node)) {
-        let path = [node].into_iter().chain(tree.ancestors(node.id));
-        unseen.extend(path.map(|it| it.id));
-    }
     let is_drawn_on = |Rect { x, y, width, height }| {
         let around = Rect {
             x: x - MARGIN,

@@ -19,7 +19,7 @@ pub use branch::{Branch, Refresh};
 pub use changes::{Change, ChangeSink, Dirty};
 pub(crate) use changes::{ChangeLog, LastActivity};
 pub use content::{CellContent, Content, GridPlace, Line, NumberValue, TextRun, TextStyle};
-pub use drawing::FollowDrawing;
+pub use drawing::{Damage, FollowDrawing};
 pub use interface::{Aimed, Cover, ElementOp, Positions, Reaction, Rest, Source};
 pub(crate) use mirror::Mirror;
 pub use nodes::{NodeIds, Nodes, RefreshPolicy, Root};

@@ -68,6 +68,11 @@ pub trait Nodes {
 
     fn policy(&self) -> Box<dyn RefreshPolicy + '_>;
 
+    /// If not, the app may have drawn at any time.
+    fn reports_drawing(&self) -> bool {
+        true
+    }
+
     /// Whether it serves what is below this node of an earlier source, which then isn't read there.
     fn takes_over(&self, _node: &Node) -> bool {
         false

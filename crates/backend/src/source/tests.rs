@@ -67,7 +67,8 @@ impl Nodes for Memory {
         Ok(nodes.iter().map(|id| self.nodes.lock().get(id).cloned()).collect())
     }
     fn policy(&self) -> Box<dyn RefreshPolicy + '_> {
-        let take_damage = |_| Ok(self.damage.lock().take());
+        let take_damage =
+            |_| Ok(self.damage.lock().take().map(|areas| Damage { areas, is_complete: true }));
         match self.reporting {
             Reporting::Everything => Box::new(TrustReports),
             Reporting::Most => Box::new(FollowDrawing { positions: self, take_damage }),
@@ -103,6 +104,7 @@ struct Follower {
     changes: ChangeLog,
     in_view_first: bool,
     only_reported: bool,
+    asked: Option<Instant>,
 }
 
 impl Follower {
@@ -112,6 +114,7 @@ impl Follower {
             changes: ChangeLog::new(&Progress::default()),
             in_view_first: false,
             only_reported: false,
+            asked: None,
         }
     }
 
@@ -123,8 +126,8 @@ impl Follower {
     fn graft(&mut self, host: Option<&Arc<Tree>>, app: &Memory) -> (Arc<Tree>, usize) {
         let (title, owner, dialog, modal, progress) = Default::default();
         let window = Window { id: WindowId(1), title, dialog, modal, owner, width: 1, height: 1 };
-        let Follower { in_view_first, only_reported, .. } = *self;
-        let walk = Walk { in_view_first, only_reported, ..Walk::new(app, &progress) };
+        let Follower { in_view_first, only_reported, asked, .. } = *self;
+        let walk = Walk { in_view_first, only_reported, asked, ..Walk::new(app, &progress) };
         let tree = self.mirror.refresh(&window, host, app, &walk, &self.changes).unwrap();
         (tree, std::mem::take(&mut app.reads.lock()))
     }
@@ -191,6 +194,21 @@ fn after_an_action_only_what_was_drawn_on_or_is_out_of_view_is_read() {
         assert_eq!([7, 499].map(|id| tree.get(NodeId(id)).unwrap().name.as_str()), [name, name]);
         assert_eq!(reads, most_reads);
     }
+}
+
+#[test]
+fn what_was_only_drawn_is_read_once_a_script_asks() {
+    let app = Memory { reporting: Reporting::Most, ..Memory::with_leaves(50) };
+    let mut follower = Follower::new();
+    follower.read(&app);
+    app.edit(7, |node| node.name = "drawn".into());
+    *app.damage.lock() = Some(vec![frame_of(7)]);
+    follower.changes.note(Change::Painted);
+    assert_eq!(follower.read(&app).1, 0);
+    follower.asked = Some(Instant::now());
+    let (tree, reads) = follower.read(&app);
+    assert_eq!((tree.get(NodeId(7)).unwrap().name.as_str(), reads), ("drawn", 2));
+    assert_eq!(follower.read(&app).1, 0);
 }
 
 #[test]

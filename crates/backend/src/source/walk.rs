@@ -37,6 +37,8 @@ pub struct Walk<'a> {
     pub in_view_first: bool,
     /// What the app may have changed without a report is left for the next walk.
     pub only_reported: bool,
+    /// When a script asked for this read. Drawing alone outdates a copy only for such a one.
+    pub asked: Option<Instant>,
 }
 
 /// A closed menu is most of a typical app's tree, and no read shows it.
@@ -47,7 +49,7 @@ pub fn shows_children(node: &Node) -> bool {
 
 impl<'a> Walk<'a> {
     pub fn new(source: &'a dyn Nodes, progress: &'a Progress) -> Walk<'a> {
-        let (budget, later, in_view_first, only_reported) = Default::default();
+        let (budget, later, in_view_first, only_reported, asked) = Default::default();
         Walk {
             source,
             progress,
@@ -56,6 +58,7 @@ impl<'a> Walk<'a> {
             later,
             in_view_first,
             only_reported,
+            asked,
         }
     }
 

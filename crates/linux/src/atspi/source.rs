@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glovebox_backend::{
-    Aimed, CellContent, Change, Content, Delivery, ElementOp, FollowDrawing, GridPlace, Nodes,
-    NumberValue, Positions, Reaction, Root, Routes, Source, TextRun, ToolkitTraits, Tree,
+    Aimed, CellContent, Change, Content, Damage, Delivery, ElementOp, FollowDrawing, GridPlace,
+    Nodes, NumberValue, Positions, Reaction, Root, Routes, Source, TextRun, ToolkitTraits, Tree,
     WalkAgain, Window,
 };
 use glovebox_protocol::{
@@ -45,12 +45,15 @@ impl Accessibility<'_> {
         self.with_peer(|peer| peer.read(task))
     }
 
-    fn take_damage(&self, window: WindowId) -> Result<Option<Vec<Rect>>> {
-        let (windows, is_idle) =
+    fn take_damage(&self, window: WindowId) -> Result<Option<Damage>> {
+        let (windows, is_complete) =
             (self.tree.windows(), self.next_timer().is_some_and(|it| it > FRAME));
-        // Its answer comes after all that it has drawn.
-        windows.drain(self.progress)?;
-        Ok(windows.take_damage(window)?.filter(|_| is_idle && windows.popups(window).is_empty()))
+        if is_complete {
+            // Its answer comes after all that it has drawn.
+            windows.drain(self.progress)?;
+        }
+        let areas = windows.take_damage(window)?.filter(|_| windows.popups(window).is_empty());
+        Ok(areas.map(|areas| Damage { areas, is_complete }))
     }
 }
 
@@ -89,6 +92,10 @@ impl Nodes for Accessibility<'_> {
         if fits_all { own } else { Box::new(WalkAgain) }
     }
 
+    fn reports_drawing(&self) -> bool {
+        self.tree.windows().reports_drawing()
+    }
+
     fn why_no_tree(&self) -> Option<String> {
         self.tree.why_no_tree()
     }
@@ -106,6 +113,7 @@ impl Nodes for Accessibility<'_> {
             all(nodes.iter().map(|&id| node::node(reader, id))).await
         })?;
         read.resize(nodes.len(), None);
+        self.with_peer(|peer| self.tree.mark_empty_boxes(peer, &mut read))?;
         Ok(read)
     }
 

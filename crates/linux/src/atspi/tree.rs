@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use glovebox_backend::{Change, ChangeSink, Tree, Window};
 use glovebox_protocol::{Pid, Progress, Result, WindowId};
-use glovebox_tree::{NodeId, Point, Rect, Role};
+use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 use parking_lot::Mutex;
 
 use super::client::{Mapping, Peer, Toolkits};
@@ -245,6 +245,38 @@ impl AppTree {
             popup.correct(peer, mapping, nodes, &mut frames);
         }
         Ok(frames)
+    }
+
+    /// For a toolkit whose cells have check boxes that only their pixels show.
+    pub(super) fn mark_empty_boxes(&self, peer: &Peer, nodes: &mut [Option<Node>]) -> Result<()> {
+        let Some(has_empty_box) = peer.toolkit.empty_box_finder() else { return Ok(()) };
+        let known = States::CHECKED | States::MIXED | States::CHECKABLE;
+        let may_have_box = |node: &&mut Node| {
+            let source = peer.objects.lock().record(node.id).map(|it| it.source.clone());
+            !node.states.intersects(known | States::HIDDEN | States::OFFSCREEN)
+                && matches!(source, Some(Source::Cell { column, .. }) if column == 0 || node.name.is_empty())
+        };
+        let cells: Vec<_> = nodes.iter_mut().flatten().filter(may_have_box).collect();
+        let Some(window) = cells.first().and_then(|it| self.window_of(peer, it.id)) else {
+            return Ok(());
+        };
+        let frames = self.frames(peer, window, &Vec::from_iter(cells.iter().map(|it| it.id)))?;
+        let all = Vec::from_iter(frames.iter().flatten().copied().reduce(Rect::union));
+        let Ok(image) = self.windows.capture_parts(window, &all, &peer.progress) else {
+            return peer.progress.check();
+        };
+        for (cell, frame) in cells.into_iter().zip(frames) {
+            cell.states.set(States::CHECKABLE, frame.is_some_and(|it| has_empty_box(&image, it)));
+        }
+        Ok(())
+    }
+
+    fn window_of(&self, peer: &Peer, node: NodeId) -> Option<WindowId> {
+        let top = {
+            let objects = peer.objects.lock();
+            objects.object(objects.ancestors(node).last()?)?.clone()
+        };
+        self.paired.lock().iter().find(|(_, it)| it.object == top).map(|(&window, _)| window)
     }
 
     pub(super) fn node_at(

@@ -10,11 +10,12 @@ use glovebox_tree::{Node, NodeId, Point, Role, States};
 
 use super::family::{Family, Profiles, Setting, file_of_program};
 use super::web::WebEngine;
+use super::web_clipping;
 use crate::atspi::client::{Mapping, Peer, Quirks, Reader, Subject, Task, Toolkit, ready};
-use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::COMPONENT;
+use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Basics, State};
-use crate::atspi::read::{hidden_if, set_open};
+use crate::atspi::read::{hidden_if, locate, set_open};
 
 pub static FAMILY: Family = Family {
     name: "Gecko",
@@ -84,6 +85,9 @@ impl Toolkit for Firefox {
                 Some(hidden_if(reader.extents(subject.object).await.is_none()))
             });
         }
+        if ancestry.in_document && !showing && web_clipping::may_fold(role) {
+            return Box::pin(visibility_without_area(reader, subject));
+        }
         ready(match role {
             // A select's own list is never drawn. The browser shows a copy of it.
             Role::Menu
@@ -121,6 +125,21 @@ impl Toolkit for Firefox {
         })
     }
 
+    /// A box that scrolls takes the focus.
+    fn note_children<'a>(
+        &self,
+        reader: Reader<'a>,
+        subject: Subject<'a>,
+        node: &'a mut Node,
+        _: bool,
+    ) -> Task<'a, ()> {
+        Box::pin(web_clipping::mark(reader, subject, node, |reader, object| {
+            Box::pin(async move {
+                reader.states(object).await.is_none_or(|it| it.has(State::Focusable))
+            })
+        }))
+    }
+
     fn text_length(&self, text: &str) -> usize {
         text.encode_utf16().count()
     }
@@ -154,6 +173,28 @@ impl Toolkit for Firefox {
             _ => self.base().perform(peer, id, object, op),
         }
     }
+}
+
+/// A box of no size shows only what is placed outside it. Until the page has sent its positions,
+/// the box around it has none either.
+async fn visibility_without_area(reader: Reader<'_>, subject: Subject<'_>) -> Option<States> {
+    if reader.extents(subject.object).await.is_some() {
+        return None;
+    }
+    if shows_anything(reader, subject.object).await {
+        return Some(States::empty());
+    }
+    locate::frame(reader, subject.record.parent?).await.map(|_| States::HIDDEN)
+}
+
+async fn shows_anything(reader: Reader<'_>, wrapper: &Object) -> bool {
+    let children = reader.child_objects(wrapper).await;
+    let shown = all(children.iter().map(async |child| {
+        let (states, frame) = futures_util::join!(reader.states(child), reader.extents(child));
+        states.is_some_and(|it| it.has(State::Showing))
+            || (frame.is_none() && shows_anything(reader, child).await)
+    }));
+    Box::pin(shown).await.contains(&true)
 }
 
 /// Only once a client has asked for a kind of fact do pages begin to send it.

@@ -5,13 +5,13 @@ use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use super::family::{Family, Setting};
-use super::gtk_chooser;
+use super::{gtk_chooser, gtk3_rows};
 use crate::atspi::act::CLICKS;
 use crate::atspi::client::{
     Coordinates, FileChooser, ONE_LOOP_TRAITS, Peer, Policy, Quirks, Reader, Subject, Task,
     Toolkit, ready,
 };
-use crate::atspi::dbus::interfaces::ACCESSIBLE;
+use crate::atspi::dbus::interfaces::{ACCESSIBLE, COMPONENT};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Basics, Record, State, StateSet};
 use crate::atspi::read::{hidden_if, set_open};
@@ -125,9 +125,55 @@ impl Toolkit for Gtk3 {
         let is_behind_tab = basics.states == StateSet::SHOWN
             && record.ancestry.parent_role == Some(AtspiRole::PageTab)
             && !record.ancestry.parent_open;
-        let hidden = is_behind_tab
-            || (!basics.states.has(State::Showing) && !may_scroll && !record.ancestry.in_menu());
-        ready(hidden.then_some(States::HIDDEN))
+        let is_unseen = !basics.states.has(State::Showing) && !record.ancestry.in_menu();
+        let is_folded = record.ancestry.parent_role == Some(AtspiRole::ToggleButton)
+            && !record.ancestry.parent_open;
+        if is_behind_tab || (is_unseen && (is_folded || !may_scroll)) {
+            return ready(Some(States::HIDDEN));
+        }
+        // One that was never laid out is a pixel each way, and one that has slid shut is as thin.
+        let is_box = is_unseen && matches!(basics.role, AtspiRole::Panel | AtspiRole::ListItem);
+        Box::pin(async move {
+            let size = is_box.then(|| reader.batch.call(subject.object, COMPONENT, "GetSize", ()));
+            let (width, height): (i32, i32) = size?.await?;
+            (width.min(height) == 1).then_some(States::HIDDEN)
+        })
+    }
+
+    /// What a scrolled window holds may do its own scrolling.
+    fn clips_children(&self, subject: Subject) -> bool {
+        use AtspiRole::*;
+        matches!(subject.basics.role, Filler | Panel | SplitPane)
+            && subject.record.ancestry.parent_role != Some(ScrollPane)
+            && !subject.record.ancestry.in_menu()
+    }
+
+    fn note_children<'a>(
+        &self,
+        reader: Reader<'a>,
+        subject: Subject<'a>,
+        node: &'a mut Node,
+        _: bool,
+    ) -> Task<'a, ()> {
+        let holds_rows = match subject.basics.role {
+            // A flow box.
+            AtspiRole::Panel | AtspiRole::Table => subject.basics.interfaces.selection,
+            role => matches!(role, AtspiRole::ListBox | AtspiRole::SplitPane),
+        };
+        Box::pin(async move {
+            if holds_rows {
+                gtk3_rows::mark_filtered(reader, subject, node).await;
+            }
+        })
+    }
+
+    fn row_depths<'a>(
+        &self,
+        reader: Reader<'a>,
+        tree: &'a Object,
+        rows: &'a [i32],
+    ) -> Task<'a, Vec<u32>> {
+        Box::pin(all(rows.iter().map(move |&row| gtk3_rows::depth(reader, tree, row))))
     }
 
     fn file_chooser(&self, peer: &Peer, tree: &Tree) -> Option<FileChooser> {

@@ -5,6 +5,7 @@ mod family;
 mod firefox;
 mod gtk2;
 mod gtk3;
+mod gtk3_rows;
 mod gtk4;
 mod gtk_chooser;
 mod java;
@@ -14,6 +15,7 @@ mod qt;
 mod shape;
 mod tk;
 mod web;
+mod web_clipping;
 mod webkit;
 mod wine;
 

@@ -137,6 +137,10 @@ impl AppWindows for CombinedWindows {
     }
 
     /// A compositor may stop a covered window from drawing.
+    fn reports_drawing(&self) -> bool {
+        self.host().is_none() && self.current().reports_drawing()
+    }
+
     fn take_damage(&self, window: WindowId) -> Result<Option<Vec<Rect>>> {
         if self.host().is_some() { Ok(None) } else { self.current().take_damage(window) }
     }

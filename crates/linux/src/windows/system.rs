@@ -64,6 +64,11 @@ pub trait AppWindows: Windows {
         Ok(Vec::new())
     }
 
+    /// Whether each new drawing is sent to the app's sink.
+    fn reports_drawing(&self) -> bool {
+        false
+    }
+
     /// Where the window's image was drawn on since the last call. `None` if that isn't known.
     fn take_damage(&self, _window: WindowId) -> Result<Option<Vec<Rect>>> {
         Ok(None)

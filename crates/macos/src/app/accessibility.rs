@@ -141,6 +141,10 @@ impl<E: Element> Nodes for Accessibility<'_, E> {
         Ok(Reader::new(&self.app.root, &self.app.listener.registry, clamps_frames).read(nodes)?)
     }
 
+    fn reports_drawing(&self) -> bool {
+        false
+    }
+
     /// No notification tells of a control being enabled, or of most new children.
     fn policy(&self) -> Box<dyn RefreshPolicy + '_> {
         Box::new(SpotChecks { turn: &self.app.last_spot_checked })

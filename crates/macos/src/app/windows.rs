@@ -84,7 +84,9 @@ impl<E: Element> Windows for MacApp<E> {
             progress,
         };
         let gesture = match gesture {
-            Gesture::Drag { path, onward: Some((other, further)) } if reach == Reach::Foreground => {
+            Gesture::Drag { path, onward: Some((other, further)) }
+                if reach == Reach::Foreground =>
+            {
                 let further = self.bring_near(target.viewport, *other, further)?;
                 &Gesture::Drag { path: [&path[..], &further].concat(), onward: None }
             }

@@ -111,8 +111,16 @@ impl Actor {
         let is_entry = matches!(act, ScriptAction::SetValue(..) | ScriptAction::Focus(_));
         let purpose = if is_entry { TargetUse::Fill } else { TargetUse::Act };
         let (window, other_window, indices, nodes, labels) = Default::default();
-        let mut resolved =
-            ResolvedTargets { handle, force, purpose, window, other_window, indices, nodes, labels };
+        let mut resolved = ResolvedTargets {
+            handle,
+            force,
+            purpose,
+            window,
+            other_window,
+            indices,
+            nodes,
+            labels,
+        };
         Ok((self.action(view, report, act.clone(), &mut resolved)?, resolved))
     }
 

@@ -92,7 +92,9 @@ fn page(view: &mut Viewer, at: AppAddress, open: &str) -> Result<Shown> {
     let name: String = document.name.chars().take(COMPARED_CHARS).collect();
     Ok(match urls.into_iter().flatten().next().unwrap_or_default().as_str() {
         _ if document.states.contains(&"busy") => Shown::Loading,
-        "" | "about:blank" if open.starts_with("http") && document.name.is_empty() => Shown::Loading,
+        "" | "about:blank" if open.starts_with("http") && document.name.is_empty() => {
+            Shown::Loading
+        }
         url if is_same(url, open) => Shown::Wanted,
         // Until the server answers, a new tab may still have the tree of the one before it.
         url if !url.is_empty() && !title.is_some_and(|it| it.contains(&name)) => Shown::Loading,

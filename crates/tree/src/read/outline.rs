@@ -72,7 +72,7 @@ pub(super) fn statement(view: &View, pos: Pos) -> u64 {
     let node = view.node(pos);
     let texts = (view.name(pos), view.guess(pos), view.value(pos), node.value_cut);
     let details = (&node.placeholder, &node.shortcut, &node.actions, first_unread_row(view, pos));
-    FxBuildHasher.hash_one((node.role, texts, states(view, pos), details))
+    FxBuildHasher.hash_one((node.role, node.depth, texts, states(view, pos), details))
 }
 
 #[derive(Clone, Copy, PartialEq)]

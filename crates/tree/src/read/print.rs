@@ -21,6 +21,7 @@ const FRAME_TOKENS: usize = 12;
 const CHANGE_TOKENS: usize = 3;
 const FOLD_TOKENS: usize = 20;
 const VIEW_MARK_TOKENS: usize = 5;
+const DEEPEST_ROW: u64 = 32;
 const LISTED_REMOVALS: usize = 6;
 
 const MARKS: [(char, &str); 5] =
@@ -62,9 +63,14 @@ impl<'a> Plan<'a> {
         chosen.filter(|it| it.0.fold.is_none()).map(|it| it.0.line)
     }
 
+    fn depth(&self, entry: &Entry) -> usize {
+        let row = self.sheet.scene.view.node(self.sheet.lines[entry.line].span.start);
+        entry.depth + row.depth.min(DEEPEST_ROW) as usize
+    }
+
     fn price(&self, at: usize) -> usize {
         let entry = &self.entries[at];
-        let indent = estimate_tokens(&"\t".repeat(entry.depth + 1));
+        let indent = estimate_tokens(&"\t".repeat(self.depth(entry) + 1));
         if entry.fold.is_some() {
             return indent + FOLD_TOKENS;
         }
@@ -103,7 +109,7 @@ impl<'a> Plan<'a> {
             }
             let change = self.since.map(|(_, changes)| changes.lines[entry.line]);
             out.extend(change.map(|it| self.mark(it)));
-            out.extend(std::iter::repeat_n('\t', entry.depth));
+            out.extend(std::iter::repeat_n('\t', self.depth(entry)));
             if is_line {
                 out += &self.text(entry.line, &mut |pos| indexed.index(pos));
                 self.write_frame(&mut out, &self.sheet.lines[entry.line]);

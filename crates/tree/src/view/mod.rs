@@ -140,6 +140,18 @@ impl View {
         std::iter::successors(inside(pos + 1), move |&child| inside(self.items[child].end))
     }
 
+    /// Where it ends, with the rows after it that its tree shows below it.
+    pub fn end_of_branch(&self, pos: Pos) -> Pos {
+        let mut end = self.items[pos].end;
+        while let Some(next) = self.items.get(end)
+            && next.parent == self.items[pos].parent
+            && next.node.depth > self.node(pos).depth
+        {
+            end = next.end;
+        }
+        end
+    }
+
     /// Itself if it is shown, or else the first shown item below it.
     pub fn first_shown(&self, pos: Pos) -> Option<Pos> {
         self.is_shown(pos).then_some(pos).or(self.items[pos].first_shown)

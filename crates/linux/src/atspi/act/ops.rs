@@ -161,7 +161,8 @@ impl Peer {
         let index = record
             .parent
             .and_then(|parent| objects.children(parent).iter().position(|child| *child == id));
-        let holders = objects.ancestors(id).take(levels).filter_map(|ancestor| objects.record(ancestor));
+        let holders =
+            objects.ancestors(id).take(levels).filter_map(|ancestor| objects.record(ancestor));
         let holder = holders
             .filter(|holder| holder.facts.as_ref().is_some_and(|facts| facts.interfaces.selection))
             .last();

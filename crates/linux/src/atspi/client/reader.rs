@@ -85,11 +85,17 @@ impl<'a> Reader<'a> {
 
     /// In the coordinates of the app's own toolkit. `None` if it has no place on screen.
     pub fn extents(self, object: &Object) -> impl Future<Output = Option<Rect>> + use<> {
+        let place = self.place(object);
+        async move { place.await.filter(|frame| !frame.is_empty()) }
+    }
+
+    /// The same, but it may have no size.
+    pub fn place(self, object: &Object) -> impl Future<Output = Option<Rect>> + use<> {
         let coordinates = self.peer.toolkit.quirks().coordinates.number();
         let extents = self.batch.call(object, COMPONENT, "GetExtents", coordinates);
         async move {
             let (x, y, width, height) = extents.await?;
-            Some(Rect { x, y, width, height }).filter(|frame| !frame.is_empty() && x != i32::MIN)
+            Some(Rect { x, y, width, height }).filter(|_| width.min(height) >= 0 && x != i32::MIN)
         }
     }
 

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use futures_util::future::LocalBoxFuture;
-use glovebox_backend::{Aimed, Change, Delivery, ElementOp, RefreshPolicy, Tree, WalkAgain};
+use glovebox_backend::{Aimed, Change, Delivery, ElementOp, Image, RefreshPolicy, Tree, WalkAgain};
 use glovebox_protocol::{Pid, Result};
 use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 
@@ -129,6 +129,9 @@ toolkit! {
     fn visibility<'a>(&self, reader: Reader<'a>, subject: Subject<'a>)
         -> Task<'a, Option<States>> { ready(None) }
 
+    /// Whether this box, if it is a plain one, shows nothing outside itself and doesn't scroll.
+    fn clips_children(&self, subject: Subject) -> bool { false }
+
     fn is_window_shown(&self, states: StateSet) -> bool {
         states.has(State::Visible) && states.has(State::Showing)
     }
@@ -200,6 +203,18 @@ toolkit! {
         -> Task<'a, (String, bool)> { ready(Default::default()) }
 
     fn correct_cell(&self, cell: &mut Node, states: StateSet) -> () {}
+
+    /// Whether a cell that isn't showing is in a row or column that the app has hidden.
+    fn is_cell_hidden<'a>(&self, reader: Reader<'a>, cell: &'a Object) -> Task<'a, bool> {
+        ready(false)
+    }
+
+    /// How many rows each of these rows of a tree is below. Empty if none is below any.
+    fn row_depths<'a>(&self, reader: Reader<'a>, tree: &'a Object, rows: &'a [i32])
+        -> Task<'a, Vec<u32>> { ready(Vec::new()) }
+
+    /// Tells from the pixels of a cell that it has an empty check box, if no state does.
+    fn empty_box_finder(&self) -> Option<fn(&Image, Rect) -> bool> { None }
 
     /// A spreadsheet's cell that is empty, whatever text it gives.
     fn emptied_cell<'a>(&self, reader: Reader<'a>, id: NodeId, table: &'a Object)

@@ -69,6 +69,12 @@ pub struct Ancestry {
     pub in_document: bool,
     /// What it scrolls in, for a toolkit that doesn't tell what is out of view.
     pub view: Option<Rect>,
+    /// What the boxes around it leave of it, inside what it scrolls in.
+    pub clip: Option<Rect>,
+    /// Its parent may scroll something through it.
+    pub is_viewport: bool,
+    /// If it isn't showing, scrolling won't show it.
+    pub is_cut_off: bool,
 }
 
 impl Ancestry {
@@ -92,6 +98,8 @@ pub struct TableView {
     pub emptied: Option<(i32, i32)>,
     /// The role of an record, if the table is really a list.
     pub item: Option<Role>,
+    /// Of the rows of a tree that are below others.
+    pub depths: Arc<HashMap<i32, u32>>,
 }
 
 /// Read once for each object.
@@ -179,6 +187,13 @@ impl Objects {
     pub fn mark_stacked(&mut self, ids: &[NodeId]) {
         for &id in ids {
             self.record_mut(id).into_iter().for_each(|record| record.ancestry.stacked = true);
+        }
+    }
+
+    /// It lasts until their parent is read again.
+    pub fn mark_cut_off(&mut self, ids: &[NodeId]) {
+        for &id in ids {
+            self.record_mut(id).into_iter().for_each(|record| record.ancestry.is_cut_off = true);
         }
     }
 

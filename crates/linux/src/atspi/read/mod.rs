@@ -1,5 +1,6 @@
 //! Turning objects into nodes, and finding where they are.
 
+mod clipping;
 pub mod dates;
 pub mod format;
 pub mod grid;

@@ -3,7 +3,7 @@
 use glovebox_tree::{Node, NodeId, Role, States};
 
 use super::text::drop_padding;
-use super::{naming, shortcut, table, text, url, value, visibility};
+use super::{clipping, naming, shortcut, table, text, url, value, visibility};
 use crate::atspi::client::{Reader, Subject};
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
 use crate::atspi::dbus::{Object, all};
@@ -42,7 +42,8 @@ async fn object_node(
     let role = toolkit.role(translate_role(basics.role, basics.states), record);
     let subject = Subject { id, object, record, basics, role, name: toolkit.name(basics, role) };
     let mut node = Node { id, role, states: basics.states.translate(role), ..Node::default() };
-    node.states |= visibility::visibility(reader, subject).await;
+    let (seen, place) = visibility::visibility(reader, subject).await;
+    node.states |= seen;
     if node.states.contains(States::HIDDEN) && role == Role::Group {
         // Nothing in it can be shown, nor be a choice of a closed menu or combo box.
         return Some(node);
@@ -73,6 +74,7 @@ async fn object_node(
         (node.value, node.value_cut) = (Some(value), cut);
     }
     if table::is_flat_table(reader, basics) {
+        clipping::hide_if_cut_off(reader, subject, &mut node, place).await;
         table::fill_table(reader, &mut node, object).await;
         return Some(node);
     }
@@ -92,6 +94,7 @@ async fn object_node(
     if children.is_empty() {
         naming::hint_at_drawn_control(reader, subject, &mut node).await;
     }
+    clipping::hide_if_cut_off(reader, subject, &mut node, place).await;
     let view = visibility::view_for_children(reader, subject, node.role);
     let (view, content) =
         futures_util::join!(view, text::content(reader, subject, &mut node, children));
@@ -103,8 +106,12 @@ async fn object_node(
         parent_open: match node.role {
             Role::Menu => node.states.contains(States::EXPANDED),
             Role::Tab => node.states.contains(States::SELECTED),
-            _ => true,
+            _ => !node.states.contains(States::COLLAPSED),
         },
+        clip: place.and_then(|own| clipping::clip_for_children(reader, subject, node.role, own)),
+        is_viewport: node.role == Role::ScrollArea
+            || (node.role == Role::Group && node.states.contains(States::FOCUSABLE)),
+        is_cut_off: false,
         view: view.filter(|_| node.role != Role::Menu),
         scrolls: basics.role == AtspiRole::Viewport
             || (record.ancestry.scrolls && basics.role != AtspiRole::PageTab),

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
+use futures_util::future::OptionFuture;
 use glovebox_protocol::TableRows;
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
@@ -63,10 +65,15 @@ pub async fn fill_table(reader: Reader<'_>, node: &mut Node, table: &Object) {
     let emptied =
         maybe(size.is_spreadsheet().then(|| reader.toolkit.emptied_cell(reader, node.id, table)))
             .await;
-    let table = node.id;
+    let (object, table) = (table, node.id);
     let pinned = view_of(reader, table).map(|(_, view)| view.pinned).unwrap_or_default();
     let near = rows.clone();
     let rows: BTreeSet<i32> = rows.chain(pinned.start..pinned.end.min(size.rows)).collect();
+    let listed = Vec::from_iter(rows.iter().copied());
+    let is_tree = node.role == Role::Tree
+        || reader.peer.objects.lock().role(table) == Some(AtspiRole::TreeTable);
+    let depths = is_tree.then(|| reader.toolkit.row_depths(reader, object, &listed));
+    let depths = listed.iter().copied().zip(OptionFuture::from(depths).await.unwrap_or_default());
     node.unread_children = (size.rows.max(0) as u64).saturating_sub(rows.len() as u64);
     let has_header = item != Some(Role::ListItem) && !size.is_spreadsheet();
     let header = (has_header && reader.toolkit.quirks().gives_column_headers)
@@ -86,6 +93,7 @@ pub async fn fill_table(reader: Reader<'_>, node: &mut Node, table: &Object) {
             spreadsheet: size.is_spreadsheet(),
             emptied,
             item,
+            depths: Arc::new(depths.collect()),
         },
     );
     node.children =
@@ -105,10 +113,23 @@ pub async fn row(reader: Reader<'_>, id: NodeId, table: NodeId, row: i32) -> Opt
         let first = cell_object(reader, &object, row, view.columns.start).await?;
         states |=
             cell_states(reader.states(&first).await?) & (States::OFFSCREEN | States::SELECTED);
+        // Its first column may be the hidden one.
+        if states.contains(States::OFFSCREEN) && reader.toolkit.is_cell_hidden(reader, &first).await
+        {
+            let others = view.columns.clone().skip(1).map(async |column| {
+                let cell = cell_object(reader, &object, row, column).await?;
+                let is_hidden = reader.toolkit.is_cell_hidden(reader, &cell).await;
+                (!is_hidden).then_some(cell_states(reader.states(&cell).await?))
+            });
+            let shown = all(others).await.into_iter().flatten().next();
+            states = shown.map_or(States::HIDDEN, |it| it & (States::OFFSCREEN | States::SELECTED));
+        }
     }
+    let depth = view.depths.get(&row).map_or(0, |&it| it.into());
     let cells = view.columns.map(|column| Source::Cell { table, row, column });
     let children = reader.peer.objects.lock().adopt(id, cells, Ancestry::default());
-    Some(Node { id, role: Role::Row, states, children, row: Some(row as u64), ..Node::default() })
+    let row = Some(row as u64);
+    Some(Node { id, role: Role::Row, states, children, row, depth, ..Node::default() })
 }
 
 pub async fn cell(
@@ -147,7 +168,15 @@ pub async fn cell(
         // Its blocks are what can be edited.
         node.states.remove(States::EDITABLE);
     }
+    if !states.has(State::Showing) && reader.toolkit.is_cell_hidden(reader, &cell).await {
+        node.states.insert(States::HIDDEN);
+    }
+    if column > 0 && reader.peer.objects.lock().role(table) == Some(AtspiRole::Tree) {
+        // Each cell of a row may claim the row's arrow.
+        node.states.remove(States::EXPANDED | States::COLLAPSED);
+    }
     node.row = view.item.map(|_| row as u64);
+    node.depth = view.item.and(view.depths.get(&row)).map_or(0, |&it| it.into());
     reader.toolkit.correct_cell(&mut node, states);
     Some(node)
 }

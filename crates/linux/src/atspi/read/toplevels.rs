@@ -54,13 +54,7 @@ async fn showing(reader: Reader<'_>, objects: Vec<Object>) -> Vec<Toplevel> {
         let (title, frame) = futures_util::join!(title, frame);
         let states = states.await.filter(|&states| reader.toolkit.is_window_shown(states))?;
         let role = translate_role(role.await?, states);
-        Some(Toplevel {
-            role,
-            title,
-            frame: frame?,
-            modal: states.has(State::Modal),
-            object,
-        })
+        Some(Toplevel { role, title, frame: frame?, modal: states.has(State::Modal), object })
     }));
     toplevels.await.into_iter().flatten().collect()
 }

@@ -2,7 +2,9 @@
 
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
+use super::clipping;
 use crate::atspi::client::{Reader, Subject};
+use crate::atspi::dbus::maybe;
 use crate::atspi::model::{AtspiRole, State};
 
 pub fn hidden_if(hidden: bool) -> States {
@@ -15,17 +17,17 @@ pub fn set_open(menu: &mut Node, open: bool) {
     menu.states.set(States::EXPANDED, open);
 }
 
-pub async fn visibility(reader: Reader<'_>, subject: Subject<'_>) -> States {
-    let is_outside = async {
-        // A box may be larger than its view, or lag behind what it holds.
-        let is_placed = !matches!(subject.role, Role::Group | Role::Menu | Role::ScrollBar);
-        let view = subject.record.ancestry.view.filter(|_| is_placed)?;
-        Some(reader.extents(subject.object).await?.intersection(view).is_none())
-    };
-    match futures_util::join!(reported_visibility(reader, subject), is_outside) {
-        (states, Some(true)) if states.is_empty() => States::OFFSCREEN,
-        (states, _) => states,
-    }
+/// With its box, if that was needed.
+pub async fn visibility(reader: Reader<'_>, subject: Subject<'_>) -> (States, Option<Rect>) {
+    // A box may be larger than its view, or lag behind what it holds.
+    let is_placed = !matches!(subject.role, Role::Group | Role::Menu | Role::ScrollBar);
+    let view = subject.record.ancestry.view.filter(|_| is_placed);
+    let is_needed = view.is_some() || clipping::is_concerned(reader, subject);
+    let place = maybe(is_needed.then(|| reader.place(subject.object)));
+    let (states, place) = futures_util::join!(reported_visibility(reader, subject), place);
+    let both = place.filter(|it| !it.is_empty()).zip(view);
+    let is_outside = states.is_empty() && both.is_some_and(|(a, b)| a.intersection(b).is_none());
+    (if is_outside { States::OFFSCREEN } else { states }, place)
 }
 
 /// With one call at most. It is sure only of what is in a document.
@@ -57,6 +59,9 @@ pub async fn view_for_children(
 }
 
 async fn reported_visibility(reader: Reader<'_>, subject: Subject<'_>) -> States {
+    if subject.record.ancestry.is_cut_off && !subject.basics.states.has(State::Showing) {
+        return States::HIDDEN;
+    }
     if let Some(states) = reader.toolkit.visibility(reader, subject).await {
         return states;
     }

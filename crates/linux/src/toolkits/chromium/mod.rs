@@ -16,10 +16,11 @@ use super::family::{Family, Profiles, Setting, file_of_program};
 use crate::atspi::act::CLICKS;
 use crate::atspi::client::{Mapping, Peer, Policy, Quirks, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
-use crate::atspi::dbus::interfaces::VALUE;
+use crate::atspi::dbus::interfaces::{ACTION, VALUE};
 use crate::atspi::model::{Basics, Record, State};
 use crate::atspi::read::number_text;
 use crate::toolkits::web::WebEngine;
+use crate::toolkits::web_clipping;
 use crate::windows::{InputTraits, WheelNotch};
 
 pub static FAMILY: Family = Family {
@@ -170,6 +171,21 @@ impl Toolkit for Chromium {
                 node.value = Some(number_text(number));
             }
         })
+    }
+
+    /// Any box has two actions. One that scrolls has one more for each direction.
+    fn note_children<'a>(
+        &self,
+        reader: Reader<'a>,
+        subject: Subject<'a>,
+        node: &'a mut Node,
+        _: bool,
+    ) -> Task<'a, ()> {
+        Box::pin(web_clipping::mark(reader, subject, node, |reader, object| {
+            Box::pin(async move {
+                reader.batch.get::<i32>(object, ACTION, "NActions").await.is_none_or(|it| it > 3)
+            })
+        }))
     }
 
     fn name<'a>(&self, basics: &'a Basics, role: Role) -> &'a str {

@@ -1,14 +1,18 @@
 //! The refresh policy: believe its reports, and check for the few changes that it leaves out.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use glovebox_backend::{Branch, Refresh, RefreshPolicy, SILENT_COPY_LIFETIME, is_offscreen};
 use glovebox_protocol::Result;
-use glovebox_tree::{Node, NodeId, Role};
+use glovebox_tree::{Node, NodeId, Role, States};
 
-use crate::atspi::client::Peer;
+use crate::atspi::client::{Peer, Reader};
 use crate::atspi::dbus::all;
+use crate::atspi::model::State;
 use crate::atspi::read::node;
+use crate::atspi::read::visibility::is_out_of_view;
+use crate::toolkits::web_clipping::may_fold;
 
 /// The most containers in view that are asked for their children, and how often in a quiet app.
 const MOST_CHECKED: usize = 400;
@@ -32,6 +36,12 @@ impl RefreshPolicy for CheckReports {
                 all(containers_in_view(branch).map(ask)).await
             })?;
             branch.dirty.nodes.extend(changed.into_iter().flatten());
+            if branch.dirty.shows_activity() {
+                let folded = self.0.read(async |reader| {
+                    all(containers_in_view(branch).map(|it| has_folded(reader, branch, it))).await
+                })?;
+                branch.dirty.everything |= folded.contains(&true);
+            }
         }
         let read = |ids: &[NodeId]| {
             self.0.read(async |it| all(ids.iter().map(|&id| node::node(it, id))).await)
@@ -60,6 +70,29 @@ fn containers_in_view(Branch { tree, raw, .. }: &Branch) -> impl Iterator<Item =
     containers.take(MOST_CHECKED).filter_map(|it| raw.get(&it.id)).map(|it| &**it)
 }
 
+/// Nor does it report that a box has folded or unfolded. Its last child tells.
+async fn has_folded(reader: Reader<'_>, Branch { raw, .. }: &Branch, container: &Node) -> bool {
+    let is_hidden = |node: &&Arc<Node>| node.states.contains(States::HIDDEN);
+    let children = container.children.iter().filter_map(|it| raw.get(it));
+    let last = children.clone().next_back().filter(|_| may_fold(container.role));
+    let changed = children.filter(is_hidden).chain(last).map(async |was| {
+        // A box that has no room is itself called shown.
+        let Some(&inner) = was.children.first().filter(|_| is_hidden(&was)) else {
+            let was_unseen = was.states.intersects(States::HIDDEN | States::OFFSCREEN);
+            return !is_hidden(&was) && !was_unseen && is_out_of_view(reader, was.id).await
+                || is_hidden(&was) && is_in_view(reader, was.id).await;
+        };
+        is_in_view(reader, inner).await
+    });
+    all(changed).await.contains(&true)
+}
+
+async fn is_in_view(reader: Reader<'_>, id: NodeId) -> bool {
+    let Some(object) = reader.peer.objects.lock().object(id).cloned() else { return false };
+    reader.record(id).is_some_and(|it| it.ancestry.in_document)
+        && reader.states(&object).await.is_some_and(|it| it.has(State::Showing))
+}
+
 /// A page may come with no report, and there is then none to ask whether it has. Nor is each
 /// element reported that scrolls in or out of view.
 fn is_outdated(
@@ -79,11 +112,9 @@ fn is_outdated(
 #[cfg(test)]
 mod tests {
     use std::ops::Range;
-    use std::sync::Arc;
     use std::time::Instant;
 
     use glovebox_backend::{Change, Tree};
-    use glovebox_tree::States;
 
     use super::*;
 

@@ -64,6 +64,14 @@ impl Toolkit for Gtk4 {
         ready(Some(States::empty()))
     }
 
+    /// A stack's page, which has no actions, misplaces what it holds.
+    fn clips_children(&self, Subject { basics, record, .. }: Subject) -> bool {
+        use AtspiRole::*;
+        matches!(basics.role, Filler | Panel | Grouping)
+            && basics.interfaces.action
+            && record.ancestry.parent_role != Some(ScrollPane)
+    }
+
     /// The file chooser never says that it is showing.
     fn is_window_shown(&self, states: StateSet) -> bool {
         states.has(State::Visible)

@@ -8,6 +8,7 @@ use super::current::Gtk4;
 use super::{file_chooser, names, stacks};
 use crate::atspi::client::{FileChooser, Mapping, Peer, Quirks, Reader, Subject, Task, Toolkit};
 use crate::atspi::dbus::Object;
+use crate::atspi::dbus::interfaces::ACTION;
 use crate::atspi::model::{AtspiRole, Basics, Record, Source, StateSet, translate_role};
 use crate::atspi::read::{hidden_if, set_open};
 
@@ -23,7 +24,8 @@ impl Toolkit for EarlyGtk4 {
         Box::pin(async move {
             let unmapped = (role.is_item() || record.ancestry.stacked)
                 && !stacks::is_mapped(reader, object).await;
-            Some(if unmapped && role.is_item() { States::OFFSCREEN } else { hidden_if(unmapped) })
+            let may_scroll = role.is_item() && !record.ancestry.stacked;
+            Some(if unmapped && may_scroll { States::OFFSCREEN } else { hidden_if(unmapped) })
         })
     }
 
@@ -59,7 +61,13 @@ impl Toolkit for EarlyGtk4 {
     ) -> Task<'a, ()> {
         let in_item = subject.role.is_item() || subject.record.ancestry.in_item;
         Box::pin(async move {
-            if subject.basics.name == "GtkRevealer" {
+            // A list or flow box maps each row that it hasn't filtered out. It has no actions, and a list view has.
+            let is_list_box = matches!(node.role, Role::List | Role::Table)
+                && reader.batch.get(subject.object, ACTION, "NActions").await == Some(0);
+            // A revealer that fades keeps its size. It is a box with one child.
+            let may_be_revealer =
+                subject.basics.role == AtspiRole::Panel && node.children.len() == 1 && !in_item;
+            if is_list_box || may_be_revealer || subject.basics.name == "GtkRevealer" {
                 reader.peer.objects.lock().mark_stacked(&node.children);
             } else if changed && !in_item && !node.states.contains(States::OFFSCREEN) {
                 stacks::mark_pages(reader, &node.children).await;

@@ -12,7 +12,9 @@ use glovebox_tree::{Node, NodeId, Point, Rect, Role, States};
 
 use super::gtk3::Gtk3;
 use super::qt::Qt;
-use crate::atspi::client::{FileChooser, Mapping, Peer, Quirks, Reader, Subject, Task, Toolkit};
+use crate::atspi::client::{
+    FileChooser, Mapping, Peer, Quirks, Reader, Subject, Task, Toolkit, ready,
+};
 use crate::atspi::dbus::Object;
 use crate::atspi::model::{AtspiRole, Basics, State, StateSet};
 use crate::atspi::read::{cell_name, hidden_if, table};
@@ -61,6 +63,22 @@ impl Toolkit for LibreOffice {
         {
             basics.states = StateSet::SHOWN;
         }
+    }
+
+    /// Its panels scroll by bars of their own.
+    fn clips_children(&self, _: Subject) -> bool {
+        false
+    }
+
+    /// So do its lists.
+    fn note_children<'a>(
+        &self,
+        _: Reader<'a>,
+        _: Subject<'a>,
+        _: &'a mut Node,
+        _: bool,
+    ) -> Task<'a, ()> {
+        ready(())
     }
 
     /// It keeps a second menu bar, of no height.

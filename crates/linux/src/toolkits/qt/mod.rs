@@ -1,9 +1,10 @@
 //! Qt 5 and 6.
 
 mod file_chooser;
+mod items;
 
-use glovebox_backend::{HitTest, ToolkitTraits, Tree};
-use glovebox_tree::{Node, NodeId, Role, States};
+use glovebox_backend::{HitTest, Image, ToolkitTraits, Tree};
+use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use super::family::{Family, Setting};
 use crate::atspi::client::{
@@ -16,7 +17,11 @@ use crate::atspi::read::{hidden_if, locate, set_open};
 
 pub static FAMILY: Family = Family {
     name: "Qt",
-    recognize: |name, _| (name == "qt").then_some(&Qt),
+    recognize: |name, version| match (name, version) {
+        ("qt", [..=5, ..] | [6, ..=6, ..]) => Some(&EarlyQt),
+        ("qt", _) => Some(&Qt),
+        _ => None,
+    },
     loaded: &["libQt5Gui", "libQt6Gui"],
     linked: &["libQt5Gui", "libQt6Gui", "libQt5Widgets", "libQt6Widgets", "PyQt", "PySide"],
     environment: |_| {
@@ -27,6 +32,19 @@ pub static FAMILY: Family = Family {
     x_client: &[("QT_QPA_PLATFORM", "xcb")],
     ..Family::PLAIN
 };
+
+/// It doesn't say that an item has a check box until that is checked.
+struct EarlyQt;
+
+impl Toolkit for EarlyQt {
+    fn base(&self) -> &'static dyn Toolkit {
+        &Qt
+    }
+
+    fn empty_box_finder(&self) -> Option<fn(&Image, Rect) -> bool> {
+        Some(items::begins_with_empty_box)
+    }
+}
 
 pub struct Qt;
 
@@ -65,11 +83,25 @@ impl Toolkit for Qt {
                 let visible = basics.states.has(State::Visible);
                 return Some(hidden_if(!visible && record.ancestry.parent_open));
             }
+            if subject.role == Role::ColumnHeader {
+                return reader.extents(object).await.is_none().then_some(States::HIDDEN);
+            }
             let may_be_dock = matches!(basics.role, AtspiRole::Frame | AtspiRole::Panel)
                 && record.ancestry.parent_role == Some(AtspiRole::Frame);
             let window = record.parent.filter(|_| may_be_dock)?;
             is_behind_tab(reader, object, window).await.then_some(States::HIDDEN)
         })
+    }
+
+    /// A scroll area that shows no bars is a plain box that takes the focus. Qt Quick's panes
+    /// are nameless panels, and may hold a view that scrolls and is in no tree.
+    fn clips_children(&self, Subject { basics, record, .. }: Subject) -> bool {
+        let is_box = match basics.role {
+            AtspiRole::Panel => !basics.name.is_empty(),
+            role => matches!(role, AtspiRole::Filler | AtspiRole::Frame | AtspiRole::SplitPane),
+        };
+        let may_scroll = basics.role != AtspiRole::Panel && basics.states.has(State::Focusable);
+        is_box && !may_scroll && !record.ancestry.is_viewport
     }
 
     fn file_chooser(&self, peer: &Peer, tree: &Tree) -> Option<FileChooser> {
@@ -153,6 +185,19 @@ impl Toolkit for Qt {
         if !states.has(State::Expandable) {
             cell.states.remove(States::EXPANDED);
         }
+    }
+
+    fn is_cell_hidden<'a>(&self, reader: Reader<'a>, cell: &'a Object) -> Task<'a, bool> {
+        Box::pin(async move { reader.extents(cell).await.is_none() })
+    }
+
+    fn row_depths<'a>(
+        &self,
+        reader: Reader<'a>,
+        tree: &'a Object,
+        rows: &'a [i32],
+    ) -> Task<'a, Vec<u32>> {
+        Box::pin(items::depths(reader, tree, rows))
     }
 
     /// No state tells which way it runs.

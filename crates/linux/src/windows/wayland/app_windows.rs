@@ -85,7 +85,8 @@ impl NativeWindows {
         let mut before = self.own(&scene, window)?.clone();
         let windows_at_start = scene.native_of(pid).map(|it| it.id).collect();
         let mut sender = GestureSender { compositor, devices, pid, windows_at_start, progress };
-        let onward = if let Gesture::Drag { onward, .. } = gesture { onward.as_ref() } else { None };
+        let onward =
+            if let Gesture::Drag { onward, .. } = gesture { onward.as_ref() } else { None };
         if let Some((other, _)) = onward {
             self.focus.activate(self.own(&scene, *other)?, progress)?;
             before = self.own(&compositor.scene()?, window)?.clone();
@@ -118,7 +119,9 @@ impl NativeWindows {
                     let scene = compositor.scene()?;
                     let other = self.own(&scene, *other)?;
                     path.extend(further.iter().map(|&at| other.content.to_screen(at)));
-                    if path.last().and_then(|&end| scene.top_at(end)).map(|it| it.id) != Some(other.id) {
+                    if path.last().and_then(|&end| scene.top_at(end)).map(|it| it.id)
+                        != Some(other.id)
+                    {
                         return Err(covered_drop());
                     }
                 }

@@ -44,6 +44,10 @@ impl AppWindows for X11Windows {
         Ok([kinds::class_of(conn, window)?].into_iter().chain(role).collect())
     }
 
+    fn reports_drawing(&self) -> bool {
+        true
+    }
+
     fn take_damage(&self, window: WindowId) -> Result<Option<Vec<Rect>>> {
         let (conn, window) = (&self.display.conn, xid(window));
         let drawn = self.app.take_damage(&self.display.events, window)?;

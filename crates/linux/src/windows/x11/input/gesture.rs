@@ -18,7 +18,11 @@ impl GestureSender<'_> {
             other = xid(*window);
             if !conn.is_viewable(other)? {
                 let cause = "The window to drop in is minimised, or on another workspace.";
-                return Err(XError::new(ErrorKind::NotReady, cause, "Call activate() on it first."));
+                return Err(XError::new(
+                    ErrorKind::NotReady,
+                    cause,
+                    "Call activate() on it first.",
+                ));
             }
             let image = conn.geometry(other)?.image;
             further.extend(path.iter().map(|&point| image.to_screen(point)));

@@ -150,7 +150,8 @@ impl GestureSender<'_> {
         self.finally(|devices| {
             let conn = &devices.seat.conn;
             let (frame, own) = (conn.frame_of(window)?, stacking::layers_of(conn, self.app.pid)?);
-            let ways = Vec::from_iter(points.iter().copied().chain(devices.at).map(|it| (it, frame)));
+            let ways =
+                Vec::from_iter(points.iter().copied().chain(devices.at).map(|it| (it, frame)));
             conn.grab_server()?;
             let opened = set_holes(conn, &self.input.undo_log, devices.seat.pointer, &ways, &own);
             conn.ungrab_server()?;
