@@ -49,4 +49,6 @@ pub type SharedBackend = Arc<dyn Backend>;
 pub struct Word {
     pub text: String,
     pub frame: Rect,
+    /// The recogniser isn't sure of it.
+    pub is_doubtful: bool,
 }

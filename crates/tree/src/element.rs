@@ -46,7 +46,7 @@ impl Summary {
     }
 }
 
-const STATE_WORDS: [(States, &str); 21] = [
+const STATE_WORDS: [(States, &str); 22] = [
     (States::FOCUSED, "focused"),
     (States::DISABLED, "disabled"),
     (States::CHECKED, "checked"),
@@ -66,6 +66,7 @@ const STATE_WORDS: [(States, &str); 21] = [
     (States::REQUIRED, "required"),
     (States::OFFSCREEN, "offscreen"),
     (States::OCR, "ocr"),
+    (States::DOUBTFUL, "doubtful"),
     (States::BOLD, "bold"),
     (States::STRUCK, "struck"),
 ];

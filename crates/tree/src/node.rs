@@ -54,7 +54,7 @@ bitflags::bitflags! {
         /// The page has put it out of use while a dialog or a menu is open.
         const INERT = 1 << 24;
         /// OCR may have misread it.
-        const DOUBTFUL = 1 << 28;
+        const DOUBTFUL = 1 << 25;
     }
 }
 

@@ -59,14 +59,15 @@ impl Words {
         for (_, placed) in self.placed.drain() {
             earlier.entry(placed.node.name.clone()).or_default().push(placed);
         }
-        let mut place = |name: String, frame: Rect, children: Vec<NodeId>| {
+        let mut place = |name: String, frame: Rect, children: Vec<NodeId>, is_doubtful: bool| {
             let stayed =
                 |it: &Placed| it.node.children == children && is_same_place(it.frame, frame);
             let kept = earlier.get_mut(&name).and_then(|namesakes| {
                 Some(namesakes.swap_remove(namesakes.iter().position(stayed)?))
             });
             let node = kept.map(|it| it.node).unwrap_or_else(|| {
-                let (id, role, states) = (NodeIds::next(), Role::Text, States::OCR);
+                let (id, role, mut states) = (NodeIds::next(), Role::Text, States::OCR);
+                states.set(States::DOUBTFUL, is_doubtful);
                 Arc::new(Node { id, role, name, states, children, ..Node::default() })
             });
             let id = node.id;
@@ -76,14 +77,14 @@ impl Words {
         let phrases = words.chunk_by(|a, b| is_a_space_apart(a.frame, b.frame)).map(|phrase| {
             let ids: Vec<NodeId> = phrase
                 .iter()
-                .map(|word| place(word.text.clone(), word.frame, Vec::new()))
+                .map(|word| place(word.text.clone(), word.frame, Vec::new(), word.is_doubtful))
                 .collect();
             if let [only] = ids[..] {
                 return only;
             }
             let texts: Vec<&str> = phrase.iter().map(|word| word.text.as_str()).collect();
             let frame = phrase.iter().fold(phrase[0].frame, |all, word| all.union(word.frame));
-            place(texts.join(" "), frame, ids)
+            place(texts.join(" "), frame, ids, phrase.iter().any(|word| word.is_doubtful))
         });
         self.top = phrases.collect();
     }
@@ -108,7 +109,7 @@ mod tests {
     use super::*;
 
     fn word(text: &str, x: i32, y: i32) -> Word {
-        Word { text: text.into(), frame: Rect { x, y, width: 30, height: 12 } }
+        Word { text: text.into(), frame: Rect { x, y, width: 30, height: 12 }, is_doubtful: false }
     }
 
     fn top(words: &Words) -> Vec<Arc<Node>> {

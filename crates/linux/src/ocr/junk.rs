@@ -44,7 +44,8 @@ fn is_plausible(text: &str) -> bool {
 #[test]
 fn icons_are_dropped_and_unusual_words_are_kept() {
     let kept = |phrase: &[(&str, f32)]| {
-        let word = |text: &str| Word { text: text.into(), frame: Default::default() };
+        let word =
+            |text: &str| Word { text: text.into(), frame: Default::default(), is_doubtful: false };
         let words = without_junk(phrase.iter().map(|&(text, sure)| (word(text), sure)).collect());
         words.into_iter().map(|word| word.text).collect::<Vec<_>>().join(" ")
     };

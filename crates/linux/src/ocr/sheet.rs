@@ -69,7 +69,7 @@ impl<'a> Sheet<'a> {
         let Line { phrase, scale, .. } = *self.lines.get(at)?;
         let x = phrase.x + (word.frame.x - MARGIN) / scale;
         let frame = Rect { x, width: word.frame.width / scale + 1, ..phrase };
-        Some((at, Word { text: word.text, frame: frame.intersection(phrase)? }))
+        Some((at, Word { frame: frame.intersection(phrase)?, ..word }))
     }
 }
 

@@ -40,7 +40,8 @@ fn parse_word(line: &str) -> Option<(Word, f32)> {
     let text = text.trim().trim_matches('|');
     let frame = Rect { x: x?, y: y?, width: width?, height: height? };
     let confidence = confidence.parse().ok()?;
-    (!text.is_empty()).then(|| (Word { text: text.to_owned(), frame }, confidence))
+    (!text.is_empty())
+        .then(|| (Word { text: text.to_owned(), frame, is_doubtful: false }, confidence))
 }
 
 fn run(arguments: &[&str], input: Vec<u8>, wait: &Wait) -> Result<String> {

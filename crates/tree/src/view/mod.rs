@@ -248,9 +248,10 @@ impl View {
         FxBuildHasher.hash_one((node.role, text, hint, node.page()))
     }
 
-    /// Its own, and the mark of a name that only OCR has read.
+    /// Its own, and the marks of a name that only OCR has read.
     pub fn states(&self, pos: Pos) -> States {
-        self.node(pos).states | (self.node(self.items[pos].named_by).states & States::OCR)
+        let marks = States::OCR | States::DOUBTFUL;
+        self.node(pos).states | (self.node(self.items[pos].named_by).states & marks)
     }
 
     pub fn value(&self, pos: Pos) -> Option<&str> {

@@ -15,6 +15,9 @@ use super::image::from_rgba;
 use crate::system::geometry::ScreenRect;
 use crate::system::picture::{from_vision, words_of};
 
+/// A line's confidence is out of 1.
+const SURE: f32 = 0.5;
+
 pub fn recognize(image: &Image) -> Result<Vec<Word>> {
     let failed = |reason: String| {
         Error::new(ErrorKind::Failed, format!("OCR failed: {reason:?}."), "Use getScreenshot.")
@@ -48,13 +51,14 @@ pub fn recognize(image: &Image) -> Result<Vec<Word>> {
 
 fn words(line: &VNRecognizedText, image: &Image) -> Vec<Word> {
     let text = line.string().to_string();
+    let is_doubtful = line.confidence() < SURE;
     let place = |(word, range): (&str, std::ops::Range<usize>)| {
         // SAFETY: the range lies within the line's own string.
         let CGRect { origin, size } =
             unsafe { line.boundingBoxForRange_error(range.into()).ok()?.boundingBox() };
         let fractions =
             ScreenRect { x: origin.x, y: origin.y, width: size.width, height: size.height };
-        Some(Word { text: word.to_owned(), frame: from_vision(fractions, image) })
+        Some(Word { text: word.to_owned(), frame: from_vision(fractions, image), is_doubtful })
     };
     words_of(&text).into_iter().filter_map(place).collect()
 }
