@@ -82,9 +82,16 @@ grid = put(Q.QTableWidget(3, 3), 220, 210, 400, 160, name="Grid")
 for place in range(9):
     grid.setItem(*divmod(place, 3), Q.QTableWidgetItem("-"))
 grid.setSpan(0, 0, 2, 1)
-grid.itemChanged.connect(
-    lambda item: log("Grid", "change", value=[item.row(), item.column(), item.text()])
-)
+
+
+def edited(item):
+    if item.text().startswith("$") and "." not in item.text():
+        item.setText(item.text() + ".00")
+    else:
+        log("Grid", "change", value=[item.row(), item.column(), item.text()])
+
+
+grid.itemChanged.connect(edited)
 
 window.show()
 log("window", "layout")

@@ -138,10 +138,12 @@ def test_a_block_of_a_table_is_set(open_probe, js, fails, toolkit, top):
     assert changes == [[1, 1, "a"], [1, 2, "1"], [2, 1, "b"], [2, 2, "2"]]
 
 
-def test_a_cell_under_a_merged_one_is_not_set(open_probe, fails):
+def test_a_cell_is_set_in_its_own_format_but_not_under_a_merged_one(open_probe, js, fails):
     probe = open_probe("office-qt6")
     assert "merged cell" in fails("await app.setTable({name: 'Grid'}, [['x']], {at: [1, 0]})")
     assert probe.events("Grid") == []
+    assert 'as "$5.00"' in js("await app.setTable({name: 'Grid'}, [['$5']], {at: [2, 2]})").text
+    probe.wait("Grid", "change", value=[2, 2, "$5.00"])
 
 
 @pytest.mark.parametrize("toolkit", ["pin-gtk3", "pin-gtk4", "pin-qt6", *BROWSERS])

@@ -112,7 +112,7 @@ class Sheet:
         write_config(desktop.env(), SETTINGS_FILE, SETTINGS % locale)
         script = f"""
             const app = await gb.getApp("LibreOffice Calc", {{open: "{self.path}", emit: false}});
-            await app.waitFor({{role: "cell", name: "A1"}}, 90000);
+            await app.find({{role: "cell", name: "A1"}});
         """
         js(script, timeout=300)
 
@@ -158,6 +158,8 @@ def test_a_string_loses_no_character(open_sheet, js, locale, point):
     js(set_value("B9", "=1+1", asText=True) + set_value("C9", 1.5))
     assert "gives an error" in js(set_value("D9", "=nope")).text
     js(set_value("D9", ""))
+    assert 'E9 as "' in js(set_table("E9", [["14:30", "$5.00"]])).text
+    price = 5 if point == "." else "$5.00"
     assert sheet.saved() == block(
         "A1",
         [
@@ -166,7 +168,7 @@ def test_a_string_loses_no_character(open_sheet, js, locale, point):
             corrected,
             [42, 3.5, ("date", "2027-03-09"), ("formula", "of:=[.A6]*2"), *typed[4:6], "7", 0],
             *[[str(value) for value in values] for values in literal],
-            ["00501", "=1+1", 1.5],
+            ["00501", "=1+1", 1.5, "", "02:30:00 PM" if point == "." else "14:30:00", price],
         ],
     )
 

@@ -44,13 +44,17 @@ def test_the_dialog_of_a_child_process_is_part_of_the_app(glovebox_desktop, tmp_
     app.wait_for({"name": "Total: 0"})
 
 
-def test_gimps_jpeg_options_are_a_window_of_gimp(glovebox_desktop, tmp_path):
+def test_gimp_opens_a_file_and_exports_it_past_its_plug_ins_options(glovebox_desktop, tmp_path):
     Image.new("RGB", (80, 60), "red").save(tmp_path / "red.png")
     gimp = glovebox_desktop.get_app("gimp", open=tmp_path / "red.png")
-    wait_until(lambda: "80x60" in gimp.windows()[0].title, "the image to open", 120)
+    assert "80x60" in gimp.windows()[0].title
+    gimp.menu("View", "Zoom", "4:1")
+    gimp.wait_for({"role": "text field", "value": re.compile("^400")})
+    gimp.hover({"role": "toggle button", "nth": 0})
+    gimp.wait_for({"role": "tooltip"})
+    assert len(gimp.windows()) == 1
     gimp.press_key("ctrl+shift+e")
-    gimp.set_value({"role": "text field", "name": "Name"}, str(tmp_path / "red.jpg"), timeout=60)
-    gimp.press_key("Return")
+    gimp.choose_file(tmp_path / "red.jpg", timeout=60)
     gimp.wait_for({"name": "Save Exif data"}, timeout=60)
     gimp.click({"role": "button", "name": "Export"})
     wait_until(lambda: b"".join(map(Path.read_bytes, tmp_path.glob("*.jpg"))).endswith(b"\xff\xd9"))

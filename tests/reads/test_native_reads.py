@@ -177,6 +177,11 @@ def test_writer_gives_headings_tables_links_comments_and_headers(screen, tmp_pat
     app.set_value({"role": "cell", "name": "12"}, "15")
     app.select_text({"value": "See the plan for dates."}, "dates")
     app.type_text("days")
+    for holder, word in [({"role": "heading"}, "Harvest"), ({"value": "Press cider"}, "cider")]:
+        app.select_text(holder | {"nth": 0}, word)
+        app.set_value("Bold", True)
     app.press_key("ctrl+s")
     saved = re.compile(r"for (<[^>]*>)*days.*>15<", re.DOTALL)
     wait_until(lambda: saved.search(document.read_text()), "the edits in the file")
+    style = re.search(r'style-name="(\w+)">cider<', document.read_text())[1]
+    assert re.search(rf'name="{style}"[^>]*>\s*<[^>]*font-weight="bold"', document.read_text())

@@ -14,7 +14,7 @@ use crate::aim::readiness::{PointerTarget, Readiness};
 use crate::deliver::route::Sender;
 use crate::editors::choice::ChoiceEditor;
 use crate::editors::file_dialog::FileDialogs;
-use crate::editors::menu::{Menus, is_closed_submenu};
+use crate::editors::menu::Menus;
 use crate::editors::value::Values;
 use crate::input::focus::Focus;
 use crate::input::keys::Keyboard;
@@ -112,10 +112,9 @@ impl Actor<'_> {
                 let is_plain =
                     (*button, *count, *hold_ms) == (Button::Left, 1, 0) && modifiers.is_empty();
                 match pointed(target)? {
-                    PointerTarget::Element(live) if is_plain && is_closed_submenu(&live) => {
-                        self.menus.ensure_open(&live, self.choices.click_or_choose(&live)?)
+                    PointerTarget::Element(live) if is_plain => {
+                        self.menus.items.activate(&live, || self.choices.click_or_choose(&live))
                     }
-                    PointerTarget::Element(live) if is_plain => self.choices.click_or_choose(&live),
                     target => self.pointer.click(
                         &target,
                         *button,

@@ -15,6 +15,7 @@ use crate::editors::dates::DateEditor;
 use crate::editors::file_dialog::FileDialogs;
 use crate::editors::flag::FlagEditor;
 use crate::editors::menu::Menus;
+use crate::editors::menu_item::MenuItems;
 use crate::editors::number::NumberEditor;
 use crate::editors::sheet_editor::Sheets;
 use crate::editors::text::TextEditor;
@@ -61,7 +62,8 @@ pub fn with_actor<T>(base: Base, work: impl FnOnce(&Actor) -> T) -> T {
     let dates = &DateEditor { sources, waiter, sender, aim, focus };
     let choices = &ChoiceEditor { sources, windows, waiter, trees, sender, aim, pointer, keyboard, text };
     let flags = &FlagEditor { sources, waiter, sender, aim, choices };
-    let menus = &Menus { sources, windows, progress, open, waiter, trees, sender, aim, pointer, keyboard };
+    let items = &MenuItems { sources, waiter, sender, aim };
+    let menus = &Menus { sources, windows, progress, open, waiter, trees, sender, aim, pointer, keyboard, items };
     let sheets = &Sheets { sources, windows, progress, open, waiter, trees, sender, aim, pointer, menus };
     let cells = &CellEditor { sources, waiter, trees, sender, pointer, text, sheets };
     let values = &Values { sources, changes, open, trees, text, numbers, dates, choices, flags, sheets, cells };

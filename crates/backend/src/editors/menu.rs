@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use glovebox_protocol::{Acted, Error, ErrorKind, NamedKey, Progress, Reply, Result, Route};
+use glovebox_protocol::{Acted, Error, ErrorKind, Progress, Reply, Result, Route};
 use glovebox_tree::{Node, Role, States, loosen, quote};
 
 use super::entries::{entries, is_entry, listing, pick, title};
+use super::menu_item::MenuItems;
 use crate::aim::placement::Aim;
-use crate::deliver::route::{Sender, acted, both, named};
+use crate::deliver::route::{Sender, acted, both};
 use crate::input::keys::Keyboard;
 use crate::input::pointer::Pointer;
 use crate::live::LiveElement;
@@ -77,13 +78,6 @@ fn menu_buttons<'a>(tree: &'a Tree, path: &[String]) -> Vec<&'a Arc<Node>> {
     openers.filter(|node| path.len() > 1 || loosen(&node.name).contains("menu")).collect()
 }
 
-/// The title of a submenu that is closed.
-pub fn is_closed_submenu(LiveElement { tree, node, .. }: &LiveElement) -> bool {
-    node.role == Role::Menu
-        && !node.states.contains(States::EXPANDED)
-        && tree.ancestors(node.id).next().is_some_and(|it| it.role == Role::Menu)
-}
-
 pub struct Menus<'a> {
     pub sources: Sources<'a>,
     pub windows: &'a dyn Windows,
@@ -95,6 +89,7 @@ pub struct Menus<'a> {
     pub aim: &'a Aim<'a>,
     pub pointer: &'a Pointer<'a>,
     pub keyboard: &'a Keyboard<'a>,
+    pub items: &'a MenuItems<'a>,
 }
 
 impl Menus<'_> {
@@ -164,22 +159,6 @@ impl Menus<'_> {
         miss.map_or(Ok((own, tree, None)), Err)
     }
 
-    /// Follows a click on the title of a submenu that was closed. Another click would do no more.
-    pub fn ensure_open(&self, title: &LiveElement, clicked: Acted) -> Result<Acted> {
-        let id = title.node.id;
-        if !self.sources.traits_at(id).may_ignore_submenu_click {
-            return Ok(clicked);
-        }
-        let is_open =
-            || Ok(self.sources.reread(id)?.map(|it| it.states.contains(States::EXPANDED)));
-        match self.waiter.read_back_once_settled(is_open, |it| *it != Some(false))? {
-            Some(false) => {
-                Ok(both(clicked, self.sender.send(&title.window, &named(NamedKey::Right))?))
-            }
-            _ => Ok(clicked),
-        }
-    }
-
     /// Opens nothing, where the toolkit allows that. `None` if it doesn't. Some apps fill in and
     /// enable a menu's items only as it opens, so what is missing here proves nothing.
     fn while_closed(&self, top: &LiveElement, path: &[String]) -> Result<Option<Reply>> {
@@ -230,15 +209,11 @@ impl Menus<'_> {
                 // The pointer would bring the app to the front again for each item.
                 let by_pointer = depth == 1 || self.windows.can_engage();
                 let clicked = if by_pointer {
-                    self.pointer.click_on(&item)
+                    self.items.activate(&item, || self.pointer.click_on(&item))
                 } else {
                     self.pointer.press(&item, self.aim.placement(&item)?)
                 };
-                let mut clicked = clicked.map_err(without_force)?;
-                if by_pointer && is_closed_submenu(&item) {
-                    clicked = self.ensure_open(&item, clicked)?;
-                }
-                done = both(done.clone(), clicked);
+                done = both(done.clone(), clicked.map_err(without_force)?);
                 let is_last = depth == path.len();
                 if is_last
                     && let Some(note) = partial_note(&item.tree, &item.node, &path[depth - 1])

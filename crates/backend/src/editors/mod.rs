@@ -9,6 +9,7 @@ pub mod file_dialog;
 pub mod flag;
 mod iso_date;
 pub mod menu;
+pub mod menu_item;
 pub mod number;
 mod numeral;
 mod password;

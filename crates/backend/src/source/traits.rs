@@ -24,8 +24,8 @@ pub struct ToolkitTraits {
     pub scroll_animation: Duration,
     /// Whether Return cancels its file dialogs.
     pub return_cancels_file_dialog: bool,
-    /// Whether a click on a submenu's title may only select it.
-    pub may_ignore_submenu_click: bool,
+    /// Whether a click may only select a submenu's title, or an item of a menu that scrolls.
+    pub menus_drop_clicks: bool,
     pub cell_keys: CellKeys,
     /// False if only opening its editor tells whether a cell can be edited.
     pub marks_editable_cells: bool,
@@ -95,7 +95,7 @@ impl ToolkitTraits {
         hit_test: HitTest::Topmost,
         scroll_animation: Duration::ZERO,
         return_cancels_file_dialog: false,
-        may_ignore_submenu_click: false,
+        menus_drop_clicks: false,
         cell_keys: CellKeys {
             edit: None,
             decimal_separator: None,

@@ -60,12 +60,10 @@ async fn is_backwards(reader: Reader<'_>, children: &[Object]) -> bool {
 
 /// A title is selected under the pointer, whether or not its menu has opened.
 pub async fn confirm_open(reader: Reader<'_>, menu: &mut Node, items: &[Object]) {
-    if menu.role != Role::Menu || !menu.states.contains(States::EXPANDED) {
-        return;
+    if menu.role == Role::Menu && menu.states.contains(States::EXPANDED) && !items.is_empty() {
+        let places = all(items.iter().map(|item| reader.extents(item))).await;
+        set_open(menu, places.iter().any(Option::is_some));
     }
-    let states = all(items.iter().map(|item| reader.states(item))).await;
-    let any_is = |state| states.iter().flatten().any(|it| it.has(state));
-    set_open(menu, any_is(State::Showing) || !any_is(State::Visible));
 }
 
 /// A tab has the states of its label, which the app may have hidden to leave just an icon.
@@ -89,8 +87,9 @@ impl Toolkit for Gtk3 {
                     expand: Routes::ACTION_FIRST,
                     menu: Routes::POINTER_FIRST,
                 },
-                // It takes a submenu that the app has marked as visible, as wxWidgets does, to be open.
-                may_ignore_submenu_click: true,
+                // It takes a submenu that the app has marked as visible, as wxWidgets does, to be
+                // open. A long menu scrolls at a click on its ends.
+                menus_drop_clicks: true,
                 ..ONE_LOOP_TRAITS
             },
             has_flat_tables: true,
@@ -230,7 +229,8 @@ impl Toolkit for Gtk3 {
         }
     }
 
-    /// An expander's only action is `activate`, and a tab has none.
+    /// An expander's only action is `activate`, and a tab has none. A long menu scrolls to the item
+    /// that is selected.
     fn perform(
         &self,
         peer: &Peer,
@@ -238,12 +238,16 @@ impl Toolkit for Gtk3 {
         object: &Object,
         op: &ElementOp,
     ) -> Option<Result<Delivery>> {
-        let role = peer.objects.lock().role(id).filter(|_| *op == ElementOp::Press)?;
-        match role {
-            AtspiRole::ToggleButton => {
+        let (role, in_menu) = {
+            let objects = peer.objects.lock();
+            (objects.role(id)?, objects.record(id)?.ancestry.in_menu())
+        };
+        match (op, role) {
+            (ElementOp::Press, AtspiRole::ToggleButton) => {
                 Some(peer.do_action(object, &[&CLICKS[..], &["activate"]].concat()))
             }
-            AtspiRole::PageTab => Some(peer.choose(id, 1)),
+            (ElementOp::Press, AtspiRole::PageTab) => Some(peer.choose(id, 1)),
+            (ElementOp::ScrollIntoView, _) if in_menu => Some(peer.choose(id, 1)),
             _ => None,
         }
     }
