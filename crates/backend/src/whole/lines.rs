@@ -75,10 +75,10 @@ fn drawn(aim: &Aim, editor: &LiveElement) -> Result<Drawn> {
     let gap = lines.iter().map(|it| it.1.height).min().unwrap_or(1) * 3 / 4;
     let row = |(text, frame)| {
         let cells = vec![Cell { node: node.id, columns: 0..1, text }];
-        Row { node: node.id, number: None, frame, cells }
+        Row { number: None, frame, cells }
     };
     let (rows, content) = (lines.into_iter().map(row).collect(), frame.y..frame.bottom());
-    Ok(Drawn { owner: editor.clone(), heads: Vec::new(), rows, content, gap })
+    Ok(Drawn { owner: editor.clone(), handle: node.id, heads: Vec::new(), rows, content, gap })
 }
 
 /// Its tokens run on, with or without spaces between them.

@@ -16,6 +16,8 @@ use crate::tree::Tree;
 
 /// Room for this many rows, where there are none, is more than a margin or a heading.
 const MISSING_ROWS: i32 = 3;
+/// By how many pixels the height of all rows may be off.
+const ROUNDING: i32 = 2;
 
 pub fn is_table(node: &Node) -> bool {
     matches!(node.role, Role::Table | Role::List | Role::Tree)
@@ -83,7 +85,7 @@ fn partial(aim: &Aim, table: &LiveElement) -> Result<Option<Partial>> {
     if size.rows.is_none() {
         let placed = placed(aim, table, &items)?;
         let (Some(first), Some(last)) = (placed.first(), placed.last()) else { return Ok(None) };
-        let content = content(aim, table, last.0.id)?;
+        let (content, _) = content(aim, table, last.0.id)?;
         let filled = (last.1.bottom() - first.1.y) / placed.len() as i32 * items.len() as i32;
         let tallest = placed.iter().map(|it| it.1.height).max().unwrap_or_default();
         let free = (first.1.y - content.start).max(content.end - last.1.bottom());
@@ -111,14 +113,44 @@ fn placed<'a>(
     Ok(placed)
 }
 
-/// Where all rows would lie, of which this is one.
-fn content(aim: &Aim, table: &LiveElement, row: NodeId) -> Result<Range<i32>> {
+/// A list may keep many rows around its view, and give them no place.
+fn with_unplaced<'a>(
+    items: &[&'a Arc<Node>],
+    placed: Vec<(&'a Arc<Node>, Rect)>,
+) -> Vec<(&'a Arc<Node>, Rect)> {
+    /// So many at each end may be from afar, and kept for the focus and the selection.
+    const STRAYS: usize = 12;
+    let start = placed.first().and_then(|first| items.iter().position(|it| it.id == first.0.id));
+    let pitch = even_pitch(placed.iter().map(|it| it.1));
+    let (Some(start), Some(pitch)) = (start, pitch) else { return placed };
+    let (end, first) = (start + placed.len(), placed[0].1);
+    if !items
+        .iter()
+        .skip(start)
+        .map(|it| it.id)
+        .take(placed.len())
+        .eq(placed.iter().map(|it| it.0.id))
+    {
+        return placed;
+    }
+    let kept = start.min(STRAYS)..end.max(items.len().saturating_sub(STRAYS));
+    let frame = |at: usize| Rect { y: first.y + (at as i32 - start as i32) * pitch, ..first };
+    kept.map(|at| (items[at], frame(at))).collect()
+}
+
+/// Where all rows would lie, of which this is one, and what to scroll in order to move them.
+fn content(aim: &Aim, table: &LiveElement, row: NodeId) -> Result<(Range<i32>, NodeId)> {
     let holder = table.tree.ancestors(row).next().map_or(table.node.id, |it| it.id);
     let frames = aim.sources.frames(table.window.id, &[holder, row])?;
     let frame = frames[0].or(frames[1]).unwrap_or_default();
     let beyond = aim.sources.of(row).reach(holder, row)?.unwrap_or_default();
     let [above, below] = beyond.map(|it| (it * f64::from(frame.height)).round() as i32);
-    Ok(frame.y.saturating_sub(above)..frame.bottom().saturating_add(below))
+    let content = frame.y.saturating_sub(above)..frame.bottom().saturating_add(below);
+    // A row is often put in its place by a transform, which a browser may overlook as it scrolls.
+    let around = table.tree.ancestors(holder).take(3).map(|it| it.id);
+    let around = aim.sources.frames(table.window.id, &Vec::from_iter(around))?;
+    let moves = around.into_iter().flatten().any(|it| it.height * 3 / 2 < frame.height);
+    Ok((content, if moves { holder } else { row }))
 }
 
 fn drawn(aim: &Aim, table: &LiveElement, size: Size) -> Result<Drawn> {
@@ -133,6 +165,11 @@ fn drawn(aim: &Aim, table: &LiveElement, size: Size) -> Result<Drawn> {
     };
     let heads = items.iter().take_while(is_head).count();
     let body = placed(aim, table, &items[heads..])?;
+    let (content, handle) = match body.get(body.len() / 2) {
+        Some((row, _)) => content(aim, table, row.id)?,
+        None => (0..0, table.node.id),
+    };
+    let body = with_unplaced(&items[heads..], body);
     let all = items[..heads].iter().map(|&it| (it, Rect::default())).chain(body);
     let (nodes, frames): (Vec<_>, Vec<_>) = all.unzip();
     let ids = Vec::from_iter(nodes.iter().map(|it| it.id));
@@ -144,21 +181,24 @@ fn drawn(aim: &Aim, table: &LiveElement, size: Size) -> Result<Drawn> {
         let number = number.or((at < heads).then_some(at as u64));
         match rows.iter_mut().find(|it| own.is_some() && it.number == own) {
             Some(part) => part.cells.extend(cells),
-            None => rows.push(Row { node: ids[at], number, frame: frames[at], cells }),
+            None => rows.push(Row { number, frame: frames[at], cells }),
         }
     }
     let (heads, mut rows): (Vec<_>, Vec<_>) = rows.into_iter().partition(|it| it.frame.is_empty());
-    let content = rows.last().map_or(Ok(0..0), |last| content(aim, table, last.node))?;
     if size.rows.is_none() {
         number_by_place(&mut rows, heads.len(), &content);
     }
     let gap = MISSING_ROWS * rows.iter().map(|it| it.frame.height).max().unwrap_or(1);
-    Ok(Drawn { owner: table.clone(), heads, rows, content, gap })
+    Ok(Drawn { owner: table.clone(), handle, heads, rows, content, gap })
 }
 
 /// If the content is a whole number of rows of one height.
 fn number_by_place(rows: &mut [Row], heads: usize, content: &Range<i32>) {
-    let Some(pitch) = even_pitch(rows).filter(|&it| content.len() as i32 % it == 0) else { return };
+    let Some(pitch) = even_pitch(rows.iter().map(|it| it.frame))
+        .filter(|&it| content.len() as i32 % it <= ROUNDING)
+    else {
+        return;
+    };
     if (rows[0].frame.y - content.start).rem_euclid(pitch) * 4 < pitch {
         for row in rows {
             let place = u64::try_from((row.frame.y - content.start) / pitch).ok();
@@ -167,8 +207,9 @@ fn number_by_place(rows: &mut [Row], heads: usize, content: &Range<i32>) {
     }
 }
 
-fn even_pitch(rows: &[Row]) -> Option<i32> {
-    let mut steps = rows.windows(2).map(|pair| pair[1].frame.y - pair[0].frame.y);
+fn even_pitch(frames: impl Iterator<Item = Rect>) -> Option<i32> {
+    let frames = Vec::from_iter(frames);
+    let mut steps = frames.windows(2).map(|pair| pair[1].y - pair[0].y);
     steps.next().filter(|&first| first > 0 && steps.all(|it| it == first))
 }
 
@@ -250,16 +291,17 @@ fn take(
     notes: &mut Vec<String>,
 ) -> Result<(BTreeMap<u64, Row>, u64)> {
     let is_numbered = |drawn: &Drawn| drawn.rows.iter().all(|it| it.number.is_some());
-    let estimate = |Drawn { heads, content, .. }: &Drawn, run: &[Row]| {
+    let estimate = |drawn @ Drawn { heads, content, .. }: &Drawn| {
+        let run = drawn.run();
         let span = run.first().zip(run.last()).map(|it| it.1.frame.bottom() - it.0.frame.y);
-        let count = match even_pitch(run) {
+        let count = match even_pitch(run.iter().map(|it| it.frame)) {
             Some(pitch) => content.len() / pitch as usize,
             None => content.len() * run.len() / span.unwrap_or(1).max(1) as usize,
         };
         (heads.len() + count) as u64
     };
     if is_numbered(&sweep.now) {
-        let total = size.rows.unwrap_or_else(|| estimate(&sweep.now, sweep.now.run()));
+        let total = size.rows.unwrap_or_else(|| estimate(&sweep.now));
         let wanted = wanted.start..wanted.end.min(total);
         let mut taken = sweep.by_number(wanted.clone())?;
         if is_numbered(&sweep.now) {
@@ -274,7 +316,7 @@ fn take(
     let (rows, is_all) = sweep.in_order(enough)?;
     let mut total = (heads.len() + rows.len()) as u64;
     if !is_all {
-        total = size.rows.unwrap_or_else(|| estimate(&sweep.now, &rows).max(total + 1));
+        total = size.rows.unwrap_or_else(|| estimate(&sweep.now).max(total + 1));
         notes.extend(size.rows.is_none().then(|| "getTable's total is an estimate.".into()));
     }
     let numbered = (0..).zip(heads.into_iter().chain(rows));

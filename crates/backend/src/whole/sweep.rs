@@ -28,8 +28,6 @@ pub struct Cell {
 /// A table's row, or an editor's line.
 #[derive(Clone, PartialEq)]
 pub struct Row {
-    /// What is scrolled in order to move it.
-    pub node: NodeId,
     /// From 0, if it can be told.
     pub number: Option<u64>,
     pub frame: Rect,
@@ -46,6 +44,8 @@ impl Row {
 #[derive(Clone)]
 pub struct Drawn {
     pub owner: LiveElement,
+    /// What is scrolled in order to move the rows.
+    pub handle: NodeId,
     /// Those that stay in place while the others scroll.
     pub heads: Vec<Row>,
     /// From the top down.
@@ -100,6 +100,10 @@ pub struct Sweep<'a> {
     /// The owner and what holds it, each with its box at the start.
     path: Vec<(NodeId, Rect)>,
     has_scrolled: bool,
+    /// How far the last scroll fell short. A browser may misjudge the place of what is transformed.
+    shortfall: i32,
+    /// What is added to each scroll to make up for that.
+    allowance: i32,
     end: Instant,
 }
 
@@ -114,7 +118,17 @@ impl<'a> Sweep<'a> {
         let frames = aim.sources.frames(window.id, &ids)?;
         let path = ids.into_iter().zip(frames).filter_map(|(id, it)| Some((id, it?))).collect();
         let end = aim.progress.now() + LONGEST_SWEEP.min(aim.progress.remaining() / 4 * 3);
-        Ok(Sweep { aim, look, now: home.clone(), home, path, has_scrolled: false, end })
+        Ok(Sweep {
+            aim,
+            look,
+            now: home.clone(),
+            home,
+            path,
+            has_scrolled: false,
+            shortfall: 0,
+            allowance: 0,
+            end,
+        })
     }
 
     pub fn is_late(&self) -> bool {
@@ -137,6 +151,9 @@ impl<'a> Sweep<'a> {
                 break;
             }
             tries += 1;
+            if tries > 1 {
+                self.allow_for_shortfall();
+            }
             if tries > MOST_TRIES || !self.bring(top, tries > 1)? {
                 // It may be on another page of the table, and later ones on this.
                 let Some((&later, _)) = taken.range(next..).next() else { break };
@@ -181,6 +198,7 @@ impl<'a> Sweep<'a> {
                 if std::mem::replace(&mut is_cautious, true) && !has_changed {
                     break;
                 }
+                self.allow_for_shortfall();
                 taken.last_mut().into_iter().for_each(|it| it.frame.y = expected);
                 continue;
             };
@@ -240,25 +258,23 @@ impl<'a> Sweep<'a> {
 
     /// Gives whether other rows or cells are drawn now.
     fn scroll_rows(&mut self, across: i32, down: i32) -> Result<bool> {
-        let Some(row) = self.now.run().get(self.now.run().len() / 2).cloned() else {
-            return Ok(false);
-        };
         let owner = self.now.owner.clone();
         let is_first = !self.has_scrolled;
-        if !self.scroll(row.node, across, down)? {
+        if !self.scroll(self.now.handle, across, down + self.allowance)? {
             return Ok(false);
         }
         // An editor draws nothing while all of it is out of view.
         if is_first && owner.node.states.contains(States::OFFSCREEN) {
             self.aim.sender.perform(&owner, &ElementOp::ScrollIntoView)?.ok();
         }
-        let before = self.now.rows.clone();
+        let Drawn { rows: before, content, .. } = self.now.clone();
         let is_same = |(was, now): (&Row, &Row)| was.number == now.number && was.reads_as(now);
         let is_blank = |row: &&Row| row.cells.iter().all(|it| it.text.is_empty());
         let wait = self.aim.progress.wait("rows to be drawn", DRAWS).every(FRAME);
         loop {
             self.aim.waiter.settle()?;
             self.now = (self.look)(&self.now.owner)?;
+            self.note_shortfall(down, &content);
             let rows = &self.now.rows;
             let has_changed = before.len() != rows.len() || !before.iter().zip(rows).all(is_same);
             // A table may draw its rows before it has their content.
@@ -268,6 +284,17 @@ impl<'a> Sweep<'a> {
                 return Ok(has_changed);
             }
         }
+    }
+
+    /// Only content that moves tells it, and not if it has come to an end.
+    fn note_shortfall(&mut self, down: i32, before: &Range<i32>) {
+        let (now, moved) = (&self.now, before.start - self.now.content.start);
+        let is_at_end = now.run().last().is_none_or(|it| now.ends(it) || now.starts(now.run()));
+        self.shortfall = if moved == 0 || is_at_end { 0 } else { down - moved };
+    }
+
+    fn allow_for_shortfall(&mut self) {
+        self.allowance += std::mem::take(&mut self.shortfall);
     }
 
     fn scroll(&mut self, node: NodeId, across: i32, down: i32) -> Result<bool> {
@@ -307,20 +334,23 @@ impl<'a> Sweep<'a> {
             if (now.0 - was.0).abs().max((now.1 - was.1).abs()) <= 1 {
                 break;
             }
-            let Some(row) = self.now.run().first().map(|it| it.node) else { break };
-            self.shift(row, now.0 - was.0, now.1 - was.1)?;
+            let content = self.now.content.clone();
+            self.shift(self.now.handle, now.0 - was.0, now.1 - was.1 + self.allowance)?;
             self.now = (self.look)(&self.now.owner)?;
+            self.note_shortfall(now.1 - was.1, &content);
+            self.allow_for_shortfall();
         }
         for pair in path.windows(2) {
             let [(inner, was), (outer, was_around)] = [pair[0], pair[1]];
-            for _ in 0..2 {
+            for is_retry in [false, true] {
                 let [Some(now), Some(around)] = sources.frames(window, &[inner, outer])?[..] else {
                     break;
                 };
                 let across = (now.x - around.x) - (was.x - was_around.x);
                 let down = (now.y - around.y) - (was.y - was_around.y);
                 if across.abs().max(down.abs()) > 1 {
-                    self.shift(inner, across, down)?;
+                    // What the first try missed by, the second would miss by again.
+                    self.shift(inner, across, if is_retry { 2 * down } else { down })?;
                 }
             }
         }

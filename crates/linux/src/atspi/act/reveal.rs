@@ -21,6 +21,8 @@ struct Bar {
     vertical: bool,
     low: f64,
     high: f64,
+    /// A value that is kept below the bar has its range up to the end of the last page.
+    counts_last_page: bool,
 }
 
 impl Bar {
@@ -87,7 +89,7 @@ impl Peer {
         let [across, down] = [widths * f64::from(frame.width), heights * f64::from(frame.height)];
         if self.toolkit_at(id).quirks().implements_scroll_to {
             let (x, y) = (f64::from(frame.x) - across, f64::from(frame.y) - down);
-            return self.scroll_to(id, object, Point { x: x.round() as i32, y: y.round() as i32 });
+            return self.scroll_to(object, Point { x: x.round() as i32, y: y.round() as i32 });
         }
         let ancestors: Vec<_> = self.objects.lock().ancestors(id).collect();
         for area in ancestors {
@@ -99,10 +101,8 @@ impl Peer {
     }
 
     /// Scrolls so that its corner comes to that point.
-    fn scroll_to(&self, id: NodeId, object: &Object, point: Point) -> Result<Delivery> {
-        let toolkit = self.toolkit_at(id);
-        let Point { x, y } = toolkit.scroll_point(self, id, point)?;
-        let to = (toolkit.quirks().coordinates.number(), x, y);
+    pub fn scroll_to(&self, object: &Object, Point { x, y }: Point) -> Result<Delivery> {
+        let to = (self.toolkit.quirks().coordinates.number(), x, y);
         self.invoke(object, COMPONENT, "ScrollToPoint", to)
     }
 
@@ -117,8 +117,11 @@ impl Peer {
         for area in areas {
             if let Some((bar, value)) = self.vertical_bar(area)? {
                 let frame = self.read(async |reader| locate::frame(reader, list).await)?;
-                let beyond = [value - bar.low, bar.high - value];
-                return Ok(frame.map(|frame| beyond.map(|it| it / f64::from(frame.height))));
+                return Ok(frame.map(|frame| {
+                    let pages = |distance| distance / f64::from(frame.height);
+                    let below = pages(bar.high - value) - f64::from(bar.counts_last_page);
+                    [pages(value - bar.low), below.max(0.0)]
+                }));
             }
         }
         Ok(None)
@@ -226,8 +229,8 @@ async fn bars(reader: Reader<'_>, area: NodeId) -> Vec<Bar> {
 }
 
 async fn bar(reader: Reader<'_>, bar: Object) -> Option<Bar> {
-    let (object, vertical) = reader.toolkit.scroll_bar(reader, bar).await?;
+    let (object, vertical) = reader.toolkit.scroll_bar(reader, bar.clone()).await?;
     let low = reader.batch.get(&object, VALUE, "MinimumValue").await?;
     let high = reader.batch.get(&object, VALUE, "MaximumValue").await?;
-    (low < high).then_some(Bar { object, vertical, low, high })
+    (low < high).then_some(Bar { counts_last_page: object != bar, object, vertical, low, high })
 }

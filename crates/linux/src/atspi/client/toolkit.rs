@@ -245,9 +245,6 @@ toolkit! {
     fn perform(&self, peer: &Peer, id: NodeId, object: &Object, op: &ElementOp)
         -> Option<Result<Delivery>> { None }
 
-    /// What to give `ScrollToPoint` so that the node's corner comes to that point.
-    fn scroll_point(&self, peer: &Peer, id: NodeId, point: Point) -> Result<Point> { Ok(point) }
-
     /// The object that has a scroll bar's value, and whether the bar is vertical.
     fn scroll_bar<'a>(&self, reader: Reader<'a>, bar: Object)
         -> Task<'a, Option<(Object, bool)>> {

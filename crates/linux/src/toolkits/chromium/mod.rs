@@ -3,6 +3,7 @@
 mod changes;
 mod positions;
 mod refresh;
+mod scrolling;
 
 use std::path::Path;
 use std::time::Duration;
@@ -212,10 +213,6 @@ impl Toolkit for Chromium {
         Some(positions::node_at(peer, window, mapping, point))
     }
 
-    fn scroll_point(&self, peer: &Peer, id: NodeId, point: Point) -> Result<Point> {
-        positions::scroll_point(peer, id, point)
-    }
-
     fn perform(
         &self,
         peer: &Peer,
@@ -224,6 +221,9 @@ impl Toolkit for Chromium {
         op: &ElementOp,
     ) -> Option<Result<Delivery>> {
         match op {
+            ElementOp::ScrollBy { widths, heights } => {
+                Some(scrolling::scroll_by(peer, id, *widths, *heights))
+            }
             ElementOp::Choose => Some(peer.do_action(object, &CLICKS)),
             _ => self.base().perform(peer, id, object, op),
         }

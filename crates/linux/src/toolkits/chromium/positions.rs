@@ -7,7 +7,7 @@ use glovebox_tree::{NodeId, Point, Rect};
 
 use crate::atspi::client::{Mapping, Peer};
 use crate::atspi::dbus::{Object, all};
-use crate::atspi::model::{AtspiRole, Source};
+use crate::atspi::model::Source;
 use crate::atspi::read::{locate, table};
 use crate::process;
 
@@ -48,32 +48,6 @@ pub fn node_at(
     peer.hit_test(top, mapping, point)?;
     process::await_next_frame(peer.pid, MOST_BUSY, &peer.progress)?;
     peer.hit_test(top, mapping, point)
-}
-
-/// It takes a point's distance from the page's corner for that from the corner of the view.
-pub fn scroll_point(peer: &Peer, id: NodeId, point: Point) -> Result<Point> {
-    let (mut above, page) = {
-        let objects = peer.objects.lock();
-        let above = Vec::from_iter(objects.ancestors(id));
-        let page = above.iter().rposition(|it| objects.pages.contains(it));
-        (above, page)
-    };
-    let Some(page) = page else { return Ok(point) };
-    above.truncate(page + 1);
-    let views = peer.read(async |reader| {
-        all(above.iter().map(async |&it| {
-            let object = table::object_of(reader, it).await?;
-            let is_view = reader.record(it)?.facts?.role == AtspiRole::DocumentWeb
-                || reader.action_names(&object).await.iter().any(|it| it == "scrollDown");
-            reader.extents(&object).await.filter(|_| is_view)
-        }))
-        .await
-    })?;
-    let views = Vec::from_iter(views.into_iter().flatten());
-    let (Some(nearest), Some(page)) = (views.first(), views.last()) else { return Ok(point) };
-    // One that scrolls only sideways is as tall as its content.
-    let top = views.get(1).filter(|next| nearest.height > 2 * next.height).unwrap_or(nearest).y;
-    Ok(Point { x: point.x - nearest.x + page.x, y: point.y - top + page.y })
 }
 
 /// Such a page is wider than what holds it.
