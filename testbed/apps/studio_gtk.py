@@ -48,6 +48,12 @@ def dialog(title, *buttons, owner=None, **options):
 def drawn_button():
     made = Gtk.EventBox(tooltip_text="Record (R)", height_request=30)
     made.connect("button-press-event", lambda *_: say("record"))
+
+    def is_tooltip_awaited():
+        shown = (it.get_name() for it in Gtk.Window.list_toplevels() if it.get_mapped())
+        return "gtk-tooltip" not in shown or say("tooltip")
+
+    GLib.timeout_add(200, is_tooltip_awaited)
     return made
 
 

@@ -33,7 +33,8 @@ def test_menus_work_at_the_first_try_and_past_a_dialog(launch, version):
     says(app, "chose Effect 79")
 
     app.hover("Record (R)")
-    app.wait_for({"role": "tooltip"})
+    says(app, "tooltip")
+    app.get_ax_state()
     assert "TOOLTIP" not in app.logs()
     app.click("Record (R)")
     says(app, "record")

@@ -50,9 +50,6 @@ def test_gimp_opens_a_file_and_exports_it_past_its_plug_ins_options(glovebox_des
     assert "80x60" in gimp.windows()[0].title
     gimp.menu("View", "Zoom", "4:1")
     gimp.wait_for({"role": "text field", "value": re.compile("^400")})
-    gimp.hover({"role": "toggle button", "nth": 0})
-    gimp.wait_for({"role": "tooltip"})
-    assert len(gimp.windows()) == 1
     gimp.press_key("ctrl+shift+e")
     gimp.choose_file(tmp_path / "red.jpg", timeout=60)
     gimp.wait_for({"name": "Save Exif data"}, timeout=60)

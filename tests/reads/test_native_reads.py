@@ -177,7 +177,7 @@ def test_writer_gives_headings_tables_links_comments_and_headers(screen, tmp_pat
     app.set_value({"role": "cell", "name": "12"}, "15")
     app.select_text({"value": "See the plan for dates."}, "dates")
     app.type_text("days")
-    for holder, word in [({"role": "heading"}, "Harvest"), ({"value": "Press cider"}, "cider")]:
+    for holder, word in [({"role": "heading"}, "Harvest"), ({"value": "2. Press cider"}, "cider")]:
         app.select_text(holder | {"nth": 0}, word)
         app.set_value("Bold", True)
     app.press_key("ctrl+s")

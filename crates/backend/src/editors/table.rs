@@ -63,7 +63,7 @@ impl Values<'_> {
         }
         let (height, width) = (rows.len() as u32, width as u32);
         self.cell_at(&table, first.row + height - 1, first.column + width - 1)?;
-        let mut done = acted(Route::Accessibility);
+        let (mut done, mut expected) = (acted(Route::Accessibility), rows.to_vec());
         for (row, values) in (first.row..).zip(rows) {
             for (column, value) in (first.column..).zip(values) {
                 let cell = self.cell_at(&table, row, column)?;
@@ -82,13 +82,16 @@ impl Values<'_> {
                         ErrorKind::NotReady | ErrorKind::Invalid | ErrorKind::Failed
                     )
                 };
-                done = both(
-                    done,
-                    set.map_err(|error| if is_own(&error) { failed(error) } else { error })?,
-                );
+                let set = set.map_err(|error| if is_own(&error) { failed(error) } else { error })?;
+                // The app has it in a form of its own.
+                if set.note.is_some() && let Some(now) = self.sources.reread(cell.node.id)? {
+                    let place = &mut expected[(row - first.row) as usize];
+                    place[(column - first.column) as usize] = Value::Text(now.value.unwrap_or(now.name));
+                }
+                done = both(done, set);
             }
         }
-        self.check_rows_stayed(&table, rows, first).map(|()| done)
+        self.check_rows_stayed(&table, &expected, first).map(|()| done)
     }
 
     /// Rows and columns count as `getTable` counts them.
