@@ -125,6 +125,13 @@ unpack_portals() {
   rm -r "$downloads"
 }
 
+install_page_libraries() {
+  local wanted=testbed/apps/libraries/package.json
+  if cmp -s $wanted .tools/libraries/package.json && [ -d .tools/libraries/node_modules ]; then return; fi
+  install -D -m 644 $wanted .tools/libraries/package.json
+  npm install --prefix .tools/libraries --silent --no-audit --no-fund --ignore-scripts
+}
+
 install_rust() {
   local needed found
   needed=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
@@ -172,4 +179,5 @@ fi
 if [ "$(uname)" != Darwin ] && [[ $goal == test-all || $goal == survey ]]; then
   install_newer_toolkits
   unpack_portals
+  install_page_libraries
 fi

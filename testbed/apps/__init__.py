@@ -29,6 +29,7 @@ TOOLS = Path(__file__).parents[2] / ".tools"
 SCRIPTS = {"gtk3": "gtk_probe", "gtk4": "gtk_probe", "qt6": "qt_probe", "tk": "tk_probe"}
 SCRIPTS |= {"canvas": "canvas_form", "docks": "hidden_parts", "revealer": "hidden_parts"}
 SCRIPTS |= dict.fromkeys(["pin-gtk3", "pin-gtk4", "pin-qt6"], "pin_form")
+SCRIPTS |= dict.fromkeys(["edits-gtk3", "edits-gtk4", "edits-qt6"], "edits")
 SCRIPTS |= dict.fromkeys(["chart", "gtk3_styles", "qt6_styles"], "rich_parts")
 SCRIPTS |= dict.fromkeys(["hanging", "animated"], "awkward")
 SCRIPTS |= {"office-gtk3": "office_gtk", "office-gtk4": "office_gtk", "office-qt6": "office_qt"}
@@ -67,6 +68,9 @@ class Probe:
         elif self.toolkit == "swing":
             command = swing_probe.command(self.log, self.title)
             env["GDK_SCALE"] = str(scale)
+        elif self.toolkit == "edits-swing":
+            source = Path(__file__).with_name("Edits.java")
+            command = ["java", *swing_probe.BRIDGE, source, self.log, self.title]
         else:
             python, toolkit = "/usr/bin/python3", self.toolkit
             if toolkit in NEWER_GTK:

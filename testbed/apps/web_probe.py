@@ -8,7 +8,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from . import form
+from . import form, libraries
 
 PAGES = Path(__file__).with_name("pages")
 SLOW_SECONDS = 0.6
@@ -34,10 +34,11 @@ def command(url, profile, scale):
 
 
 def serve(log, title, name=None):
-    """Gives the URL of the probe page, or of the one of that name in `pages`."""
+    """Gives the URL of the probe page, or of the one of that name in `pages` or `libraries`."""
     data = {name: value for name, value in vars(form).items() if name.isupper()} | {"TITLE": title}
     source = PAGES / f"{name}.html" if name else Path(__file__).with_suffix(".html")
-    page = source.read_text().replace("$FORM", json.dumps(data))
+    page = source.read_text() if source.exists() else libraries.page(name)
+    page = page.replace("$FORM", json.dumps(data))
     page = page.replace("$LOG", (PAGES / "log.js").read_text())
     return serve_page(page, log)
 

@@ -78,16 +78,28 @@ const pick = acting((field, _, value) => {
 });
 
 /** How a text gets into it. A field of one line is readied to have its text replaced. */
-function beginEntry(id) {
+function beginEntry(id, length) {
   const field = recordOf(id)?.source;
   if (field?.localName === "input" && PICKED_TYPES.has(field.type)) return "pick";
   if (!field || !(isTextInput(field) || isEditingHost(field))) return "none";
   field.focus({ preventScroll: true });
   if (focusedElement() !== field) return "unfocused";
   if (field.localName !== "input") return "select_and_type";
+  // A box of a code passes the next key on to its neighbour.
+  if (field.maxLength === 1 && length > 1) return "none";
   field.select();
   return "type";
 }
+
+function commitsOnLeave(id) {
+  const field = recordOf(id)?.source;
+  const types = field?.isConnected && focusedElement() === field ? askPage(field, "types") : [];
+  // Return sends a form of one field.
+  if (field?.form && Array.from(field.form.elements).filter(isTextInput).length === 1) return false;
+  return types.some((it) => /^(change|blur|focusout)$/.test(it)) && !types.some((it) => it.startsWith("key"));
+}
+
+const isForSearch = (id) => Boolean(recordOf(id)?.source.closest("search, [role=search], [type=search]"));
 
 /** An editor indents the lines that are typed, and not those that are pasted. Gives whether it took them. */
 function pasteInto(id, text) {

@@ -13,6 +13,6 @@
   return {
     read, elementToInspect, adoptShadow, boxes, inset, coverAt, text, textLength, number, urls, textRuns, table,
     gridPlaces, reach, lines, drawnText, scrollBy, scrollBack,
-    choose, press, focus, hasFocus, scrollIntoView, pick, beginEntry, pasteInto, select, awaitRelease, pending, changesInFrame,
+    choose, press, focus, hasFocus, scrollIntoView, pick, beginEntry, pasteInto, commitsOnLeave, isForSearch, select, awaitRelease, pending, changesInFrame,
   };
 }

@@ -15,8 +15,9 @@ const textLength = (id) => recordOf(id)?.source.value?.length ?? null;
 
 function number(id) {
   const element = recordOf(id)?.source;
-  const [value, maximum] = [aria(element, "valuenow") ?? element.value, aria(element, "valuemax") ?? element.max].map(parseFloat);
-  return Number.isFinite(maximum) ? [value || 0, maximum] : null;
+  const facts = [["valuenow", "value"], ["valuemin", "min"], ["valuemax", "max"]];
+  const [value, minimum, maximum] = facts.map(([name, own]) => parseFloat(aria(element, name) ?? element[own]));
+  return Number.isFinite(maximum) ? [value || 0, minimum || 0, maximum] : null;
 }
 
 const urls = (nodes) => nodes.map(recordOf).map((it) => (it?.source === document ? location.href : it?.source.href) || null)

@@ -30,6 +30,15 @@
     if (near.some((it) => listens(listenersOf(it)))) send("answer", "true");
   });
 
+  on(`${channel}types`, (event) => {
+    const field = event.composedPath()[0];
+    // React keeps an element's handlers on the element, and its `onChange` is for each key.
+    const handlers = Object.entries(field).find(([key]) => key.startsWith("__reactProps"))?.[1] ?? {};
+    const ofReact = Object.keys(handlers).filter((key) => handlers[key] && /^on(Blur|Key)/.test(key));
+    const ofForm = Object.keys((field.form && listenersOf(field.form)) ?? {}).filter((type) => !type.startsWith("key"));
+    send("answer", stringify([...Object.keys(listenersOf(field) ?? {}), ...ofForm, ...ofReact.map((key) => key.slice(2).toLowerCase())]));
+  });
+
   /** A longer timer is no part of the reaction to an action, and nor is one that is set later than `LATEST`. */
   const [LONGEST, LATEST] = [500, 1000];
   /** A callback that is set this often with no action is the page's own clock. */

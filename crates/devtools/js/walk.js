@@ -196,7 +196,7 @@ class Walk {
     if (last?.lastSource && last.lastSource.parentNode === text.parentNode && out.at(-1) === last && isNextText(last.lastSource, text)) {
       last.node.name += name;
       last.lastSource = text;
-    } else if (name === " " && last.lastSource?.parentNode === text.parentNode && out.at(-1) === last) {
+    } else if (name === " " && last?.lastSource?.parentNode === text.parentNode && out.at(-1) === last) {
       last.node.name += name;
     } else {
       const record = Object.assign(this.record(text, "text", { name }), { lastSource: text, isBold: style.fontWeight >= 600, isLabel: scope.isInLabel });

@@ -60,7 +60,7 @@ pub fn perform(
         ElementOp::ScrollBack => act("scrollBack", json!([])),
         ElementOp::SetNumber(number) => act("pick", json!([node, number.to_string()])),
         ElementOp::SelectRange(range) => act("select", json!([node, range.start, range.end])),
-        ElementOp::SetText(text) => match begin_entry(link, frame, node, focus_page)? {
+        ElementOp::SetText(text) => match begin_entry(link, frame, node, text, focus_page)? {
             Entry::None | Entry::Unfocused => Ok(Delivery::Declined("it takes no text".into())),
             // Typing it instead would leave a part of it behind.
             Entry::Pick => match act("pick", json!([node, text]))? {
@@ -75,7 +75,7 @@ pub fn perform(
                 let all = json!({"key": "a", "code": "KeyA", "windowsVirtualKeyCode": 65, "modifiers": PRIMARY, "commands": ["selectAll"]});
                 let selected = send(link, key(all))?;
                 let is_pasted =
-                    text.contains('\n') && frame.ask(link, "pasteInto", json!([node, text]))?;
+                    !text.is_empty() && frame.ask(link, "pasteInto", json!([node, text]))?;
                 if is_pasted { Ok(selected) } else { send(link, typing(text)) }
             }
         },
@@ -103,12 +103,14 @@ fn begin_entry(
     link: Link,
     frame: &Frame,
     node: NodeId,
+    text: &str,
     focus_page: &dyn Fn() -> Result<Delivery>,
 ) -> Asked<Entry> {
-    match frame.ask(link, "beginEntry", json!([node]))? {
+    let begin = || frame.ask(link, "beginEntry", json!([node, text.chars().count()]));
+    match begin()? {
         Entry::Unfocused => {
             let _ = perform(link, frame, node, &ElementOp::Focus, focus_page)?;
-            frame.ask(link, "beginEntry", json!([node]))
+            begin()
         }
         entry => Ok(entry),
     }

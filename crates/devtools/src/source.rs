@@ -321,6 +321,14 @@ impl Content for PageSource<'_> {
         }
     }
 
+    fn commits_on_leave(&self, field: NodeId) -> Result<Option<bool>> {
+        self.ask(field, "commitsOnLeave", json!([field])).map(Some)
+    }
+
+    fn is_for_search(&self, field: NodeId) -> Result<bool> {
+        self.ask(field, "isForSearch", json!([field]))
+    }
+
     fn text_length(&self, node: NodeId) -> Result<Option<usize>> {
         self.ask(node, "textLength", json!([node]))
     }
@@ -358,8 +366,8 @@ impl Content for PageSource<'_> {
     }
 
     fn number(&self, node: NodeId) -> Result<Option<NumberValue>> {
-        let number: Option<[f64; 2]> = self.ask(node, "number", json!([node]))?;
-        Ok(number.map(|[value, maximum]| NumberValue { value, maximum }))
+        let number: Option<[f64; 3]> = self.ask(node, "number", json!([node]))?;
+        Ok(number.map(|[value, minimum, maximum]| NumberValue { value, minimum, maximum }))
     }
 
     fn requests(&self) -> Option<Vec<PageRequest>> {

@@ -103,8 +103,14 @@ impl Outcome {
             1 => "1 action".to_owned(),
             count => format!("{count} actions"),
         };
+        // One that failed may have left something behind.
+        let count = match (error.kind, self.actions) {
+            (ErrorKind::Failed, 0) => "its first action failed".to_owned(),
+            (ErrorKind::Failed, _) => format!("{done} done, then one failed"),
+            _ => format!("{done} done"),
+        };
         let message = printable(&error.to_string());
-        self.parts.push(Part::Text(format!("{title}{place} ({done} done): {message}")));
+        self.parts.push(Part::Text(format!("{title}{place} ({count}): {message}")));
         self.failure = Some(Failure { kind: error.kind, message, line });
     }
 }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use glovebox_protocol::{Acted, NamedKey, Result, Route};
 use glovebox_tree::{Node, Role, States, loosen};
 
-use super::entries::{pick, title};
-use super::shown::did_not_take;
-use super::text::TextEditor;
+use super::entries::{is_option, pick, title};
+use super::field::FieldEditor;
+use super::searchable::SearchableEditor;
+use super::shown::{left_behind, shown_as};
 use crate::aim::placement::{Aim, Placement};
 use crate::deliver::route::{Sender, acted, both, named};
 use crate::input::keys::Keyboard;
@@ -17,10 +18,6 @@ use crate::settle::Waiter;
 use crate::source::{Sources, shows_children};
 use crate::trees::Trees;
 use crate::{ElementOp, Windows};
-
-fn is_option(node: &Node) -> bool {
-    matches!(node.role, Role::MenuItem | Role::ListItem | Role::Cell | Role::TreeItem)
-}
 
 fn holds_options(node: &Node) -> bool {
     matches!(node.role, Role::Menu | Role::List | Role::Table | Role::Tree)
@@ -35,7 +32,8 @@ pub struct ChoiceEditor<'a> {
     pub aim: &'a Aim<'a>,
     pub pointer: &'a Pointer<'a>,
     pub keyboard: &'a Keyboard<'a>,
-    pub text: &'a TextEditor<'a>,
+    pub fields: &'a FieldEditor<'a>,
+    pub searchable: &'a SearchableEditor<'a>,
 }
 
 impl ChoiceEditor<'_> {
@@ -69,7 +67,9 @@ impl ChoiceEditor<'_> {
     }
 
     pub fn choose(&self, live: &LiveElement, wanted: &str) -> Result<Acted> {
-        if self.shown_choice(live, wanted)?.as_deref() == Some(wanted) {
+        // An open box may show what was typed to filter it.
+        let is_open = live.node.states.contains(States::EXPANDED | States::EDITABLE);
+        if !is_open && self.shown_choice(live, wanted)?.as_deref() == Some(wanted) {
             return Ok(acted(Route::Accessibility));
         }
         let below = Arc::new(self.trees.read_subtrees(&[live.node.id], |_| true)?);
@@ -77,12 +77,13 @@ impl ChoiceEditor<'_> {
         options.sort_by_key(|option| option.id);
         let chosen = pick(&below, &options, wanted, &live.label);
         let field = below.shown().find(|part| part.states.contains(States::EDITABLE));
-        if let Some(field) =
-            field.filter(|_| !chosen.as_ref().is_ok_and(|option| title(&below, option) == wanted))
-        {
-            return self
-                .text
-                .set_text(&LiveElement { node: Arc::clone(field), ..live.clone() }, wanted);
+        let field = field.map(|field| LiveElement { node: Arc::clone(field), ..live.clone() });
+        match field {
+            Some(field) if live.is_in_document() => return self.searchable.choose(&field, wanted),
+            Some(field) if !chosen.as_ref().is_ok_and(|option| title(&below, option) == wanted) => {
+                return self.fields.fill(&field, wanted);
+            }
+            _ => {}
         }
         let is_whole_list = options.len() > 1
             && !live.node.states.contains(States::BUSY)
@@ -102,17 +103,47 @@ impl ChoiceEditor<'_> {
         {
             return Ok(done);
         }
+        let before = shown()?;
         let done = self.choose_by_opening(live, wanted)?;
+        let live = &self.successor(live)?;
+        let shown = || self.shown_choice(live, wanted);
         let tells_nothing = below.get(live.node.id).is_some_and(|it| it.value.is_none())
             && below.shown().skip(1).all(|part| part.name.is_empty());
+        let has_reacted = |now: &Option<String>| took(now) || *now != before;
         let now = match self.waiter.read_back_once_settled(shown, took)? {
-            now if !took(&now) && tells_nothing => self.choice_when_open(live)?,
-            _ => self.waiter.read_back(shown, took)?,
+            now if !took(&now) && tells_nothing && now.is_some() => {
+                Some(self.choice_when_open(live)?.unwrap_or_default())
+            }
+            _ => self.waiter.read_back(shown, has_reacted)?,
         };
-        if took(&now) { Ok(done) } else { Err(did_not_take(live, now.as_deref())) }
+        match now {
+            now if took(&now) => Ok(done),
+            None => Ok(done.with_note(format!("{} took it, and is gone.", live.label))),
+            // A page shows a choice in its own words, or several at once.
+            Some(now) if live.is_in_document() && Some(&now) != before.as_ref() => {
+                Ok(shown_as(live, done, &now))
+            }
+            Some(now) => Err(left_behind(live, &before.unwrap_or_default(), &now)),
+        }
     }
 
-    /// Of the texts that the closed box shows, the wanted one or else the first.
+    /// A page may hide all else while its list is open, and the box then comes back as a new element.
+    fn successor(&self, live: &LiveElement) -> Result<LiveElement> {
+        if !live.is_in_document() {
+            return Ok(live.clone());
+        }
+        let is_like = |it: &&Arc<Node>| it.role == live.node.role && it.name == live.node.name;
+        let place = live.tree.shown().filter(is_like).position(|it| it.id == live.node.id);
+        let find = || {
+            let tree = self.trees.settled(&live.window)?;
+            let same = tree.shown().find(|it| it.id == live.node.id);
+            let node = same.or_else(|| tree.shown().filter(is_like).nth(place?)).cloned();
+            Ok(node.map(|node| LiveElement { tree, node, ..live.clone() }))
+        };
+        Ok(self.waiter.read_back(find, Option::is_some)?.unwrap_or_else(|| live.clone()))
+    }
+
+    /// Of the texts that the closed box shows, the wanted one or else the first. `None` if it is gone.
     fn shown_choice(&self, live: &LiveElement, wanted: &str) -> Result<Option<String>> {
         let tree = self
             .trees
@@ -128,7 +159,8 @@ impl ChoiceEditor<'_> {
             .iter()
             .find(|text| loosen(text) == loosen(wanted))
             .or(texts.first())
-            .map(|it| (*it).clone()))
+            .map(|it| (*it).clone())
+            .or(Some(String::new())))
     }
 
     fn choose_by_opening(&self, live: &LiveElement, wanted: &str) -> Result<Acted> {

@@ -15,6 +15,10 @@ pub fn title<'a>(tree: &'a Tree, node: &'a Node) -> &'a str {
     parts.find(|part| !part.name.is_empty()).map_or("", |part| &part.name)
 }
 
+pub fn is_option(node: &Node) -> bool {
+    matches!(node.role, Role::MenuItem | Role::ListItem | Role::Cell | Role::TreeItem)
+}
+
 pub fn is_entry(node: &Node) -> bool {
     node.role.is_checkable() || matches!(node.role, Role::Menu | Role::MenuItem)
 }

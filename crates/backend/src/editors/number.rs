@@ -3,8 +3,10 @@
 use glovebox_protocol::{Acted, ErrorKind, NamedKey, Result};
 use glovebox_tree::{Role, States, quote};
 
+use super::ending::Endings;
+use super::field::FieldEditor;
 use super::shown::{did_not_take, is_close, number_in};
-use super::text::TextEditor;
+use super::slider::Sliders;
 use crate::ElementOp;
 use crate::aim::placement::Aim;
 use crate::deliver::route::{Attempt, Sender, both, named};
@@ -13,16 +15,15 @@ use crate::live::LiveElement;
 use crate::settle::Waiter;
 use crate::source::Sources;
 
-/// Presses of an arrow key for one value.
-const MOST_STEPS: f64 = 2000.0;
-
 pub struct NumberEditor<'a> {
     pub sources: Sources<'a>,
     pub waiter: &'a Waiter<'a>,
     pub sender: &'a Sender<'a>,
     pub aim: &'a Aim<'a>,
     pub focus: &'a Focus<'a>,
-    pub text: &'a TextEditor<'a>,
+    pub fields: &'a FieldEditor<'a>,
+    pub endings: &'a Endings<'a>,
+    pub sliders: &'a Sliders<'a>,
 }
 
 impl NumberEditor<'_> {
@@ -52,17 +53,21 @@ impl NumberEditor<'_> {
             {
                 (done, false)
             }
-            _ if is_slider => (self.step_to(live, wanted)?, true),
+            _ if is_slider => (self.sliders.step_to(live, wanted)?, true),
             _ => match editor_of(live) {
                 Some(editor) => (self.set_in_spin_editor(&editor, text)?, true),
                 None => {
-                    return self.text.set_text(&LiveElement { force: true, ..live.clone() }, text);
+                    return self.fields.fill(&LiveElement { force: true, ..live.clone() }, text);
                 }
             },
         };
         let now = self.waiter.read_back(shown, moved)?;
         if took(&now) {
-            return Ok(done);
+            return match () {
+                () if by_keys => Ok(done),
+                () if is_slider => self.sliders.announce(live, done),
+                () => Ok(self.endings.end_edit(live)?.into_iter().fold(done, both)),
+            };
         }
         // A value out of range would otherwise leave it at its limit.
         let Some(old) =
@@ -71,7 +76,7 @@ impl NumberEditor<'_> {
             return Err(did_not_take(live, now.as_deref()));
         };
         let undone: Attempt = match by_keys && is_slider {
-            true => Ok(self.step_to(live, old)?),
+            true => Ok(self.sliders.step_to(live, old)?),
             false => self.sender.perform(live, &ElementOp::SetNumber(old))?,
         };
         let restored = if undone.is_ok() { ", and was set back" } else { "" };
@@ -86,40 +91,10 @@ impl NumberEditor<'_> {
     /// The spin button takes the text once the focus leaves its field. Return might close a dialog.
     fn set_in_spin_editor(&self, editor: &LiveElement, text: &str) -> Result<Acted> {
         let focused = self.focus.focus(editor)?;
-        let set = self.text.set_text(editor, text)?;
+        let set = self.fields.type_into(editor, text)?;
         let left = self.sender.send(&editor.window, &named(NamedKey::Tab))?;
         self.waiter.settle()?;
         Ok([set, left, self.focus.focus(editor)?].into_iter().fold(focused, both))
-    }
-
-    /// Goes as near as the arrow keys can. The first press tells how far, and which way, they go.
-    fn step_to(&self, live: &LiveElement, wanted: f64) -> Result<Acted> {
-        let number = || Ok(self.shown_value(live)?.as_deref().and_then(number_in));
-        let mut done = self.focus.focus(live)?;
-        let Some(start) = number()?.filter(|&start| !is_close(start, wanted)) else {
-            return Ok(done);
-        };
-        let mut keys = [NamedKey::Right, NamedKey::Left];
-        if wanted < start {
-            keys.reverse();
-        }
-        done = both(done, self.sender.send(&live.window, &named(keys[0]))?);
-        let has_moved = |now: &Option<f64>| *now != Some(start);
-        let Some(now) = self.waiter.read_back(number, has_moved)?.filter(|&now| now != start)
-        else {
-            return Ok(done);
-        };
-        let steps = ((wanted - now) / (now - start)).round();
-        if steps.abs() > MOST_STEPS {
-            self.sender.send(&live.window, &named(keys[1]))?;
-            let clause = format!("moves only by keys, and is over {MOST_STEPS} steps from there");
-            return Err(live.error(ErrorKind::Failed, &clause, "Drag it near that value first."));
-        }
-        for _ in 0..steps.abs() as usize {
-            self.sender.send(&live.window, &named(keys[usize::from(steps < 0.0)]))?;
-        }
-        self.waiter.settle()?;
-        Ok(done)
     }
 }
 

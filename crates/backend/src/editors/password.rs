@@ -3,7 +3,6 @@
 use glovebox_protocol::{Acted, ErrorKind, Result};
 
 use super::text::TextEditor;
-use crate::ElementOp;
 use crate::deliver::route::both;
 use crate::live::LiveElement;
 
@@ -22,14 +21,13 @@ impl TextEditor<'_> {
         // One that tells no length, or has gone with its last digit, can't be checked.
         let took = |now: &Option<usize>| now.is_none_or(|now| is_length_of(text, now));
         let before = length()?;
-        let done = match self.sender.perform(live, &ElementOp::SetText(text.into()))? {
+        let done = match self.enter(live, text)? {
             Ok(done)
                 if self
                     .waiter
                     .read_back_once_settled(length, took)
                     .map(|it| took(&it) || it != before)? =>
             {
-                self.put_caret_after(live, text)?;
                 done
             }
             _ => both(self.focus.focus(live)?, self.replace_all(live, text)?),

@@ -38,6 +38,20 @@ pub(super) fn did_not_take(live: &LiveElement, now: Option<&str>) -> Error {
     )
 }
 
+/// For a field whose text was `before`.
+pub(super) fn left_behind(live: &LiveElement, before: &str, now: &str) -> Error {
+    let state = match (before, now) {
+        ("", "") => "is still empty".into(),
+        _ if before == now => format!("still shows {}", quote(now)),
+        ("", _) => format!("now shows {}", quote(now)),
+        _ => format!("now shows {} in place of {}", quote(now), quote(before)),
+    };
+    let hint =
+        "The app may limit it. If it takes the text and empties the field at once, use typeText.";
+    let hint = if now.is_empty() { hint } else { "The app may limit it, or want another form." };
+    live.error(ErrorKind::Failed, &format!("didn't take that value, and {state}"), hint)
+}
+
 #[cfg(test)]
 mod tests {
     use super::number_in;

@@ -96,7 +96,7 @@ impl Values<'_> {
 
     /// Rows and columns count as `getTable` counts them.
     fn cell_at(&self, table: &LiveElement, row: u32, column: u32) -> Result<LiveElement> {
-        cell_at(self.text.aim, table, row.into(), column as usize)?.ok_or_else(|| {
+        cell_at(self.aim, table, row.into(), column as usize)?.ok_or_else(|| {
             let clause = format!("has no cell that starts at row {row}, column {column}");
             table.error(ErrorKind::NotFound, &clause, "Both count from 0, as in getTable.")
         })
@@ -110,7 +110,7 @@ impl Values<'_> {
         first: CellAddress,
     ) -> Result<()> {
         let from = u64::from(first.row);
-        if table.is_in_document() && is_partial(self.text.aim, table)? {
+        if table.is_in_document() && is_partial(self.aim, table)? {
             return Ok(());
         }
         let Some(now) =

@@ -1,33 +1,41 @@
-//! Setting the text of a field, and reading it back.
+//! The ways to get a text into a field.
 
 use glovebox_protocol::{Acted, ErrorKind, Key, Modifier, NamedKey, Result};
-use glovebox_tree::{Node, Role};
+use glovebox_tree::{Node, Role, States};
 
 use super::shown::did_not_take;
 use crate::aim::placement::Aim;
-use crate::deliver::route::{Sender, both, key, named};
+use crate::deliver::route::{Attempt, Sender, both, key, named};
 use crate::gather::gather;
 use crate::input::focus::Focus;
-use crate::input::secrecy::holds_secret;
 use crate::input::select::Selector;
 use crate::live::LiveElement;
 use crate::settle::Waiter;
 use crate::source::Sources;
 use crate::trees::Trees;
-use crate::{ElementOp, Gesture};
+use crate::{ElementOp, Gesture, Windows, Writes};
 
 /// A longer text is pasted.
 const MOST_TYPED: usize = 200;
 
 /// A rich-text editor has its own way with empty lines between paragraphs.
-fn comparable(text: &str, is_rich: bool) -> Vec<String> {
-    let text = text.replace('\u{a0}', " ");
-    let lines = text.trim_end_matches(['\r', '\n']).lines();
-    lines.filter(|line| !is_rich || !line.is_empty()).map(String::from).collect()
+pub fn holds(live: &LiveElement, now: &str, text: &str) -> bool {
+    let is_rich = !live.node.children.is_empty();
+    let lines = |text: &str| {
+        let text = text.replace('\u{a0}', " ");
+        let lines = text.trim_end_matches(['\r', '\n']).lines();
+        Vec::from_iter(lines.filter(|line| !is_rich || !line.is_empty()).map(String::from))
+    };
+    lines(now) == lines(text)
+}
+
+fn select_all() -> Gesture {
+    key(&[Modifier::PRIMARY], Key::Char('a'))
 }
 
 pub struct TextEditor<'a> {
     pub sources: Sources<'a>,
+    pub windows: &'a dyn Windows,
     pub waiter: &'a Waiter<'a>,
     pub trees: &'a Trees<'a>,
     pub sender: &'a Sender<'a>,
@@ -37,7 +45,31 @@ pub struct TextEditor<'a> {
 }
 
 impl TextEditor<'_> {
+    /// For a field of the toolkit's own, which must then hold just that text.
     pub fn set_text(&self, live: &LiveElement, text: &str) -> Result<Acted> {
+        let focused = self.begin(live, text)?;
+        let shown = || self.shown_text(live);
+        let took = |now: &Option<String>| now.as_ref().is_some_and(|now| holds(live, now, text));
+        let before = shown()?;
+        let done = match self.write(live, text)? {
+            Ok(done)
+                if {
+                    let now = self.waiter.read_back_once_settled(shown, took)?;
+                    took(&now) || now != before
+                } =>
+            {
+                both(focused, done)
+            }
+            _ => self.type_over(live, before.as_deref().unwrap_or_default(), text)?,
+        };
+        match self.waiter.read_back(shown, took)? {
+            now if took(&now) => Ok(done),
+            now => Err(did_not_take(live, now.as_deref())),
+        }
+    }
+
+    /// Checks that the text can go in, and gives the field the focus.
+    pub fn begin(&self, live: &LiveElement, text: &str) -> Result<Acted> {
         if text.contains('\n') && matches!(live.node.role, Role::TextField | Role::PasswordField) {
             return Err(live.error(
                 ErrorKind::Invalid,
@@ -46,34 +78,43 @@ impl TextEditor<'_> {
             ));
         }
         self.aim.check_exposed(live)?;
-        let focused = self.focus.offer_focus(live)?;
-        if live.node.role == Role::PasswordField {
-            return Ok(both(focused, self.set_password(live, text)?));
+        self.focus.offer_focus(live)
+    }
+
+    /// In the way that the app is surest to take for a person's edit. What it declines needs `type_over`.
+    pub fn enter(&self, live: &LiveElement, text: &str) -> Result<Attempt> {
+        let is_one_line = !live.node.states.contains(States::MULTILINE)
+            && matches!(live.node.role, Role::TextField | Role::PasswordField | Role::ComboBox);
+        match self.sources.traits_at(live.node.id).writes {
+            Writes::Unnoticed => Ok(Err("the app wouldn't notice a write".into())),
+            Writes::Silent if is_one_line => match self.type_in_background(live, text)? {
+                Err(_) => self.write(live, text),
+                typed => Ok(typed),
+            },
+            Writes::Silent | Writes::AsEdits => self.write(live, text),
         }
-        let is_rich = !live.node.children.is_empty();
-        let holds_text = |now: &Option<String>| {
-            now.as_deref().is_some_and(|now| comparable(now, is_rich) == comparable(text, is_rich))
-        };
-        let shown = || self.shown_text(live);
-        let before = shown()?;
-        let done = match self.sender.perform(live, &ElementOp::SetText(text.into()))? {
-            Ok(done)
-                if {
-                    let now = self.waiter.read_back_once_settled(shown, holds_text)?;
-                    holds_text(&now) || now != before
-                } =>
-            {
-                self.put_caret_after(live, text)?;
-                both(focused, done)
+    }
+
+    /// By the source's own call.
+    fn write(&self, live: &LiveElement, text: &str) -> Result<Attempt> {
+        let written = self.sender.perform(live, &ElementOp::SetText(text.into()))?;
+        if written.is_ok() {
+            self.put_caret_after(live, text)?;
+        }
+        Ok(written)
+    }
+
+    /// By keys, unless they would need the foreground.
+    fn type_in_background(&self, live: &LiveElement, text: &str) -> Result<Attempt> {
+        if !self.windows.can_engage() {
+            return Ok(Err("its window can't be made to seem active".into()));
+        }
+        let focused = self.focus.focus(live)?;
+        match self.sender.send_in_background(&live.window, &select_all())? {
+            Ok(selected) => {
+                Ok(Ok(both(both(focused, selected), self.replace_selection(live, text)?)))
             }
-            _ => self.type_over(live, before.as_deref().unwrap_or_default(), text)?,
-        };
-        let now = self.waiter.read_back(shown, holds_text)?;
-        let secret = holds_secret(self.sources, live)?;
-        if holds_text(&now) {
-            Ok(Acted { secret, ..done })
-        } else {
-            Err(did_not_take(live, now.as_deref().filter(|_| !secret)))
+            declined => Ok(declined),
         }
     }
 
@@ -86,7 +127,8 @@ impl TextEditor<'_> {
         Ok(())
     }
 
-    fn shown_text(&self, live: &LiveElement) -> Result<Option<String>> {
+    /// `None` if the field is gone.
+    pub fn shown_text(&self, live: &LiveElement) -> Result<Option<String>> {
         if live.node.role == Role::SpinButton {
             return Ok(self.sources.reread(live.node.id)?.and_then(|node| node.value));
         }
@@ -107,7 +149,7 @@ impl TextEditor<'_> {
         }
     }
 
-    fn type_over(&self, live: &LiveElement, old: &str, text: &str) -> Result<Acted> {
+    pub fn type_over(&self, live: &LiveElement, old: &str, text: &str) -> Result<Acted> {
         if !matches!(live.node.role, Role::Paragraph | Role::Heading | Role::Text) {
             return Ok(both(self.focus.focus(live)?, self.replace_all(live, text)?));
         }
@@ -122,15 +164,17 @@ impl TextEditor<'_> {
 
     /// Of the focused field, by keys.
     pub fn replace_all(&self, live: &LiveElement, text: &str) -> Result<Acted> {
-        let selected =
-            self.sender.send(&live.window, &key(&[Modifier::PRIMARY], Key::Char('a')))?;
+        let selected = self.sender.send(&live.window, &select_all())?;
         Ok(both(selected, self.replace_selection(live, text)?))
     }
 
     fn replace_selection(&self, live: &LiveElement, text: &str) -> Result<Acted> {
+        // An editor closes a bracket or a quote that is typed.
+        let opens =
+            live.node.role == Role::TextArea && text.contains(['(', '[', '{', '<', '"', '\'', '`']);
         let gesture = if text.is_empty() {
             named(NamedKey::Backspace)
-        } else if text.len() > MOST_TYPED || text.contains(['\n', '\t']) {
+        } else if text.len() > MOST_TYPED || text.contains(['\n', '\t']) || opens {
             Gesture::Paste { text: text.into() }
         } else {
             Gesture::Type { text: text.into() }

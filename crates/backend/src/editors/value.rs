@@ -6,12 +6,15 @@ use glovebox_tree::{Node, Role, States};
 use super::cell::CellEditor;
 use super::choice::ChoiceEditor;
 use super::dates::{DateEditor, has_segments};
+use super::ending::Endings;
+use super::field::FieldEditor;
 use super::flag::FlagEditor;
 use super::number::NumberEditor;
 use super::sheet_editor::Sheets;
 use super::shown::as_text;
-use super::text::TextEditor;
+use crate::aim::placement::Aim;
 use crate::aim::readiness::check;
+use crate::deliver::route::both;
 use crate::live::LiveElement;
 use crate::open_windows::OpenWindows;
 use crate::source::{ChangeLog, Sources};
@@ -30,7 +33,9 @@ pub struct Values<'a> {
     pub changes: &'a ChangeLog,
     pub open: &'a OpenWindows<'a>,
     pub trees: &'a Trees<'a>,
-    pub text: &'a TextEditor<'a>,
+    pub aim: &'a Aim<'a>,
+    pub fields: &'a FieldEditor<'a>,
+    pub endings: &'a Endings<'a>,
     pub numbers: &'a NumberEditor<'a>,
     pub dates: &'a DateEditor<'a>,
     pub choices: &'a ChoiceEditor<'a>,
@@ -54,10 +59,10 @@ impl Values<'_> {
             role if role.is_checkable() => self.flags.set_flag(live, &text),
             Role::MenuItem if matches!(value, Value::Flag(_)) => self.flags.set_flag(live, &text),
             _ if has_segments(live) => self.dates.set_segments(live, &text),
-            Role::SpinButton => self
-                .dates
-                .set_date_text(live, &text)?
-                .map_or_else(|| self.numbers.set_number(live, &text), Ok),
+            Role::SpinButton => match self.dates.set_date_text(live, &text)? {
+                Some(done) => Ok(self.endings.end_edit(live)?.into_iter().fold(done, both)),
+                None => self.numbers.set_number(live, &text),
+            },
             Role::Slider => self.numbers.set_number(live, &text),
             Role::ComboBox => self.choices.choose(live, &text),
             _ if !has_value(&live.node) && parts.len() == 1 => {
@@ -74,7 +79,7 @@ impl Values<'_> {
             Role::Cell if has_value(&live.node) || self.sheets.place_in_sheet(live)?.is_some() => {
                 self.cells.set_cell(live, value, is_text)
             }
-            _ if has_value(&live.node) => self.text.set_text(live, &text),
+            _ if has_value(&live.node) => self.fields.fill(live, &text),
             Role::Cell if !self.sources.traits_at(live.node.id).marks_editable_cells => {
                 self.cells.set_in_editor(live, value, |editor| self.set_value(editor, value, false))
             }

@@ -47,11 +47,11 @@ impl Focus<'_> {
             Err(_) if self.takes_focus(live) => return self.tab_to(live)?.ok_or_else(refused),
             Err(_) => return Err(refused()),
         };
-        if self.waiter.read_back(|| self.has_focus(live), |&has| has)? {
-            Ok(done)
-        } else {
-            Err(refused())
-        }
+        if self.await_focus(live)? { Ok(done) } else { Err(refused()) }
+    }
+
+    pub fn await_focus(&self, live: &LiveElement) -> Result<bool> {
+        self.waiter.read_back(|| self.has_focus(live), |&has| has)
     }
 
     /// Focuses a text, or else the editor or document that it is in.
@@ -110,7 +110,7 @@ impl Focus<'_> {
     }
 
     /// For a toolkit with no call that sets the focus. `None` if the focus never came to it.
-    fn tab_to(&self, live: &LiveElement) -> Result<Option<Acted>> {
+    pub fn tab_to(&self, live: &LiveElement) -> Result<Option<Acted>> {
         let tree = self.trees.engaged(&live.window)?;
         let stops: Vec<_> =
             tree.shown().filter(|it| it.states.contains(States::FOCUSABLE)).collect();

@@ -5,6 +5,7 @@ use std::time::Duration;
 use glovebox_protocol::{Acted, Chord, ErrorKind, Key, Modifier, NamedKey, Result};
 use glovebox_tree::{NodeId, Role, States};
 
+use super::echo::{change_note, has_echo};
 use super::secrecy::may_take_secrets;
 use crate::deliver::route::{Attempt, Sender, both, key};
 use crate::live::{LiveElement, describe};
@@ -91,7 +92,11 @@ impl Keyboard<'_> {
                 _ => self.sender.send_in_foreground(&window, &gesture, &reason),
             }
         })?;
-        Ok(Acted { secret, note: acted.note.or(warning), ..acted })
+        let acted = Acted { secret, note: acted.note.or(warning), ..acted };
+        // The keys may have closed the window.
+        let after = (!at_once && has_echo(&tree, text)).then(|| self.trees.settled(&window).ok());
+        let changed = after.flatten().and_then(|after| change_note(&tree, &after, text));
+        Ok(changed.into_iter().fold(acted, Acted::with_note))
     }
 
     /// An app may check what is typed on a timer, and ignore a Return that comes sooner.

@@ -1,5 +1,6 @@
 //! What a person does with pointer and keys.
 
+mod echo;
 pub mod focus;
 pub mod keys;
 pub mod pointer;

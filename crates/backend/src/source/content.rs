@@ -9,6 +9,7 @@ use glovebox_tree::NodeId;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NumberValue {
     pub value: f64,
+    pub minimum: f64,
     pub maximum: f64,
 }
 
@@ -73,6 +74,16 @@ pub trait Content {
     /// The length of a field's text, which isn't read for that. `None` if the app doesn't tell.
     fn text_length(&self, _node: NodeId) -> Result<Option<usize>> {
         Ok(None)
+    }
+
+    /// Whether the app waits for the focus to leave the field, and for no key. `None` if it can't tell.
+    fn commits_on_leave(&self, _field: NodeId) -> Result<Option<bool>> {
+        Ok(None)
+    }
+
+    /// Whether the app marks the field, or what holds it, as one for a search.
+    fn is_for_search(&self, _field: NodeId) -> Result<bool> {
+        Ok(false)
     }
 
     /// The text before and after what the tree holds of a document that lists only what is in view.

@@ -24,6 +24,6 @@ pub use interface::{Aimed, Cover, ElementOp, Positions, Reaction, Rest, Source};
 pub(crate) use mirror::Mirror;
 pub use nodes::{NodeIds, Nodes, RefreshPolicy, Root};
 pub use policies::{SILENT_COPY_LIFETIME, TrustReports, WalkAgain};
-pub use traits::{CellKeys, HitTest, Routes, ToolkitTraits};
+pub use traits::{CellKeys, HitTest, Routes, ToolkitTraits, Writes};
 pub use walk::Raw;
 pub(crate) use walk::{Walk, shows_children};

@@ -20,6 +20,7 @@ pub struct ToolkitTraits {
     pub shows_by_painting: bool,
     pub routes: Routes,
     pub hit_test: HitTest,
+    pub writes: Writes,
     /// How long a view glides on after a turn of the wheel, if its tree doesn't show that.
     pub scroll_animation: Duration,
     /// Whether Return cancels its file dialogs.
@@ -46,6 +47,17 @@ pub enum HitTest {
     Own,
     /// It names the lowest of overlapping nodes, so it isn't asked. Later siblings are on top.
     ChildOrder,
+}
+
+/// What an app learns of a value that its source writes into a widget.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Writes {
+    /// All that it learns of a person's edit.
+    AsEdits,
+    /// That the value has changed. An app that listens for keys hears none.
+    Silent,
+    /// What it learns of a value that it has set itself, which many apps ignore.
+    Unnoticed,
 }
 
 /// The routes to try, in order. The foreground is the last resort of each.
@@ -93,6 +105,7 @@ impl ToolkitTraits {
             menu: Routes::ACTION_FIRST,
         },
         hit_test: HitTest::Topmost,
+        writes: Writes::AsEdits,
         scroll_animation: Duration::ZERO,
         return_cancels_file_dialog: false,
         menus_drop_clicks: false,

@@ -183,6 +183,10 @@ impl Content for Accessibility<'_> {
         self.with_reader(async |reader| text::node_text(reader.at(node), node).await)
     }
 
+    fn is_for_search(&self, field: NodeId) -> Result<bool> {
+        self.with_reader(async |reader| read_back::is_for_search(reader.at(field), field).await)
+    }
+
     fn text_length(&self, node: NodeId) -> Result<Option<usize>> {
         self.with_reader(async |reader| read_back::text_length(reader.at(node), node).await)
     }

@@ -1,6 +1,6 @@
 //! What browser engines have in common.
 
-use glovebox_backend::{Delivery, ElementOp, HitTest, ToolkitTraits};
+use glovebox_backend::{Delivery, ElementOp, HitTest, ToolkitTraits, Writes};
 use glovebox_protocol::Result;
 use glovebox_tree::NodeId;
 
@@ -16,7 +16,11 @@ pub struct WebEngine;
 impl Toolkit for WebEngine {
     fn quirks(&self) -> Quirks {
         Quirks {
-            traits: ToolkitTraits { hit_test: HitTest::Exact, ..STANDARD_TRAITS },
+            traits: ToolkitTraits {
+                hit_test: HitTest::Exact,
+                writes: Writes::AsEdits,
+                ..STANDARD_TRAITS
+            },
             // A browser's timers say nothing about its pages.
             acts_on_own_timers: false,
             selects_open_menus: false,

@@ -110,8 +110,32 @@ struct Rank {
 enum Naming {
     Own,
     Guessed,
+    /// Where a field is wanted, it only holds one.
+    Holder,
+    /// Where a field is wanted, it is another control, such as the button that opens a list.
+    Other,
     /// It is the label, where a field is wanted.
     Label,
+}
+
+impl Naming {
+    fn to_fill(view: &View, pos: Pos) -> Naming {
+        match () {
+            () if is_field(view, pos) => Naming::Own,
+            () if view.is_plain(pos) => Naming::Label,
+            () if view.below(pos).any(|it| is_field(view, it)) => Naming::Holder,
+            () => Naming::Other,
+        }
+    }
+}
+
+fn is_field(view: &View, pos: Pos) -> bool {
+    let node = view.node(pos);
+    let opens = node.states.intersects(States::EXPANDED | States::COLLAPSED);
+    node.role.takes_text()
+        || (node.role.is_checkable() && !opens)
+        || matches!(node.role, Role::Slider | Role::ComboBox)
+        || node.states.intersects(States::EDITABLE | States::CHECKABLE)
 }
 
 impl<'a> Search<'a> {
@@ -237,6 +261,13 @@ impl<'a> Search<'a> {
                 gives_way
             });
         }
+        if purpose == QueryUse::Fill {
+            // A drop-down lends its name to its own field and button.
+            found.dedup_by(|inner, outer| {
+                matches!(view.node(*outer).role, Role::ComboBox | Role::SpinButton)
+                    && view.below(*outer).contains(inner)
+            });
+        }
         found
     }
 
@@ -252,8 +283,7 @@ impl<'a> Search<'a> {
         if let Some(id) = &self.id {
             text = text.max(id.fit(&node.identifier).filter(|&fit| fit < Fit::Part)?);
         }
-        let is_label = purpose == QueryUse::Fill && view.is_plain(pos);
-        let mut naming = if is_label { Naming::Label } else { Naming::Own };
+        let mut naming = Naming::Own;
         if let Some(name) = &self.name {
             let own = names(view, pos).filter_map(|it| name.fit(it)).min();
             let own = own.or_else(|| sentence_fit(view, pos, name));
@@ -284,6 +314,9 @@ impl<'a> Search<'a> {
             Form::Folded => is_bare && (self.roles.is_none() || node.role.is_passive()),
             Form::Repeat => !(node.role.is_cell() && self.roles.is_some()),
         };
+        if purpose == QueryUse::Fill {
+            naming = naming.max(Naming::to_fill(view, pos));
+        }
         let is_inert = node.states.contains(States::INERT);
         Some(Rank { is_inert, text, naming, is_related_role, is_repeat })
     }

@@ -15,8 +15,19 @@ use crate::atspi::read::{sheet, table};
 pub async fn number(reader: Reader<'_>, id: NodeId) -> Option<NumberValue> {
     let object = table::object_of(reader, id).await?;
     let get = |name| reader.batch.get::<f64>(&object, VALUE, name);
-    let (value, maximum) = futures_util::join!(get("CurrentValue"), get("MaximumValue"));
-    Some(NumberValue { value: value?, maximum: maximum? })
+    let (value, minimum, maximum) =
+        futures_util::join!(get("CurrentValue"), get("MinimumValue"), get("MaximumValue"));
+    Some(NumberValue { value: value?, minimum: minimum?, maximum: maximum? })
+}
+
+pub async fn is_for_search(reader: Reader<'_>, id: NodeId) -> bool {
+    let path = Vec::from_iter([id].into_iter().chain(reader.peer.objects.lock().ancestors(id)));
+    let is_marked = async |id| {
+        let attributes = reader.attributes(&table::object_of(reader, id).await?).await;
+        let marks = ["xml-roles", "text-input-type"].map(|name| attributes.get(name));
+        Some(marks.into_iter().flatten().any(|mark| mark.starts_with("search")))
+    };
+    all(path.into_iter().map(is_marked)).await.contains(&Some(true))
 }
 
 pub async fn text_length(reader: Reader<'_>, id: NodeId) -> Option<usize> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glovebox_backend::{CellKeys, Routes, ToolkitTraits};
+use glovebox_backend::{CellKeys, Routes, ToolkitTraits, Writes};
 use glovebox_protocol::Key;
 
 use super::mapping::Coordinates;
@@ -64,6 +64,7 @@ pub const STANDARD_TRAITS: ToolkitTraits = ToolkitTraits {
         expand: Routes::POINTER_FIRST,
         ..ToolkitTraits::DEFAULT.routes
     },
+    writes: Writes::Silent,
     cell_keys: CellKeys { edit: Some(Key::Function(2)), ..ToolkitTraits::DEFAULT.cell_keys },
     ..ToolkitTraits::DEFAULT
 };

@@ -3,13 +3,16 @@
 use glovebox_tree::{Node, Role};
 
 use super::dates;
-use crate::atspi::client::{EMBEDDED, Reader, Subject};
+use crate::atspi::client::{EMBEDDED, Reader, Subject, Task};
 use crate::atspi::dbus::interfaces::{SELECTION, VALUE};
-use crate::atspi::dbus::{Object, maybe};
+use crate::atspi::dbus::{Object, all, maybe};
 use crate::atspi::model::{AtspiRole, Facts, State};
 
 /// Characters of a value that the mirror holds. `getText` gives the rest.
 pub const LONGEST_VALUE: i32 = glovebox_tree::MAX_VALUE_CHARS as i32;
+
+/// How many boxes deep a drop-down's text may lie.
+const CAPTION_DEPTH: usize = 3;
 
 pub async fn value(reader: Reader<'_>, subject: Subject<'_>) -> Option<(String, u64)> {
     let Subject { object, basics, role, .. } = subject;
@@ -64,12 +67,34 @@ pub async fn fill_choice(
             node.value = Some(reader.own_name(&chosen).await);
         }
     }
+    if node.value.is_none() && subject.record.ancestry.in_document && basics.interfaces.text {
+        node.value = Some(caption(reader, object, CAPTION_DEPTH).await.trim().into());
+    }
     if node.value.as_ref() == Some(&node.name) {
         node.name = match &facts.label {
             Some(label) => reader.own_name(label).await,
             None => String::new(),
         };
     }
+}
+
+/// The text on a page's own drop-down, without that of a list in it.
+fn caption<'a>(reader: Reader<'a>, object: &'a Object, depth: usize) -> Task<'a, String> {
+    Box::pin(async move {
+        let (text, _) = reader.text(object, LONGEST_VALUE).await.unwrap_or_default();
+        if !text.contains(EMBEDDED) || depth == 0 {
+            return text.replace(EMBEDDED, "");
+        }
+        let parts = all(reader.child_objects(object).await.into_iter().map(async |part| {
+            let role = reader.role(&part).await?;
+            let is_list = matches!(role, AtspiRole::ListBox | AtspiRole::List | AtspiRole::Menu);
+            Some(caption(reader, &part, depth - 1).await).filter(|_| !is_list)
+        }));
+        let parts = String::from_iter(parts.await.into_iter().flatten());
+        // Where each run of text is an object, the parts are all of it.
+        let has_all = reader.toolkit.quirks().has_text_objects;
+        if has_all { parts } else { text.replacen(EMBEDDED, &parts, 1).replace(EMBEDDED, "") }
+    })
 }
 
 /// Some toolkits keep single precision, which would print as 0.30000001192092896.

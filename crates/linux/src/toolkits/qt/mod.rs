@@ -3,7 +3,7 @@
 mod file_chooser;
 mod items;
 
-use glovebox_backend::{HitTest, Image, ToolkitTraits, Tree};
+use glovebox_backend::{HitTest, Image, ToolkitTraits, Tree, Writes};
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use super::family::{Family, Setting};
@@ -53,6 +53,7 @@ impl Toolkit for Qt {
         Quirks {
             traits: ToolkitTraits {
                 hit_test: HitTest::ChildOrder,
+                writes: Writes::Unnoticed,
                 marks_editable_cells: false,
                 ..ONE_LOOP_TRAITS
             },
@@ -123,6 +124,12 @@ impl Toolkit for Qt {
                 // The current tab is called focused, wherever the keys go.
                 (Role::Tab, _) if node.states.contains(States::FOCUSED) => {
                     node.states = (node.states - States::FOCUSED) | States::SELECTED;
+                }
+                // So is the viewport of an editor that has the focus.
+                (Role::Group, [])
+                    if subject.record.ancestry.parent_role == Some(AtspiRole::Text) =>
+                {
+                    node.states.remove(States::FOCUSED);
                 }
                 // A title is an item, with its menu as the only child.
                 (Role::MenuItem, [menu]) => {

@@ -1,0 +1,149 @@
+//! Ending an edit, since many apps take a field's value only when the focus leaves it.
+
+use std::sync::Arc;
+
+use glovebox_protocol::{Acted, NamedKey, Result, Route};
+use glovebox_tree::{Node, Point, Role, States};
+
+use crate::aim::placement::Aim;
+use crate::deliver::route::{Sender, acted, both, named};
+use crate::input::focus::Focus;
+use crate::live::LiveElement;
+use crate::settle::Waiter;
+use crate::source::Sources;
+use crate::trees::Trees;
+use crate::{ElementOp, Windows};
+
+/// From a field's lower edge into the list that it may have opened, in pixels.
+const INTO_LIST: i32 = 12;
+
+fn is_field(node: &Node) -> bool {
+    node.role.takes_text() || node.role == Role::ComboBox
+}
+
+pub struct Endings<'a> {
+    pub sources: Sources<'a>,
+    pub windows: &'a dyn Windows,
+    pub waiter: &'a Waiter<'a>,
+    pub trees: &'a Trees<'a>,
+    pub sender: &'a Sender<'a>,
+    pub aim: &'a Aim<'a>,
+    pub focus: &'a Focus<'a>,
+}
+
+impl Endings<'_> {
+    /// `live` is the field as it was before the edit. `None` if the edit had better stay open.
+    pub fn end_edit(&self, live: &LiveElement) -> Result<Option<Acted>> {
+        if !self.may_end(live)? {
+            return Ok(None);
+        }
+        self.close_suggestions(live)?;
+        let Some(left) = self.leave(live)? else { return Ok(None) };
+        Ok(Some(both(left, self.come_back(live)?)))
+    }
+
+    /// Leaving closes an editor in place, a search bar and a list of suggestions.
+    fn may_end(&self, live: &LiveElement) -> Result<bool> {
+        let LiveElement { tree, node, window, .. } = live;
+        let had_focus = tree.shown_from(node.id).any(|it| it.states.contains(States::FOCUSED));
+        let is_in = |is_it: fn(Role) -> bool| tree.ancestors(node.id).any(|it| is_it(it.role));
+        if let Some(commits) = self.sources.of(node.id).commits_on_leave(node.id)? {
+            return Ok(commits);
+        }
+        if !self.windows.can_engage() {
+            return Ok(false);
+        }
+        if live.is_in_document() {
+            let is_offered = |it: &Node| it.role != Role::Text && it.role != Role::Group;
+            return Ok(!had_focus
+                && node.role.takes_text()
+                && (self.trees.shown_since(window, tree, is_offered)?.1.iter())
+                    .all(|new| new.role == Role::Alert || is_field(new)));
+        }
+        let is_in_view =
+            is_in(|it| matches!(it, Role::Table | Role::Tree | Role::List | Role::Menu));
+        let is_in_form = || {
+            let around = tree.ancestors(node.id).take(2).last();
+            let mut near = around.into_iter().flat_map(|it| tree.shown_from(it.id));
+            let is_other =
+                |it: &Arc<Node>| !tree.is_within(it.id, node.id) && !tree.is_within(node.id, it.id);
+            near.any(|it| is_field(it) && is_other(it))
+        };
+        Ok(match node.role {
+            Role::SpinButton => !(had_focus && is_in_view),
+            Role::TextField | Role::PasswordField if !is_in(|it| it == Role::Toolbar) => {
+                !had_focus || (!is_in_view && is_in_form())
+            }
+            _ => false,
+        })
+    }
+
+    /// Their popup would keep the focus in the field, and swallow the next click.
+    fn close_suggestions(&self, live: &LiveElement) -> Result<()> {
+        let place = if live.is_in_document() { None } else { self.aim.placement(live)? };
+        let Some(frame) = place.map(|it| it.frame) else { return Ok(()) };
+        let is_on_popup = |y| self.windows.on_popup(live.window.id, Point { y, ..frame.center() });
+        let is_open = is_on_popup(frame.bottom() + INTO_LIST) || is_on_popup(frame.y - INTO_LIST);
+        if is_open && !is_on_popup(frame.center().y) {
+            self.sender.send(&live.window, &named(NamedKey::Escape))?;
+            self.waiter.drain()?;
+        }
+        Ok(())
+    }
+
+    /// Moves the focus to where it does nothing. `None` if there is no such place.
+    pub fn leave(&self, live: &LiveElement) -> Result<Option<Acted>> {
+        let LiveElement { tree, node, .. } = live;
+        let is_page = |it: &&Arc<Node>| it.role == Role::Document && !it.address.is_empty();
+        let takes_focus = |it: &&Arc<Node>| {
+            it.states & (States::FOCUSABLE | States::DISABLED | States::OFFSCREEN)
+                == States::FOCUSABLE
+                && !tree.is_within(it.id, node.id)
+                && !tree.is_within(node.id, it.id)
+        };
+        let nearest = |is_it: fn(&Node) -> bool| {
+            let around = tree.ancestors(node.id).flat_map(|it| tree.shown_from(it.id));
+            around.filter(takes_focus).find(|it| is_it(it))
+        };
+        let rest = (tree.ancestors(node.id).find(is_page))
+            .or_else(|| {
+                nearest(|it| matches!(it.role, Role::Button | Role::CheckBox | Role::Slider))
+            })
+            .or_else(|| nearest(is_field));
+        let Some(rest) = rest else { return Ok(None) };
+        let left = match self.sender.perform(&live.sibling(rest), &ElementOp::Focus)? {
+            Err(_) => self.sender.send_in_background(&live.window, &named(NamedKey::Tab))?,
+            moved => moved,
+        };
+        // A browser passes the move on to its page, and tells what came of it later still.
+        match live.is_in_document() && !self.sources.traits_at(node.id).is_inside_app {
+            true => drop(self.waiter.settle()?),
+            false => self.waiter.drain()?,
+        }
+        Ok(left.ok())
+    }
+
+    /// So that keys still go to the field, and add to its text.
+    pub fn come_back(&self, live: &LiveElement) -> Result<Acted> {
+        let usable = |it: &Node| !it.states.intersects(States::DISABLED | States::HIDDEN);
+        let Some(now) = self.sources.reread(live.node.id)?.filter(usable) else {
+            return Ok(acted(Route::Accessibility));
+        };
+        let focused = match self.sender.perform(live, &ElementOp::Focus)? {
+            Ok(focused) => focused,
+            Err(_) => self.focus.tab_to(live)?.unwrap_or(acted(Route::Accessibility)),
+        };
+        let end = now.value.map_or(0, |text| text.chars().count());
+        match live.is_in_document() && !self.sources.traits_at(live.node.id).is_inside_app {
+            // A key, since leaving has called off the search for suggestions that a key begins.
+            true if self.focus.await_focus(live)? => {
+                self.sender.send_in_background(&live.window, &named(NamedKey::End))?.ok()
+            }
+            false if live.node.role != Role::PasswordField => {
+                self.sender.perform(live, &ElementOp::SelectRange(end..end))?.ok()
+            }
+            _ => self.sender.send_in_background(&live.window, &named(NamedKey::End))?.ok(),
+        };
+        Ok(focused)
+    }
+}

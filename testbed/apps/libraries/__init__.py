@@ -1,0 +1,22 @@
+"""Pages made of popular component libraries. `scripts/install-tools.sh` installs `package.json`."""
+
+import functools
+import os
+import subprocess
+from pathlib import Path
+
+HERE = Path(__file__).parent
+MODULES = HERE.parents[2] / ".tools/libraries/node_modules"
+
+
+@functools.cache
+def page(name):
+    """One file, with the `$LOG` of a probe page. Each value that the app keeps is logged as `kept`."""
+    command = [MODULES / ".bin/esbuild", HERE / f"{name}.jsx", "--bundle", "--minify"]
+    command += ["--jsx=automatic", "--log-level=error"]
+    env = os.environ | {"NODE_PATH": str(MODULES)}
+    script = subprocess.run(command, env=env, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return f"""<!doctype html><meta charset=utf-8><title>{name}</title><div id=root></div>
+        <script>$LOG; const keep = (name, value) => log(name, "kept", {{ value }})</script>
+        <script>{script}</script>
+        <script>setTimeout(() => log("window", "layout"))</script>"""

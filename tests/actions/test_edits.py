@@ -1,0 +1,82 @@
+"""`setValue` is an edit that the app hears, and its outcome is what the app made of it."""
+
+import pytest
+
+from testbed.apps import CHROMIUM
+from tests.support.forms import Form
+
+pytestmark = pytest.mark.wide
+
+BROWSERS = [*CHROMIUM, "firefox"]
+
+
+@pytest.mark.parametrize(
+    "toolkit", ["edits-gtk3", "edits-gtk4", "edits-qt6", "edits-swing", *BROWSERS]
+)
+def test_the_app_keeps_what_was_set(open_probe, js, fails, toolkit):
+    form = Form(open_probe(toolkit, page="edits"), js)
+    for name, value in [("Host", "attic"), ("Share", "photos"), ("Copies", 7), ("Level", 60)]:
+        assert "shows it as" not in form.set(name, value)
+    assert 'shows it as "00008b"' in form.set("Colour", "00008B", "00008b")
+    assert 'shows it as "(555) 0100199"' in form.set("Phone", "5550100199", "(555) 0100199")
+
+    failure = fails("await app.setValue('Digits', '123456')")
+    assert 'now shows "1234"' in failure
+    assert "no actions done" not in failure
+
+    js("await app.setValue('Host', 'cel'); await app.typeText('lar')")
+    assert form.keeps("Host", "cellar"), (
+        "the field still has the focus, and the caret is at its end"
+    )
+
+    form.set("Town", "Be")
+    if toolkit in BROWSERS:
+        js("await app.click('Bergen')")
+        assert form.keeps("Town", "Bergen")
+    js("await app.click('Save')")
+    form.probe.wait("Save", "click")
+    if toolkit == "edits-qt6":
+        check_qt(form, js)
+    if toolkit in BROWSERS:
+        check_lists(form, js, fails)
+        check_texts(form, js)
+
+
+def check_qt(form, js):
+    for name, value in [("Seek", 35), ("Seek", 100), ("Level", 0), ("Paper", "Letter")]:
+        form.set(name, value)
+    form.set("Code", "if a:\n  b\n  c")
+    assert "paste()" in js(r"await app.typeText('\n  d')").text
+    assert form.keeps("Code", "if a:\n  b\n  c\n    d")
+    assert "paste()" not in js("await app.typeText(' + e')").text
+
+
+def check_lists(form, js, fails):
+    form.set("Shift", "Night")
+    assert '"Early", "Night"' in fails("await app.setValue('Shift', 'Noon')")
+    assert "shows it as" not in form.set("Port", "Genoa")
+    assert 'shows it as "Oslo, Norway"' in form.set("Port", "Oslo", "Oslo, Norway")
+    form.probe.mark()
+    assert '"Cork", "Corunna"' in fails("await app.setValue('Port', 'Cor')")
+    assert form.probe.events("Port") == []
+
+    js("await app.setValue('Find', 'tides'); await app.pressKey('Return')")
+    assert form.keeps("Find", "tides")
+    assert len(form.probe.events("Find")) == 1
+
+
+def check_texts(form, js):
+    form.set("Born", "2027-03-09", "09.03.2027")
+    form.set("Born", "1999-12-31", "31.12.1999")
+    form.set("Code", "count(*)\n  from boats")
+    form.set("Code", "max(a)")
+
+    js("for (const n of [1, 2, 3, 4]) await app.setValue(`Box ${n}`, n)")
+    assert form.keeps("Boxes", "1234")
+    js("await app.setValue('Box 1', '4821')")
+    assert form.keeps("Boxes", "4821")
+    assert len(form.probe.events("Boxes")) == 2
+
+    typed = js("await app.focus('Notes'); await app.typeText('in teh end')").text
+    assert 'has "in the end". paste()' in typed
+    assert form.keeps("Notes", "in the end")
