@@ -3,6 +3,7 @@
 import pytest
 
 from testbed.apps import CHROMIUM
+from testbed.waiting import wait_until
 from tests.support.forms import Form
 
 pytestmark = pytest.mark.wide
@@ -80,3 +81,11 @@ def check_texts(form, js):
     typed = js("await app.focus('Notes'); await app.typeText('in teh end')").text
     assert 'has "in the end". paste()' in typed
     assert form.keeps("Notes", "in the end")
+
+
+@pytest.mark.parametrize("browser", BROWSERS)
+def test_a_click_waits_for_a_list_that_grows(open_probe, js, browser):
+    page = open_probe(browser, page="growing")
+    js("for (let round = 0; round < 4; round++) for (const it of ['Sizes', 'Size 6']) await app.click(it)")
+    wait_until(lambda: len(page.events("Size")) == 4, "the clicks")
+    assert {it["value"] for it in page.events("Size")} == {"Size 6"}

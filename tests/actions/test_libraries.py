@@ -31,7 +31,7 @@ def test_mui(open_probe, js, browser):
     js("await app.click('More'); await app.click('Order')")
     form.set("Harbour", "Geneva")
     choose_day = (
-        "await app.click({name: 'Choose date', within: {role: 'dialog'}}); await app.click('17')"
+        "await app.click({name: 'Choose date', within: {role: 'dialog'}}); await app.click({name: '17'})"
     )
     form.does(choose_day, "Due", "2027-03-17")
     form.does("await app.click('Send')", "Order", "sent")
@@ -60,7 +60,10 @@ def test_ag_grid_and_codemirror(open_probe, js, browser):
     )
     form.does("await app.setValue({role: 'cell', name: '35'}, 99)", "Boat 3", 99)
 
-    read = "const rows = await app.getTable({role: 'table'}, args); [rows.total, rows.map(it => it.slice(-2))]"
+    read = """
+        const rows = await app.getTable({role: "table"}, args);
+        [rows.total, rows.map((it) => it.slice(-2))];
+    """
     boats = [[f"Boat {it}", str(99 if it == 3 else it * 10 + 5)] for it in range(200)]
     assert js(read, args={}).value == [201, [["Boat", "Price"], *boats]]
     assert js(read, args={"from": 151, "count": 2}).value == [201, boats[150:152]]

@@ -9,7 +9,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use glovebox_backend::{
     Content, Cover, Delivery, Dirty, ElementOp, Gesture, GridPlace, HitTest, Line, NodeIds, Nodes,
     NumberValue, Positions, Refresh, RefreshPolicy, Root, Routes, Source, SourcedCall, TextRun,
-    TextStyle, ToolkitTraits, Tree, Window,
+    TextStyle, ToolkitTraits, Writes, Tree, Window,
 };
 use glovebox_protocol::{PageRequest, Progress, Reply, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, States};
@@ -142,6 +142,8 @@ impl Source for PageSource<'_> {
         ToolkitTraits {
             is_inside_app: true,
             hit_test: HitTest::Own,
+            has_late_positions: false,
+            writes: Writes::AsEdits,
             routes,
             walk_budget: None,
             ..self.host.traits(None)

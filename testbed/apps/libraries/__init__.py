@@ -11,7 +11,7 @@ MODULES = HERE.parents[2] / ".tools/libraries/node_modules"
 
 @functools.cache
 def page(name):
-    """One file, with the `$LOG` of a probe page. Each value that the app keeps is logged as `kept`."""
+    """As one file. It logs each value that it keeps as `kept`."""
     command = [MODULES / ".bin/esbuild", HERE / f"{name}.jsx", "--bundle", "--minify"]
     command += ["--jsx=automatic", "--log-level=error"]
     env = os.environ | {"NODE_PATH": str(MODULES)}

@@ -75,7 +75,7 @@ pub fn with_actor<T>(base: Base, work: impl FnOnce(&Actor) -> T) -> T {
     let sheets = &Sheets { sources, windows, progress, open, waiter, trees, sender, aim, pointer, menus };
     let cells = &CellEditor { sources, waiter, trees, sender, pointer, text, sheets };
     let files = &FileDialogs { sources, windows, changes, progress, backend, process, app, open, waiter, trees, sender, pointer, focus, text };
-    let values = &Values { sources, changes, open, trees, aim, fields, endings, numbers, dates, choices, flags, sheets, cells };
+    let values = &Values { sources, open, aim, fields, endings, numbers, dates, choices, flags, sheets, cells };
 
     let turns = &Turns { owner, open, trees };
     let lifecycle = &WindowCalls { windows, changes, progress, process, backend, open, waiter };

@@ -2,6 +2,7 @@
 
 mod exposure;
 mod hit_test;
+mod motion;
 pub mod placement;
 pub mod readiness;
 mod wheel;

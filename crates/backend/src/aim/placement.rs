@@ -96,6 +96,15 @@ impl Aim<'_> {
                 |place| place.is_some_and(|place| place.visible().is_some()),
             )?;
         }
+        let is_late = live.is_in_document()
+            && self.sources.traits_at(live.node.id).has_late_positions
+            && self.progress.since(self.changes.last_activity().changed) < ANIMATION;
+        if let Some(seen) = place.and_then(Placement::visible).filter(|_| is_late && !scrolled)
+            && self.await_still_pixels(live, seen)?
+        {
+            self.waiter.settle()?;
+            place = self.placement(live)?;
+        }
         let may_move = || {
             scrolled || self.progress.since(self.changes.last_activity().layout_changed) < ANIMATION
         };

@@ -1,8 +1,9 @@
 //! Setting one cell of a table.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use glovebox_protocol::{Acted, ErrorKind, Key, NamedKey, Result, Value};
+use glovebox_protocol::{Acted, Button, ErrorKind, Key, NamedKey, Result, Value};
 use glovebox_tree::{Node, Role, States};
 
 use super::cell_input::keystrokes;
@@ -11,6 +12,7 @@ use super::sheet::Block;
 use super::sheet_editor::Sheets;
 use super::shown::{as_text, did_not_take, number_in, shown_as};
 use super::text::TextEditor;
+use crate::aim::readiness::PointerTarget;
 use crate::deliver::route::{Sender, both, key, named};
 use crate::input::pointer::Pointer;
 use crate::live::{LiveElement, describe};
@@ -61,17 +63,29 @@ impl CellEditor<'_> {
         }
         let editor = || {
             let tree = self.trees.engaged(&live.window)?;
+            if live.is_in_document() {
+                let is_field = |it: &&Arc<Node>| it.role.takes_text() || it.role == Role::ComboBox;
+                let editor = tree.shown_from(live.node.id).find(is_field).or(tree.focused().filter(is_field));
+                return Ok(editor.map(|editor| LiveElement::new(&live.window, &tree, editor)));
+            }
             let table = tree.ancestors(live.node.id).find(|it| it.role != Role::Row);
             let last = table.and_then(|table| tree.get(*table.children.last()?));
             let editor = last.filter(|last| last.role != Role::Row);
             Ok(editor.map(|editor| LiveElement::new(&live.window, &tree, editor)))
         };
-        let opened = self.open_cell_editor(live)?;
+        let opened = match live.is_in_document() {
+            // Pages agree on no key.
+            true => {
+                let cell = PointerTarget::Element(live.clone());
+                self.pointer.click(&cell, Button::Left, 2, &[], Duration::ZERO)?
+            }
+            false => self.open_cell_editor(live)?,
+        };
         let Some(editor) = self.waiter.read_back(editor, Option::is_some)? else {
             return Err(live.error(
                 ErrorKind::NotReady,
-                "opened no editor at a click and F2",
-                "It may be read-only, or need a double click.",
+                "opened no editor",
+                "It may be read-only. Or open its editor in the app's own way, and set that.",
             ));
         };
         let set = set_value(&LiveElement { force: true, ..editor });

@@ -147,9 +147,10 @@ impl DateEditor<'_> {
             }
             self.waiter.settle()?;
         }
-        for (part, wanted) in parts.iter().zip(values.unwrap_or_default()) {
+        for ((part, segment), wanted) in parts.iter().zip(&segments).zip(values.unwrap_or_default()) {
             let took = |now: &Option<f64>| now.is_none_or(|now| now == f64::from(wanted));
             let now = || match tells_ranges {
+                _ if *segment == Segment::AmPm => self.half_day(part),
                 true => Ok(self.sources.of(part.node.id).number(part.node.id)?.map(|it| it.value)),
                 false if part.node.role == Role::SpinButton => {
                     Ok(Some(self.shown_number(part)?.unwrap_or(f64::NAN)))
@@ -177,6 +178,13 @@ impl DateEditor<'_> {
             ));
         }
         Ok(done)
+    }
+
+    /// 1 or 2, if its words are known.
+    fn half_day(&self, part: &LiveElement) -> Result<Option<f64>> {
+        let shown = self.sources.reread(part.node.id)?.and_then(|it| it.value).unwrap_or_default();
+        let letters = shown.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+        Ok([["am", "1"], ["pm", "2"]].iter().position(|it| it.contains(&&*letters)).map(|at| at as f64 + 1.0))
     }
 
     fn shown_number(&self, part: &LiveElement) -> Result<Option<f64>> {

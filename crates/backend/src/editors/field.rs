@@ -10,7 +10,7 @@ use super::ending::Endings;
 use super::iso_date::parse_iso;
 use super::reformat::is_reformatted;
 use super::shown::{did_not_take, left_behind, shown_as};
-use super::surroundings::{has_moved_beside, has_sent_code, is_drawn_beside, is_spread, last_box};
+use super::surroundings::{has_moved_beside, has_sent_code, is_drawn_by_editor, is_spread, last_box};
 use super::text::{TextEditor, holds};
 use crate::deliver::route::{Sender, both, named};
 use crate::input::secrecy::holds_secret;
@@ -193,7 +193,7 @@ impl FieldEditor<'_> {
         if !matches!(fate, Fate::Refused(_)) {
             return Ok(fate);
         }
-        let now = &*self.trees.refresh(&field.window)?;
+        let now = &self.trees.refresh(&field.window)?;
         let is_shown =
             now.shown().any(|it| it.id == field.node.id && !it.states.contains(States::HIDDEN));
         Ok(match () {
@@ -202,7 +202,7 @@ impl FieldEditor<'_> {
             () if has_sent_code(now, field, text) => {
                 Fate::Taken(Some("took it, and the boxes are empty again"))
             }
-            () if is_drawn_beside(self.sources, now, field, text)? => Fate::Taken(None),
+            () if is_drawn_by_editor(self.text.aim, now, field, text)? => Fate::Taken(None),
             () => fate,
         })
     }

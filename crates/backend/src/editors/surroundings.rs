@@ -5,6 +5,8 @@ use std::sync::Arc;
 use glovebox_protocol::Result;
 use glovebox_tree::{Node, Role, States};
 
+use crate::aim::placement::Aim;
+use crate::whole::lines::is_partial;
 use crate::gather::gather;
 use crate::live::LiveElement;
 use crate::source::Sources;
@@ -28,18 +30,16 @@ fn ink_around(sources: Sources, tree: &Tree, field: &LiveElement) -> Result<Stri
     widget.last().map_or(Ok(String::new()), |it| Ok(ink(&gather(sources, tree, it)?)))
 }
 
-/// A code editor's text area only catches keys, and the text is drawn beside it.
-pub fn is_drawn_beside(
-    sources: Sources,
-    now: &Tree,
-    field: &LiveElement,
-    text: &str,
-) -> Result<bool> {
+/// A code editor draws only some of its lines, and may draw them beside a field that only catches keys.
+pub fn is_drawn_by_editor(aim: &Aim, now: &Arc<Tree>, field: &LiveElement, text: &str) -> Result<bool> {
     let lines = Vec::from_iter(text.lines().map(ink).filter(|line| !line.is_empty()));
-    if field.node.role != Role::TextArea || !field.is_in_document() || lines.is_empty() {
-        return Ok(false);
-    }
-    let drawn = ink_around(sources, now, field)?;
+    let Some(node) = now.get(field.node.id).filter(|it| it.role == Role::TextArea) else { return Ok(false) };
+    let drawn = match aim.sources.of(node.id).drawn_text(node.id)? {
+        Some((drawn, true)) => return Ok(ink(&drawn) == ink(text)),
+        Some((drawn, false)) => ink(&drawn),
+        None if is_partial(aim, &LiveElement::new(&field.window, now, node))? => ink_around(aim.sources, now, field)?,
+        None => return Ok(false),
+    };
     Ok(lines.iter().rev().take(LINES_AT_CARET).all(|line| drawn.contains(line)))
 }
 

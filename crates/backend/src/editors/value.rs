@@ -17,8 +17,7 @@ use crate::aim::readiness::check;
 use crate::deliver::route::both;
 use crate::live::LiveElement;
 use crate::open_windows::OpenWindows;
-use crate::source::{ChangeLog, Sources};
-use crate::trees::Trees;
+use crate::source::Sources;
 
 fn has_value(node: &Node) -> bool {
     let role = node.role;
@@ -28,11 +27,14 @@ fn has_value(node: &Node) -> bool {
         || node.states.contains(States::EDITABLE)
 }
 
+/// A page's cell takes the focus only if the page has a use for keys there.
+fn is_in_grid(cell: &LiveElement) -> bool {
+    cell.is_in_document() && cell.node.states.contains(States::FOCUSABLE)
+}
+
 pub struct Values<'a> {
     pub sources: Sources<'a>,
-    pub changes: &'a ChangeLog,
     pub open: &'a OpenWindows<'a>,
-    pub trees: &'a Trees<'a>,
     pub aim: &'a Aim<'a>,
     pub fields: &'a FieldEditor<'a>,
     pub endings: &'a Endings<'a>,
@@ -80,7 +82,7 @@ impl Values<'_> {
                 self.cells.set_cell(live, value, is_text)
             }
             _ if has_value(&live.node) => self.fields.fill(live, &text),
-            Role::Cell if !self.sources.traits_at(live.node.id).marks_editable_cells => {
+            Role::Cell if is_in_grid(live) || !self.sources.traits_at(live.node.id).marks_editable_cells => {
                 self.cells.set_in_editor(live, value, |editor| self.set_value(editor, value, false))
             }
             _ => Err(live.error(

@@ -34,6 +34,18 @@ pub struct Image {
     pub rgb: Vec<u8>,
 }
 
+impl Image {
+    /// `None` unless all of the region is inside it.
+    pub fn crop(&self, region: Rect) -> Option<Image> {
+        let bounds = Rect { x: 0, y: 0, width: self.width as i32, height: self.height as i32 };
+        region.intersection(bounds).filter(|&inside| inside == region)?;
+        let columns = region.x as usize * 3..region.right() as usize * 3;
+        let rows = self.rgb.chunks(self.width as usize * 3).skip(region.y as usize);
+        let rgb = rows.take(region.height as usize).flat_map(|row| &row[columns.clone()]);
+        Some(Image { width: region.width as u32, height: region.height as u32, rgb: rgb.copied().collect() })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Gesture {
     Click {

@@ -33,21 +33,13 @@ impl Reader<'_> {
 }
 
 fn crop(image: &Image, region: Rect) -> Result<Image> {
-    if region.intersection(labels::bounds(image)) != Some(region) {
+    image.crop(region).ok_or_else(|| {
         let cause = format!(
             "The region isn't inside the window's image, which is {}x{}.",
             image.width, image.height
         );
-        return Err(Error::new(ErrorKind::Invalid, cause, "Give a box within it."));
-    }
-    let columns = region.x as usize * 3..region.right() as usize * 3;
-    let rows = image
-        .rgb
-        .chunks(image.width as usize * 3)
-        .skip(region.y as usize)
-        .take(region.height as usize);
-    let rgb = rows.flat_map(|row| &row[columns.clone()]).copied().collect();
-    Ok(Image { width: region.width as u32, height: region.height as u32, rgb })
+        Error::new(ErrorKind::Invalid, cause, "Give a box within it.")
+    })
 }
 
 fn encode(image: &Image) -> Result<Vec<u8>, png::EncodingError> {

@@ -20,6 +20,8 @@ pub struct ToolkitTraits {
     pub shows_by_painting: bool,
     pub routes: Routes,
     pub hit_test: HitTest,
+    /// During an animation, its positions are behind what it draws.
+    pub has_late_positions: bool,
     pub writes: Writes,
     /// How long a view glides on after a turn of the wheel, if its tree doesn't show that.
     pub scroll_animation: Duration,
@@ -105,6 +107,7 @@ impl ToolkitTraits {
             menu: Routes::ACTION_FIRST,
         },
         hit_test: HitTest::Topmost,
+        has_late_positions: false,
         writes: Writes::AsEdits,
         scroll_animation: Duration::ZERO,
         return_cancels_file_dialog: false,
