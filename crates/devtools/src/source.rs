@@ -9,7 +9,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use glovebox_backend::{
     Content, Cover, Delivery, Dirty, ElementOp, Gesture, GridPlace, HitTest, Line, NodeIds, Nodes,
     NumberValue, Positions, Refresh, RefreshPolicy, Root, Routes, Source, SourcedCall, TextRun,
-    TextStyle, ToolkitTraits, Writes, Tree, Window,
+    TextStyle, ToolkitTraits, Tree, Window, Writes,
 };
 use glovebox_protocol::{PageRequest, Progress, Reply, Result, TableRows, WindowId};
 use glovebox_tree::{Node, NodeId, Point, Rect, States};

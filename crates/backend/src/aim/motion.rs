@@ -23,12 +23,15 @@ impl Aim<'_> {
             if self.progress.since(self.changes.last_activity().painted) >= STILL {
                 return Ok(true);
             }
-            let Ok(image) = self.windows.capture_parts(live.window.id, &[frame], self.progress) else {
+            let Ok(image) = self.windows.capture_parts(live.window.id, &[frame], self.progress)
+            else {
                 return self.progress.check().map(|()| true);
             };
             let pixels = image.crop(frame);
             match &last {
-                Some((known, since)) if *known == pixels => return Ok(self.progress.since(*since) >= STILL),
+                Some((known, since)) if *known == pixels => {
+                    return Ok(self.progress.since(*since) >= STILL);
+                }
                 _ => has_moved |= last.is_some(),
             }
             last = Some((pixels, self.progress.now()));

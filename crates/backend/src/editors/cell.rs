@@ -65,7 +65,10 @@ impl CellEditor<'_> {
             let tree = self.trees.engaged(&live.window)?;
             if live.is_in_document() {
                 let is_field = |it: &&Arc<Node>| it.role.takes_text() || it.role == Role::ComboBox;
-                let editor = tree.shown_from(live.node.id).find(is_field).or(tree.focused().filter(is_field));
+                let editor = tree
+                    .shown_from(live.node.id)
+                    .find(is_field)
+                    .or(tree.focused().filter(is_field));
                 return Ok(editor.map(|editor| LiveElement::new(&live.window, &tree, editor)));
             }
             let table = tree.ancestors(live.node.id).find(|it| it.role != Role::Row);

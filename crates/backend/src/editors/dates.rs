@@ -147,7 +147,8 @@ impl DateEditor<'_> {
             }
             self.waiter.settle()?;
         }
-        for ((part, segment), wanted) in parts.iter().zip(&segments).zip(values.unwrap_or_default()) {
+        for ((part, segment), wanted) in parts.iter().zip(&segments).zip(values.unwrap_or_default())
+        {
             let took = |now: &Option<f64>| now.is_none_or(|now| now == f64::from(wanted));
             let now = || match tells_ranges {
                 _ if *segment == Segment::AmPm => self.half_day(part),
@@ -184,7 +185,10 @@ impl DateEditor<'_> {
     fn half_day(&self, part: &LiveElement) -> Result<Option<f64>> {
         let shown = self.sources.reread(part.node.id)?.and_then(|it| it.value).unwrap_or_default();
         let letters = shown.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
-        Ok([["am", "1"], ["pm", "2"]].iter().position(|it| it.contains(&&*letters)).map(|at| at as f64 + 1.0))
+        Ok([["am", "1"], ["pm", "2"]]
+            .iter()
+            .position(|it| it.contains(&&*letters))
+            .map(|at| at as f64 + 1.0))
     }
 
     fn shown_number(&self, part: &LiveElement) -> Result<Option<f64>> {

@@ -10,7 +10,9 @@ use super::ending::Endings;
 use super::iso_date::parse_iso;
 use super::reformat::is_reformatted;
 use super::shown::{did_not_take, left_behind, shown_as};
-use super::surroundings::{has_moved_beside, has_sent_code, is_drawn_by_editor, is_spread, last_box};
+use super::surroundings::{
+    has_moved_beside, has_sent_code, is_drawn_by_editor, is_spread, last_box,
+};
 use super::text::{TextEditor, holds};
 use crate::deliver::route::{Sender, both, named};
 use crate::input::secrecy::holds_secret;

@@ -6,11 +6,11 @@ use glovebox_protocol::Result;
 use glovebox_tree::{Node, Role, States};
 
 use crate::aim::placement::Aim;
-use crate::whole::lines::is_partial;
 use crate::gather::gather;
 use crate::live::LiveElement;
 use crate::source::Sources;
 use crate::tree::Tree;
+use crate::whole::lines::is_partial;
 
 /// How many boxes up from a field its widget may begin.
 const WIDGET_DEPTH: usize = 3;
@@ -31,13 +31,22 @@ fn ink_around(sources: Sources, tree: &Tree, field: &LiveElement) -> Result<Stri
 }
 
 /// A code editor draws only some of its lines, and may draw them beside a field that only catches keys.
-pub fn is_drawn_by_editor(aim: &Aim, now: &Arc<Tree>, field: &LiveElement, text: &str) -> Result<bool> {
+pub fn is_drawn_by_editor(
+    aim: &Aim,
+    now: &Arc<Tree>,
+    field: &LiveElement,
+    text: &str,
+) -> Result<bool> {
     let lines = Vec::from_iter(text.lines().map(ink).filter(|line| !line.is_empty()));
-    let Some(node) = now.get(field.node.id).filter(|it| it.role == Role::TextArea) else { return Ok(false) };
+    let Some(node) = now.get(field.node.id).filter(|it| it.role == Role::TextArea) else {
+        return Ok(false);
+    };
     let drawn = match aim.sources.of(node.id).drawn_text(node.id)? {
         Some((drawn, true)) => return Ok(ink(&drawn) == ink(text)),
         Some((drawn, false)) => ink(&drawn),
-        None if is_partial(aim, &LiveElement::new(&field.window, now, node))? => ink_around(aim.sources, now, field)?,
+        None if is_partial(aim, &LiveElement::new(&field.window, now, node))? => {
+            ink_around(aim.sources, now, field)?
+        }
         None => return Ok(false),
     };
     Ok(lines.iter().rev().take(LINES_AT_CARET).all(|line| drawn.contains(line)))

@@ -82,7 +82,10 @@ impl Values<'_> {
                 self.cells.set_cell(live, value, is_text)
             }
             _ if has_value(&live.node) => self.fields.fill(live, &text),
-            Role::Cell if is_in_grid(live) || !self.sources.traits_at(live.node.id).marks_editable_cells => {
+            Role::Cell
+                if is_in_grid(live)
+                    || !self.sources.traits_at(live.node.id).marks_editable_cells =>
+            {
                 self.cells.set_in_editor(live, value, |editor| self.set_value(editor, value, false))
             }
             _ => Err(live.error(

@@ -42,7 +42,11 @@ impl Image {
         let columns = region.x as usize * 3..region.right() as usize * 3;
         let rows = self.rgb.chunks(self.width as usize * 3).skip(region.y as usize);
         let rgb = rows.take(region.height as usize).flat_map(|row| &row[columns.clone()]);
-        Some(Image { width: region.width as u32, height: region.height as u32, rgb: rgb.copied().collect() })
+        Some(Image {
+            width: region.width as u32,
+            height: region.height as u32,
+            rgb: rgb.copied().collect(),
+        })
     }
 }
 

@@ -18,7 +18,8 @@ impl Toolkit for WebEngine {
         Quirks {
             traits: ToolkitTraits {
                 hit_test: HitTest::Exact,
-                has_late_positions: true, writes: Writes::AsEdits,
+                has_late_positions: true,
+                writes: Writes::AsEdits,
                 ..STANDARD_TRAITS
             },
             // A browser's timers say nothing about its pages.
