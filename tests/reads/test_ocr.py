@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+import glovebox
+from testbed import wait_until
+
 
 def test_a_form_of_pixels_is_filled_in_with_no_image(js, open_probe):
     form = open_probe("canvas")
@@ -76,3 +79,31 @@ def test_a_window_that_repaints_all_the_time_is_read_as_a_still_one(open_probe, 
     probe.wait("Submit", "click")
     assert "Thank you" in diff
     assert "still changing" not in diff
+
+
+ASKING = """
+import tkinter as tk
+from tkinter import messagebox
+root = tk.Tk()
+root.withdraw()
+print(messagebox.askokcancel("Report", "Send it?"), flush=True)
+root.deiconify()
+tk.Label(root, text="$4.2M", font=("DejaVu Sans", -64)).pack(padx=20, pady=20)
+tk.Label(root, text="3.125", font=("DejaVu Sans", -14)).pack(pady=20)
+root.mainloop()
+"""
+
+
+@pytest.mark.linux
+@pytest.mark.wide
+def test_a_standard_ok_button_a_large_figure_and_a_doubtful_one_are_read(home):
+    with glovebox.Desktop() as desktop:
+        app = desktop.launch(["/usr/bin/python3", "-c", ASKING])
+        app.click("OK")
+        wait_until(lambda: "True" in app.logs(), "the answer")
+        app.wait_for("$4.2M")
+        lines = app.get_ax_state(disable_diffing=True).splitlines()
+        assert [it.split(" ", 1)[1] for it in lines[-2:]] == [
+            'text "$4.2M"',
+            'text "3.125" doubtful',
+        ]

@@ -5,6 +5,7 @@
 
 mod junk;
 mod layout;
+mod shapes;
 mod sheet;
 mod tesseract;
 
@@ -15,11 +16,15 @@ use std::time::Duration;
 use glovebox_backend::{Image, Word};
 use glovebox_protocol::{Progress, Result, Wait};
 use glovebox_tree::Rect;
+use junk::Reading;
 use parking_lot::Mutex;
 use sheet::Sheet;
 pub use tesseract::check;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
+/// In pixels. Tesseract's mistakes differ from one size to the next.
+const FIRST_HEIGHT: i32 = 36;
+const OTHER_HEIGHTS: [i32; 2] = [26, 48];
 const MOST_REMEMBERED: usize = 20_000;
 
 /// The words of phrases that have been read, by a hash of their pixels, with boxes from the phrase's
@@ -59,13 +64,30 @@ pub fn recognize(image: &Image, progress: &Progress) -> Result<Vec<Word>> {
 
 /// The words of each phrase, with boxes from its corner.
 fn read(image: &Image, phrases: &[Rect], wait: &Wait) -> Result<Vec<Vec<Word>>> {
+    let first =
+        read_at(image, &Vec::from_iter(phrases.iter().map(|&it| (it, FIRST_HEIGHT))), wait)?;
+    let unsure = phrases.iter().zip(&first).filter(|(_, reading)| junk::needs_another(reading));
+    let again = unsure.flat_map(|(&phrase, _)| OTHER_HEIGHTS.map(|height| (phrase, height)));
+    let mut others = read_at(image, &again.collect::<Vec<_>>(), wait)?.into_iter();
+    let best = first.into_iter().map(|reading| {
+        let count = if junk::needs_another(&reading) { OTHER_HEIGHTS.len() } else { 0 };
+        junk::best_of([reading].into_iter().chain(others.by_ref().take(count)).collect())
+    });
+    Ok(best.collect())
+}
+
+/// Each phrase comes with the height to draw it at.
+fn read_at(image: &Image, phrases: &[(Rect, i32)], wait: &Wait) -> Result<Vec<Reading>> {
+    if phrases.is_empty() {
+        return Ok(Vec::new());
+    }
     let (sheet, mut lines) = (Sheet::new(image, phrases), vec![Vec::new(); phrases.len()]);
     for (word, confidence) in tesseract::read(sheet.to_pgm(), wait)? {
         if let Some((at, word)) = sheet.put_back(word) {
-            lines[at].push((moved(word, -phrases[at].x, -phrases[at].y), confidence));
+            lines[at].push((moved(word, -phrases[at].0.x, -phrases[at].0.y), confidence));
         }
     }
-    Ok(lines.into_iter().map(junk::without_junk).collect())
+    Ok(lines)
 }
 
 fn moved(mut word: Word, across: i32, down: i32) -> Word {

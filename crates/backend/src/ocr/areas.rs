@@ -48,10 +48,6 @@ impl Areas<'_> {
         areas.retain_mut(|area| {
             area.frame = area.frame.intersection(whole).unwrap_or_default();
             let role = tree.get(area.node).map(|node| node.role);
-            if role == Some(Role::ComboBox) {
-                // Its arrow would be read as a letter.
-                area.frame.width -= area.frame.height * 3 / 4;
-            }
             if role.is_some_and(is_there_for_text) {
                 return area.frame.width.min(area.frame.height) > 3 * BORDER;
             }
@@ -65,6 +61,11 @@ impl Areas<'_> {
 
     /// Keeps the areas in which something is drawn, and gives the image with only those in it.
     pub fn only_drawn(self, areas: &mut Vec<Area>, image: &Image) -> Result<Option<Image>> {
+        for area in areas.iter_mut() {
+            if self.tree.get(area.node).is_some_and(|node| node.role == Role::ComboBox) {
+                area.frame = before_arrow(image, area.frame);
+            }
+        }
         areas.retain(|area| !is_plain(image, area.frame));
         areas.sort_by_key(|area| -pixels(area.frame));
         if areas.is_empty() {
@@ -186,6 +187,19 @@ fn rows(image: &Image, frame: Rect) -> impl Iterator<Item = std::ops::Range<usiz
         let start = (y as usize * whole.width as usize + frame.x as usize) * 3;
         start..start + frame.width as usize * 3
     })
+}
+
+/// A combo box's arrow would be read as a letter. If its text runs on to there, it has no arrow.
+fn before_arrow(image: &Image, frame: Rect) -> Rect {
+    let before = Rect { width: frame.width - frame.height * 3 / 4, ..frame };
+    let gap = (frame.height / 8).max(3);
+    let is_blank = |x: i32| {
+        let (y, height) = (frame.y + frame.height / 4, frame.height / 2);
+        let strip = rows(image, Rect { x, y, width: gap, height }).map(|row| &image.rgb[row]);
+        strip.into_iter().all(|row| row[3..] == row[..row.len() - 3])
+    };
+    let cut = (before.right() - 2 * gap..before.right() + gap).rfind(|&x| is_blank(x));
+    cut.map_or(frame, |x| Rect { width: x + gap - frame.x, ..frame })
 }
 
 fn is_plain(image: &Image, frame: Rect) -> bool {

@@ -1,29 +1,21 @@
-//! Finds where a window has text, from its edges alone, so that colours don't matter.
+//! Finds where a window has text, by joining its letters into phrases.
 
 use glovebox_backend::Image;
 use glovebox_tree::Rect;
 
-/// Neighbouring pixels that differ by this much in a colour are an edge.
-const EDGE: u8 = 24;
-/// The heights that a line of text can have.
-const MIN_HEIGHT: i32 = 6;
-pub(super) const MAX_HEIGHT: i32 = 96;
-const MIN_WIDTH: i32 = 3;
-/// In a box or a grid, an edge that runs straight this far is a rule and no letter.
-const RULE: usize = 14;
+use super::shapes::{Edges, MAX_HEIGHT, MIN_HEIGHT};
 
-/// Touching edge pixels.
-struct Shape {
-    frame: Rect,
-    pixels: Vec<usize>,
-}
+const MIN_WIDTH: i32 = 3;
 
 /// The boxes of the phrases, in reading order.
 pub(super) fn phrases(image: &Image) -> Vec<Rect> {
-    let (width, edges) = (image.width as usize, edges(image));
-    let phrases = join(glyphs(edges.clone(), width));
+    let found = Edges::of(image);
+    let (phrases, Edges { at: edges, width, .. }) = (join(without_borders(found.glyphs())), found);
     let lines = join(phrases.into_iter().flat_map(|it| lines_of(it, &edges, width)).collect());
-    in_reading_order(lines.into_iter().flat_map(|it| between_rules(it, &edges, width)).collect())
+    let lines = Vec::from_iter(lines.into_iter().flat_map(|it| between_rules(it, &edges, width)));
+    // The hole in a large letter has an edge of its own.
+    let is_hole = |it: &Rect| lines.iter().any(|other| other != it && other.union(*it) == *other);
+    in_reading_order(lines.iter().copied().filter(|it| !is_hole(it)).collect())
 }
 
 /// Words may stand close on either side of a rule, as line numbers do beside their text. The rule
@@ -69,100 +61,22 @@ fn lines_of(phrase: Rect, edges: &[bool], width: usize) -> Vec<Rect> {
         .collect()
 }
 
-fn glyphs(mut edges: Vec<bool>, width: usize) -> Vec<Rect> {
-    let mut glyphs = Vec::new();
-    for shape in shapes(&mut edges, width) {
-        if shape.is_drawing(width) {
-            shape.pixels.into_iter().for_each(|at| edges[at] = true);
-        } else {
-            glyphs.push(shape.frame);
-        }
-    }
-    // Text that touches a rule is part of that drawing until the rule is taken away.
-    erase_rules(&mut edges, width);
-    let freed =
-        shapes(&mut edges, width).into_iter().filter(|it| it.is_dense() && !it.is_drawing(width));
-    glyphs.extend(freed.map(|shape| shape.frame));
-    glyphs
-}
-
-fn edges(image: &Image) -> Vec<bool> {
-    let (width, (pixels, _)) = (image.width as usize, image.rgb.as_chunks::<3>());
-    let mut edges = vec![false; pixels.len()];
-    for at in 0..pixels.len().saturating_sub(width) {
-        for next in [at + usize::from((at + 1) % width != 0), at + width] {
-            let (a, b) = (pixels[at], pixels[next]);
-            if a != b && (0..3).any(|colour| a[colour].abs_diff(b[colour]) >= EDGE) {
-                edges[at] = true;
-            }
-        }
-    }
-    edges
-}
-
-/// Leaves `edges` empty.
-fn shapes(edges: &mut [bool], width: usize) -> Vec<Shape> {
-    let mut shapes = Vec::new();
-    let pixel =
-        |at: usize| Rect { x: (at % width) as i32, y: (at / width) as i32, width: 1, height: 1 };
-    for start in 0..edges.len() {
-        if !std::mem::take(&mut edges[start]) {
-            continue;
-        }
-        let (mut shape, mut done) = (Shape { frame: pixel(start), pixels: vec![start] }, 0);
-        while let Some(&at) = shape.pixels.get(done) {
-            done += 1;
-            shape.frame = shape.frame.union(pixel(at));
-            let (x, y) = (at % width, at / width);
-            for row in y.saturating_sub(1)..=y + 1 {
-                for next in row * width + x.saturating_sub(1)..row * width + width.min(x + 2) {
-                    if edges.get_mut(next).is_some_and(std::mem::take) {
-                        shape.pixels.push(next);
-                    }
-                }
-            }
-        }
-        shapes.push(shape);
-    }
-    shapes
-}
-
-impl Shape {
-    /// A rule, a box, a grid or a picture.
-    fn is_drawing(&self, image_width: usize) -> bool {
-        let Rect { x, y, width, height } = self.frame;
-        if height > MAX_HEIGHT || (height < MIN_HEIGHT && width > 24) || (width <= 4 && height > 40)
-        {
-            return true;
-        }
-        let on_rim = self.pixels.iter().filter(|&&at| {
-            let (across, down) = ((at % image_width) as i32 - x, (at / image_width) as i32 - y);
-            across.min(width - 1 - across) < 2 || down.min(height - 1 - down) < 2
-        });
-        let is_outline = on_rim.count() * 10 >= self.pixels.len() * 9 && width.min(height) >= 11;
-        is_outline || (width > 24 && height > 16 && !self.fills(20))
-    }
-
-    fn is_dense(&self) -> bool {
-        self.frame.width.min(self.frame.height) >= MIN_HEIGHT && self.fills(45)
-    }
-
-    fn fills(&self, percent: usize) -> bool {
-        self.pixels.len() * 100 >= (self.frame.width * self.frame.height) as usize * percent
-    }
-}
-
-fn erase_rules(edges: &mut [bool], width: usize) {
-    let mut rules = Vec::new();
-    for (step, length) in [(1, 3 * RULE), (width, RULE)] {
-        for start in (0..edges.len()).filter(|&at| edges[at] && (at < step || !edges[at - step])) {
-            let run = (start..edges.len()).step_by(step).take_while(|&at| edges[at]);
-            if run.clone().nth(length).is_some() {
-                rules.extend(run);
-            }
-        }
-    }
-    rules.into_iter().for_each(|at| edges[at] = false);
+/// An upright stroke is a letter if it is about as tall as what stands beside it. Otherwise it is
+/// what can be seen of a faint border.
+fn without_borders(glyphs: Vec<Rect>) -> Vec<Rect> {
+    let is_stroke = |it: &Rect| it.height > 2 * MIN_HEIGHT && it.width * 4 <= it.height;
+    let (mut strokes, others): (Vec<_>, Vec<_>) = glyphs.into_iter().partition(is_stroke);
+    strokes.retain(|stroke| {
+        let reach = Rect {
+            x: stroke.x - stroke.height / 2,
+            width: stroke.width + stroke.height,
+            ..*stroke
+        };
+        let is_peer =
+            |it: &Rect| it.height * 5 >= stroke.height * 3 && it.intersection(reach).is_some();
+        others.iter().any(is_peer)
+    });
+    [others, strokes].concat()
 }
 
 /// Joins letters and words that stand side by side, with their dots and accents.
@@ -186,8 +100,12 @@ fn belong_together(phrase: Rect, glyph: Rect) -> bool {
     let (short, tall) = (phrase.height.min(glyph.height), phrase.height.max(glyph.height));
     let gap = glyph.x - phrase.right();
     let shared = phrase.bottom().min(glyph.bottom()) - phrase.y.max(glyph.y);
-    let is_mark = short * 2 <= tall && short <= MIN_HEIGHT + tall / 8;
-    let fits = phrase.union(glyph).height <= MAX_HEIGHT;
+    let is_comma = glyph.y > phrase.center().y && glyph.width * 3 <= phrase.height;
+    let is_mark = short * 2 <= tall && (short <= MIN_HEIGHT + tall / 8 || is_comma);
+    let is_other_size = glyph.height * 2 > phrase.height * 3
+        && phrase.width > 3 * phrase.height
+        && gap * 3 > phrase.height;
+    let fits = phrase.union(glyph).height <= MAX_HEIGHT && !is_other_size;
     fits && if is_mark {
         (shared > 0 && gap <= tall * 3 / 4) || (gap <= 0 && shared >= -tall / 6)
     } else {

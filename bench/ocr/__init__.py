@@ -1,0 +1,1 @@
+"""How well OCR reads windows whose text is known."""
