@@ -32,11 +32,11 @@ def test_menus_work_at_the_first_try_and_past_a_dialog(launch, version):
     app.menu("Effects", "Effect 79")
     says(app, "chose Effect 79")
 
-    app.hover("Record (R)")
+    app.hover("Record")
     says(app, "tooltip")
     app.get_ax_state()
     assert "TOOLTIP" not in app.logs()
-    app.click("Record (R)")
+    app.click("Record")
     says(app, "record")
 
     app.menu("Tools", "Palette")

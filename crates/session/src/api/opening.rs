@@ -109,11 +109,13 @@ fn file(view: &mut Viewer, at: AppAddress, open: &str) -> Result<Shown> {
     let bars = view.desktop.trees.find_all((at.pid, snapshot.window), &query).unwrap_or_default();
     let is_dialog = snapshot.windows.iter().any(|it| it.id == snapshot.window && it.dialog);
     let stem = Path::new(open).file_stem().unwrap_or_default().to_string_lossy();
-    Ok(match snapshot.windows.iter().any(|it| has_words(&it.title, &stem)) {
-        _ if is_dialog && !bars.is_empty() => Shown::Loading,
-        true => Shown::Wanted,
-        false if !snapshot.settled => Shown::Loading,
-        false => Shown::Other,
+    let is_named = snapshot.windows.iter().any(|it| has_words(&it.title, &stem));
+    let is_moving = !snapshot.settled || (!bars.is_empty() && !snapshot.update.is_empty());
+    Ok(match () {
+        // A dialog that shows the progress may have the name too.
+        () if is_named && (!is_dialog || bars.is_empty()) => Shown::Wanted,
+        () if is_moving => Shown::Loading,
+        () => Shown::Other,
     })
 }
 

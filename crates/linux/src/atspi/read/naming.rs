@@ -5,7 +5,7 @@ use std::sync::Arc;
 use atspi_common::{Layer, RelationType};
 use futures_util::future::OptionFuture;
 use glovebox_backend::icon_hint;
-use glovebox_tree::{Node, Role};
+use glovebox_tree::{Node, Role, States};
 
 use crate::atspi::client::{IdSource, Reader, Subject};
 use crate::atspi::dbus::interfaces::{ACCESSIBLE, ACTION, COMPONENT};
@@ -37,9 +37,12 @@ pub async fn name(reader: Reader<'_>, subject: Subject<'_>, facts: &Facts) -> St
 }
 
 /// A control that the app draws itself is an empty box, of which only the tooltip tells.
-pub async fn hint_at_drawn_control(reader: Reader<'_>, subject: Subject<'_>, node: &mut Node) {
+pub async fn name_drawn_control(reader: Reader<'_>, subject: Subject<'_>, node: &mut Node) {
     if node.role == Role::Group && node.name.is_empty() && !subject.record.ancestry.in_document {
-        node.hint = description(reader, subject).await;
+        node.name = description(reader, subject).await;
+        if !node.name.is_empty() {
+            node.states |= States::CLICKABLE | States::INFERRED;
+        }
     }
 }
 

@@ -92,7 +92,7 @@ async fn object_node(
     }
     toolkit.correct_node(reader, subject, &mut node, &mut children).await;
     if children.is_empty() {
-        naming::hint_at_drawn_control(reader, subject, &mut node).await;
+        naming::name_drawn_control(reader, subject, &mut node).await;
     }
     clipping::hide_if_cut_off(reader, subject, &mut node, place).await;
     let view = visibility::view_for_children(reader, subject, node.role);
