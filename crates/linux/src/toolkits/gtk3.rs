@@ -93,6 +93,7 @@ impl Toolkit for Gtk3 {
                 ..ONE_LOOP_TRAITS
             },
             has_flat_tables: true,
+            focuses_only_controls: true,
             coordinates: Coordinates { whole_scale: true, ..Coordinates::SCREEN },
             implements_scroll_to: false,
             ..self.base().quirks()

@@ -37,6 +37,8 @@ pub struct Quirks {
     pub resolves_labels: bool,
     /// If not, asking for a tooltip's name makes the app report an error.
     pub names_tooltips: bool,
+    /// Whether an empty box that takes the focus is one that the app draws in.
+    pub focuses_only_controls: bool,
     pub id_source: IdSource,
     /// Whether each run of text is an object. If not, it is kept in the block around it.
     pub has_text_objects: bool,
@@ -88,6 +90,7 @@ impl Quirks {
         marks_popups_by_layer: false,
         resolves_labels: false,
         names_tooltips: true,
+        focuses_only_controls: false,
         id_source: IdSource::AccessibleId,
         has_text_objects: false,
         keeps_objects_out_of_text: false,

@@ -36,12 +36,17 @@ pub async fn name(reader: Reader<'_>, subject: Subject<'_>, facts: &Facts) -> St
     description(reader, subject).await
 }
 
-/// A control that the app draws itself is an empty box, of which only the tooltip tells.
+/// A control that the app draws itself is an empty box, of which only the tooltip tells. With
+/// none, it is given as a canvas, so that a read shows that something is there.
 pub async fn name_drawn_control(reader: Reader<'_>, subject: Subject<'_>, node: &mut Node) {
     if node.role == Role::Group && node.name.is_empty() && !subject.record.ancestry.in_document {
         node.name = description(reader, subject).await;
         if !node.name.is_empty() {
             node.states |= States::CLICKABLE | States::INFERRED;
+        } else if node.states.contains(States::FOCUSABLE)
+            && reader.toolkit.quirks().focuses_only_controls
+        {
+            node.role = Role::Canvas;
         }
     }
 }

@@ -51,6 +51,7 @@ impl Toolkit for LibreOffice {
                 }
             },
             keeps_objects_out_of_text: true,
+            focuses_only_controls: false,
             ..self.base().quirks()
         }
     }
