@@ -23,14 +23,14 @@ def qt():
             layout.addWidget(part)
         return box
 
-    app, children = Q.QApplication(["overlaps"]), Q.QMdiArea(minimumHeight=220)
+    app, children = Q.QApplication(["overlaps"]), Q.QMdiArea(maximumHeight=220)
     for title, name, box in [("Draft", "Send", (0, 0, 330, 200)), ("Memo", "Erase", (40, 50, 200, 120))]:
         children.addSubWindow(column(button(name), windowTitle=title)).setGeometry(*box)
     children.subWindowList()[0].widget().findChild(Q.QPushButton).setMinimumHeight(150)
 
     folded = Q.QWidget(maximumHeight=1)
     button("Folded").setParent(folded)
-    panes = Q.QSplitter(Qt.Orientation.Vertical)
+    panes = Q.QSplitter(Qt.Orientation.Vertical, maximumHeight=80)
     panes.addWidget(column(button("Collapsed")))
     panes.addWidget(button("Neighbour"))
     panes.setSizes([0, 100])
@@ -45,7 +45,7 @@ def qt():
     tree.verticalScrollBar().valueChanged.connect(lambda at: log("rows", "scroll", value=at))
 
     window = column(children, folded, panes, tree, windowTitle=sys.argv[3])
-    window.resize(420, 600)
+    window.resize(420, 700)
     window.show()
     log("window", "layout")
     app.exec()

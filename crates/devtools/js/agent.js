@@ -11,7 +11,7 @@
 
   const hasFocus = () => document.hasFocus();
   return {
-    read, elementToInspect, adoptShadow, boxes, inset, coverAt, text, textLength, number, urls, textRuns, table,
+    read, elementToInspect, adoptShadow, boxes, inset, viewSize, coverAt, text, textLength, number, urls, textRuns, table,
     gridPlaces, reach, lines, drawnText, scrollBy, scrollBack,
     choose, press, focus, hasFocus, scrollIntoView, pick, beginEntry, pasteInto, commitsOnLeave, isForSearch, select, awaitRelease, pending, changesInFrame,
   };

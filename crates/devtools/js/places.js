@@ -24,6 +24,17 @@ function inset(id) {
   return { x: left + x * scale, y: top + y * scale, scale };
 }
 
+/** The height or width of the nearest view that scrolls that way, in those of the node. */
+function viewSize(id, isVertical) {
+  const record = recordOf(id);
+  const [sizeOf, side, way] = isVertical ? [heightOf, "Height", "overflowY"] : [widthOf, "Width", "overflowX"];
+  const scrolls = (it) => it instanceof Element && it[`scroll${side}`] > it[`client${side}`] + 1 && /auto|scroll/.test(getComputedStyle(it)[way]);
+  let view = record?.source;
+  while (view && !scrolls(view)) view = parentOf(view);
+  // With none, the page may scroll a part by a script of its own.
+  return view ? Math.min(view[`client${side}`], sizeOf(viewport())) / sizeOf(areaOf(record)) : null;
+}
+
 /** Null if a click there is one on that node. Else what it would be on. */
 function coverAt(id, x, y) {
   const [record, hit] = [recordOf(id), elementAt(x, y)];

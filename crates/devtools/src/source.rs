@@ -282,6 +282,10 @@ impl Positions for PageSource<'_> {
         })
     }
 
+    fn view_size(&self, node: NodeId, is_vertical: bool) -> Result<Option<f64>> {
+        self.ask(node, "viewSize", json!([node, is_vertical]))
+    }
+
     fn cover_at(&self, node: NodeId, point: Point) -> Result<Option<Cover>> {
         let cover = self.with_page(node, |page, link, window| {
             page.cover_at(link, self.place_of(page, window)?, node, point)

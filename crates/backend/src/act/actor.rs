@@ -9,6 +9,7 @@ use glovebox_tree::quote;
 
 use super::turns::Turns;
 use super::window_calls::WindowCalls;
+use crate::aim::obstacle::with_working_advice;
 use crate::aim::placement::Aim;
 use crate::aim::readiness::{PointerTarget, Readiness};
 use crate::deliver::route::Sender;
@@ -64,6 +65,10 @@ pub struct Actor<'a> {
 
 impl Actor<'_> {
     pub fn act(&self, action: &Action, seen: &Seen) -> Result<Acted> {
+        self.act_when_ready(action, seen).map_err(|error| with_working_advice(action, error))
+    }
+
+    fn act_when_ready(&self, action: &Action, seen: &Seen) -> Result<Acted> {
         let attempt = || {
             let acted = self.in_turn(Some(action), seen, || self.dispatch(action, seen))?;
             if matches!(action, Action::SetValue { .. } | Action::Focus { .. }) {

@@ -1,15 +1,16 @@
 //! The Exposed check: finding a point at which the pointer reaches an element, and nothing else.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use glovebox_protocol::{Error, ErrorKind, FRAME, Result};
 use glovebox_tree::{Node, Point, Rect, Role, States};
 
 use super::hit_test::{Hit, HitTester};
+use super::obstacle::Obstacle;
 use super::placement::{Aim, Placement};
 use super::readiness::check_same_item;
-use crate::live::{LiveElement, describe, is_control};
+use super::styled::is_styled_away;
+use crate::live::{LiveElement, is_control};
 use crate::{ElementOp, HitTest};
 
 /// How long a cover may take to fade or slide away.
@@ -23,48 +24,6 @@ const GRID: [i32; 4] = [1, 6, 10, 15];
 
 /// The most parts of an element that the pointer is kept off.
 const MOST_AVOIDED: usize = 200;
-/// The width and height up to which a nameless box over a check box is taken for its drawing.
-const DRAWN_BOX: (i32, i32) = (80, 48);
-
-pub enum Obstacle {
-    OutOfView,
-    OpenMenu,
-    Cover(Arc<Node>),
-    /// The pointer would reach only what holds the element.
-    Unreached,
-}
-
-impl Obstacle {
-    fn error(&self, live: &LiveElement) -> Error {
-        let force = if live.force { "" } else { " {force: true} skips this check." };
-        let (clause, hint) = match self {
-            Obstacle::OutOfView => (
-                "can't be brought into view".into(),
-                format!("Scroll to it, or enlarge what holds it.{force}"),
-            ),
-            Obstacle::OpenMenu => {
-                ("is behind an open menu".into(), r#"pressKey("Escape") closes it."#.into())
-            }
-            Obstacle::Cover(cover) => (
-                format!("is covered by {}", describe(cover)),
-                format!("Close or scroll away what covers it.{force}"),
-            ),
-            Obstacle::Unreached => (
-                "is covered by something that the tree doesn't show, or ignores the pointer".into(),
-                format!("getScreenshot() shows what is there.{force}"),
-            ),
-        };
-        live.error(ErrorKind::NotReady, &clause, &hint)
-    }
-}
-
-/// Pages shrink a control to a pixel, or move it far to the left, and draw their own in its place.
-fn is_styled_away(live: &LiveElement, Placement { frame, view }: Placement) -> bool {
-    let is_left_of_page = frame.right() < view.x && !live.node.name.is_empty();
-    live.is_in_document()
-        && (frame.width.min(frame.height) <= 2
-            || (is_left_of_page && live.node.role.is_checkable()))
-}
 
 impl Aim<'_> {
     /// Brings the element into view, and gives a point of it that nothing covers. Parts of it for
@@ -107,7 +66,7 @@ impl Aim<'_> {
 
     /// Scrolls nothing and waits for nothing.
     pub fn exposed_point_now(&self, live: &LiveElement) -> Result<Point> {
-        let found = self.free_point(live, self.placement(live)?, is_control)?;
+        let found = self.free_point(live, self.placement(live)?, is_control, usize::MAX)?;
         found.map_err(|obstacle| obstacle.error(live))
     }
 
@@ -118,41 +77,14 @@ impl Aim<'_> {
         if live.force || is_placeless || place.is_some_and(|place| is_styled_away(live, place)) {
             return Ok(());
         }
+        if self.has_no_size(live, place)? {
+            return Ok(());
+        }
         match self.expose(live, self.reveal_from(live, place)?, |_| false)? {
             // A list of completions may be open below the field that was set before.
             Ok(_) | Err(Obstacle::OpenMenu) => Ok(()),
             Err(obstacle) => Err(self.refusal(live, obstacle)?),
         }
-    }
-
-    /// Whether this is a page's check box that a person works through its label or its drawing.
-    pub fn is_drawn_by_page(&self, live: &LiveElement, place: Placement) -> Result<bool> {
-        if !live.node.role.is_checkable() || !live.is_in_document() {
-            return Ok(false);
-        }
-        let Placement { frame, view } = place;
-        let Point { x, y } = frame.center();
-        let at = Point { x: x.max(view.x + 1), y };
-        let styled_away = is_styled_away(live, place);
-        if !view.contains(at) || self.sources.traits_at(live.node.id).hit_test == HitTest::Own {
-            return Ok(styled_away);
-        }
-        Ok(match HitTester::new(self.sources, self.windows, self.trees, live)?.at(at)? {
-            Hit::Cover(cover) => {
-                let size = self.sources.frames(live.window.id, &[cover.id])?[0].unwrap_or_default();
-                if styled_away && size.width * 2 > view.width && size.height * 2 > view.height {
-                    return Err(Obstacle::Cover(cover).error(live));
-                }
-                styled_away
-                    || (cover.name.is_empty()
-                        && size.width <= DRAWN_BOX.0
-                        && size.height <= DRAWN_BOX.1)
-            }
-            Hit::Ancestor(hit) => {
-                styled_away || live.tree.ancestors(live.node.id).take(2).any(|it| it.id == hit.id)
-            }
-            Hit::Target => styled_away,
-        })
     }
 
     fn expose(
@@ -162,10 +94,13 @@ impl Aim<'_> {
         avoid: fn(&Node) -> bool,
     ) -> Result<Result<Point, Obstacle>> {
         let wait = self.progress.wait("a clear aim", COVER_LEAVES).every(2 * FRAME);
-        let mut has_scrolled = false;
+        let (mut has_scrolled, mut has_raised, mut is_first) = (false, false, true);
         let lags = self.sources.traits_at(live.node.id).hit_test == HitTest::Exact;
         loop {
-            let (found, before) = (self.free_point(live, place, avoid)?, place);
+            // A page's hit tests are slow, and scrolling is the likelier cure.
+            let is_hasty = std::mem::take(&mut is_first) && lags;
+            let most = if is_hasty { 3 } else { usize::MAX };
+            let (found, before) = (self.free_point(live, place, avoid, most)?, place);
             match &found {
                 Err(Obstacle::OutOfView | Obstacle::OpenMenu) => return Ok(found),
                 Ok(_) if !lags => return Ok(found),
@@ -176,6 +111,16 @@ impl Aim<'_> {
                         return Ok(found);
                     }
                 }
+                // Taking the focus brings its window to the front.
+                Err(Obstacle::Window(_)) if !has_raised => {
+                    has_raised = true;
+                    let mut path =
+                        [&live.node].into_iter().chain(live.tree.ancestors(live.node.id));
+                    if let Some(part) = path.find(|it| it.states.contains(States::FOCUSABLE)) {
+                        self.sender.perform(&live.sibling(part), &ElementOp::Focus)?.ok();
+                        self.waiter.settle()?;
+                    }
+                }
                 Err(obstacle)
                     if !has_scrolled && self.may_scroll_clear(live, obstacle, place)? =>
                 {
@@ -184,10 +129,10 @@ impl Aim<'_> {
                         self.waiter.settle()?;
                         check_same_item(self.sources, live)?;
                         self.changes.note_layout_change();
-                        place = self.reveal(live)?;
+                        place = self.still_place(live, self.placement(live)?, true)?;
                     }
                 }
-                Err(_) if wait.pause()? => place = self.placement(live)?,
+                Err(_) if is_hasty || wait.pause()? => place = self.placement(live)?,
                 Err(_) => return Ok(found),
             }
         }
@@ -211,6 +156,7 @@ impl Aim<'_> {
         live: &LiveElement,
         place: Option<Placement>,
         avoid: fn(&Node) -> bool,
+        most_points: usize,
     ) -> Result<Result<Point, Obstacle>> {
         let LiveElement { tree, node, .. } = live;
         let Some(seen) = place.and_then(Placement::visible) else {
@@ -227,6 +173,9 @@ impl Aim<'_> {
         let tester = HitTester::new(self.sources, self.windows, self.trees, live)?;
         let (mut obstacle, mut unsure) = (None, None);
         for (tried, at) in self.points_to_try(live, seen, avoid)?.into_iter().enumerate() {
+            if tried >= most_points && unsure.is_none() {
+                break;
+            }
             if tried >= LIKELY_POINTS.len() && unsure.is_some() {
                 break;
             }
@@ -241,7 +190,10 @@ impl Aim<'_> {
                     unsure = unsure.or(Some(at));
                 }
                 Hit::Ancestor(_) => obstacle = obstacle.or(Some(Obstacle::Unreached)),
-                Hit::Cover(_) if matches!(obstacle, Some(Obstacle::Cover(_))) => {}
+                Hit::CutOff => {}
+                Hit::Behind(window) => obstacle = Some(Obstacle::Window(window)),
+                Hit::Cover(_)
+                    if matches!(obstacle, Some(Obstacle::Cover(_) | Obstacle::Window(_))) => {}
                 Hit::Cover(cover) => obstacle = Some(Obstacle::Cover(cover)),
             }
         }

@@ -1,5 +1,6 @@
 //! What a click at a point would reach, by what the element's toolkit can tell.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glovebox_protocol::{Result, span};
@@ -20,6 +21,25 @@ pub enum Hit {
     /// What holds the element, where the toolkit would have named the element itself.
     Ancestor(Arc<Node>),
     Cover(Arc<Node>),
+    /// A child window that is, or may be, in front of the element's own.
+    Behind(Arc<Node>),
+    /// The point is outside a box that the element is seen through.
+    CutOff,
+}
+
+/// Whether a box over a page's control is taken for the drawing of that control.
+pub fn is_drawing(cover: &Node, frame: Rect) -> bool {
+    cover.name.is_empty() && frame.width <= 80 && frame.height <= 48
+}
+
+/// What the tree and its boxes tell of a point, where the toolkit doesn't.
+struct Layers {
+    /// The boxes that the element is seen through.
+    clips: Vec<Rect>,
+    /// The other child windows, unless its own is known to be in front.
+    windows: Vec<(NodeId, Rect)>,
+    /// What is drawn over the element, the topmost first.
+    later: Vec<(NodeId, Rect)>,
 }
 
 pub struct HitTester<'a> {
@@ -28,8 +48,7 @@ pub struct HitTester<'a> {
     trees: &'a Trees<'a>,
     live: &'a LiveElement,
     method: HitTest,
-    /// For `HitTest::ChildOrder`: what is drawn over the element, the topmost first.
-    drawn_later: Vec<(NodeId, Rect)>,
+    layers: OnceCell<Layers>,
 }
 
 impl<'a> HitTester<'a> {
@@ -43,10 +62,7 @@ impl<'a> HitTester<'a> {
             HitTest::Exact if !live.is_in_document() => HitTest::Topmost,
             method => method,
         };
-        let later = if method == HitTest::ChildOrder { later_siblings(live) } else { Vec::new() };
-        let frames = sources.frames(live.window.id, &later)?;
-        let placed = later.into_iter().zip(frames).filter_map(|(id, frame)| Some((id, frame?)));
-        Ok(HitTester { sources, windows, trees, live, method, drawn_later: placed.rev().collect() })
+        Ok(HitTester { sources, windows, trees, live, method, layers: OnceCell::new() })
     }
 
     /// It has weighed all that speaks for the target.
@@ -70,10 +86,35 @@ impl<'a> HitTester<'a> {
     }
 
     fn by_asking(&self, point: Point) -> Result<Hit> {
+        let hit = self.answer_at(point)?;
+        let LiveElement { tree, node, window, .. } = self.live;
+        let mut path = [node].into_iter().chain(tree.ancestors(node.id).take(1));
+        let is_item = path.any(|it| matches!(it.role, Role::ListItem | Role::Tab | Role::MenuItem));
+        let stale = match &hit {
+            Hit::Cover(it) | Hit::Ancestor(it) if is_item && self.method == HitTest::Exact => it.id,
+            _ => return Ok(hit),
+        };
+        // A browser may have no answer for the text of an option, and repeat its last one for as
+        // long as the point is in that box. One about something small takes its place.
+        let is_small = |it: &&Arc<Node>| {
+            (is_control(it) || it.role == Role::Text)
+                && !it.states.contains(States::OFFSCREEN)
+                && tree.ancestors(it.id).all(|above| above.role != Role::List)
+        };
+        let small = tree.shown_from(stale).skip(1).filter(is_small).take(4).map(|it| it.id);
+        let frames = self.sources.frames(window.id, &Vec::from_iter(small))?;
+        let Some(elsewhere) = frames.into_iter().flatten().find(|it| !it.contains(point)) else {
+            return Ok(hit);
+        };
+        self.sources.of(node.id).node_at(window.id, elsewhere.center())?;
+        self.answer_at(point)
+    }
+
+    fn answer_at(&self, point: Point) -> Result<Hit> {
         let (live, target) = (self.live, self.live.node.id);
         let source = self.sources.of(target);
         let Some(hit) = source.node_at(live.window.id, point)? else {
-            return Ok(Hit::Target);
+            return self.by_order(point);
         };
         if live.tree.is_within(hit, target) {
             return Ok(Hit::Target);
@@ -82,26 +123,89 @@ impl<'a> HitTester<'a> {
         // A cover may have been shown since the tree was read.
         let tree =
             if is_ancestor { Arc::clone(&live.tree) } else { self.trees.refresh(&live.window)? };
-        let Some(node) = tree.get(hit).or(live.tree.get(hit)) else { return Ok(Hit::Target) };
+        let Some(node) = tree.get(hit).or(live.tree.get(hit)) else { return self.by_order(point) };
         let is_exact = self.method == HitTest::Exact;
+        if tree.is_within(hit, target)
+            || (is_ancestor && is_exact && is_control(node))
+            || source.is_label_of(hit, target)?
+        {
+            return Ok(Hit::Target);
+        }
         let unshown = if is_exact { States::HIDDEN } else { States::HIDDEN | States::OFFSCREEN };
-        let mut path = [node].into_iter().chain(tree.ancestors(hit));
-        let is_reached = (is_ancestor && (!is_exact || is_control(node)))
-            || tree.is_within(hit, target)
-            || path.any(|it| it.states.intersects(unshown))
-            || source.is_label_of(hit, target)?;
-        Ok(match () {
-            () if is_reached => Hit::Target,
-            () if is_ancestor => Hit::Ancestor(Arc::clone(node)),
-            () => Hit::Cover(recognisable(&tree, node, target)),
+        let path = || [node].into_iter().chain(tree.ancestors(hit));
+        if path().any(|it| it.states.intersects(unshown)) || (is_ancestor && !is_exact) {
+            return self.by_order(point);
+        }
+        let frame = || Result::<_>::Ok(self.sources.frames(live.window.id, &[hit])?[0]);
+        // A page hides its slider in, or under, a thumb of its own.
+        if is_exact
+            && live.node.role == Role::Slider
+            && (is_ancestor || frame()?.is_some_and(|it| is_drawing(node, it)))
+        {
+            return Ok(Hit::Target);
+        }
+        // In a frame that is scaled, a browser may look at the wrong point.
+        let mut pages = path().filter(|it| it.role == Role::Document);
+        if pages.next().is_some_and(|page| tree.is_within(target, page.id))
+            && pages.next().is_some()
+            && (is_ancestor || frame()?.is_some_and(|it| !it.contains(point)))
+        {
+            return self.by_order(point);
+        }
+        if is_ancestor {
+            return Ok(Hit::Ancestor(Arc::clone(node)));
+        }
+        let window = path().find(|it| source.is_child_window(it.id));
+        Ok(match window.filter(|it| !tree.is_within(target, it.id)) {
+            Some(window) => Hit::Behind(Arc::clone(window)),
+            None => Hit::Cover(recognisable(&tree, node, target)),
         })
+    }
+
+    fn layers(&self) -> Result<&Layers> {
+        if let Some(layers) = self.layers.get() {
+            return Ok(layers);
+        }
+        let (live, sources) = (self.live, self.sources);
+        let LiveElement { tree, node, .. } = live;
+        let placed = |ids: Vec<NodeId>| {
+            let frames = sources.frames(live.window.id, &ids)?;
+            let placed = ids.into_iter().zip(frames).filter_map(|(id, it)| Some((id, it?)));
+            Result::<_>::Ok(Vec::from_iter(placed.rev()))
+        };
+        // Only their toolkit knows how child windows are stacked, but the active one is in front.
+        let (mut windows, mut later) = (Vec::new(), later_siblings(live));
+        let own = tree.ancestors(node.id).find(|it| sources.of(it.id).is_child_window(it.id));
+        if let Some((own, area)) = own.and_then(|it| Some((it, tree.ancestors(it.id).next()?))) {
+            later.retain(|it| !area.children.contains(it));
+            if sources.reread(own.id)?.is_none_or(|it| !it.states.contains(States::FOCUSED)) {
+                let others = tree.children(area).filter(|it| !it.states.contains(States::HIDDEN));
+                windows.extend(others.map(|it| it.id).filter(|&it| it != own.id));
+            }
+        }
+        let boxes = tree
+            .ancestors(node.id)
+            .take_while(|it| !matches!(it.role, Role::Menu | Role::ComboBox | Role::Dialog))
+            .filter(|it| matches!(it.role, Role::Group | Role::Splitter))
+            .filter(|_| self.method == HitTest::ChildOrder);
+        let clips = placed(boxes.map(|it| it.id).collect())?.into_iter().map(|it| it.1).collect();
+        let layers = Layers { clips, windows: placed(windows)?, later: placed(later)? };
+        Ok(self.layers.get_or_init(|| layers))
     }
 
     fn by_order(&self, point: Point) -> Result<Hit> {
         if self.windows.on_popup(self.live.window.id, point) {
             return Ok(Hit::Target);
         }
-        for &(id, _) in self.drawn_later.iter().filter(|(_, frame)| frame.contains(point)) {
+        let Layers { clips, windows, later } = self.layers()?;
+        if clips.iter().any(|it| !it.contains(point)) {
+            return Ok(Hit::CutOff);
+        }
+        let window = windows.iter().find(|it| it.1.contains(point));
+        if let Some(window) = window.and_then(|it| self.live.tree.get(it.0)) {
+            return Ok(Hit::Behind(Arc::clone(window)));
+        }
+        for &(id, _) in later.iter().filter(|(_, frame)| frame.contains(point)) {
             let layer = self.trees.read_subtrees(&[id], shows_children)?;
             let unshown = States::HIDDEN | States::OFFSCREEN;
             let Some(top) = layer.get(id).filter(|it| !it.states.intersects(unshown)) else {
@@ -131,6 +235,13 @@ fn later_siblings(live: &LiveElement) -> Vec<NodeId> {
             || parent.children.len() > MOST_STACKED;
         if !is_laid_out {
             later.extend(parent.children.iter().skip_while(|&&it| it != child).skip(1));
+        }
+        // Rows scroll under their header.
+        let is_header = |row: &&Arc<Node>| {
+            row.id != child && live.tree.children(row).any(|it| it.role == ColumnHeader)
+        };
+        if matches!(parent.role, Table | Tree) {
+            later.extend(live.tree.children(parent).next().filter(is_header).map(|it| it.id));
         }
         child = parent.id;
     }

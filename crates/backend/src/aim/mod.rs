@@ -3,6 +3,9 @@
 mod exposure;
 mod hit_test;
 mod motion;
+pub mod obstacle;
+mod page;
 pub mod placement;
 pub mod readiness;
+mod styled;
 mod wheel;

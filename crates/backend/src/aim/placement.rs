@@ -105,6 +105,16 @@ impl Aim<'_> {
             self.waiter.settle()?;
             place = self.placement(live)?;
         }
+        self.still_place(live, place, scrolled)
+    }
+
+    /// Where it is once it has stopped moving.
+    pub fn still_place(
+        &self,
+        live: &LiveElement,
+        mut place: Option<Placement>,
+        scrolled: bool,
+    ) -> Result<Option<Placement>> {
         let may_move = || {
             scrolled || self.progress.since(self.changes.last_activity().layout_changed) < ANIMATION
         };

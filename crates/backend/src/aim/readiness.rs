@@ -284,17 +284,20 @@ fn modal_over(live: &LiveElement) -> Option<&Arc<Node>> {
     {
         return None;
     }
-    // A page puts the list of a dialog's field at its own end.
-    let is_in_list_after = |dialog: &Node| {
+    // A page puts what a dialog's field opens at its own end. Ids tell what came later.
+    let is_popup_of = |dialog: &Node| {
         let mut after = tree.shown().skip_while(|it| it.id != dialog.id);
-        after.any(|it| it.role == Role::List && tree.is_within(node.id, it.id))
+        let is_popup =
+            |it: &Node| matches!(it.role, Role::List | Role::Dialog) || it.id > dialog.id;
+        after.any(|it| is_popup(it) && tree.is_within(node.id, it.id))
             && live.is_in_document()
+            && !node.states.contains(States::INERT)
     };
     tree.shown().filter(is_modal).find(|dialog| {
         let page = tree.ancestors(dialog.id).find(|above| above.role == Role::Document);
         page.is_none_or(|page| tree.is_within(node.id, page.id))
             && !tree.is_within(dialog.id, node.id)
-            && !is_in_list_after(dialog)
+            && !is_popup_of(dialog)
     })
 }
 

@@ -82,11 +82,15 @@ impl Values<'_> {
                         ErrorKind::NotReady | ErrorKind::Invalid | ErrorKind::Failed
                     )
                 };
-                let set = set.map_err(|error| if is_own(&error) { failed(error) } else { error })?;
+                let set =
+                    set.map_err(|error| if is_own(&error) { failed(error) } else { error })?;
                 // The app has it in a form of its own.
-                if set.note.is_some() && let Some(now) = self.sources.reread(cell.node.id)? {
+                if set.note.is_some()
+                    && let Some(now) = self.sources.reread(cell.node.id)?
+                {
                     let place = &mut expected[(row - first.row) as usize];
-                    place[(column - first.column) as usize] = Value::Text(now.value.unwrap_or(now.name));
+                    place[(column - first.column) as usize] =
+                        Value::Text(now.value.unwrap_or(now.name));
                 }
                 done = both(done, set);
             }

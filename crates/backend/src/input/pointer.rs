@@ -87,7 +87,7 @@ impl Pointer<'_> {
     /// A plain click, which has the most routes.
     pub fn press(&self, live: &LiveElement, place: Option<Placement>) -> Result<Acted> {
         let needs_no_pointer = match place {
-            _ if live.force => true,
+            _ if live.force || self.aim.has_no_size(live, place)? => true,
             Some(place) => self.aim.is_drawn_by_page(live, place)?,
             None => !live.node.states.contains(States::OFFSCREEN),
         };
@@ -104,7 +104,11 @@ impl Pointer<'_> {
             () if is_pressable(&live.node) => routes.press,
             () => Routes::POINTER_FIRST,
         };
-        let (click, mut pointer_declined) = (plain_click(live, at), String::new());
+        let (mut click, mut pointer_declined) = (plain_click(live, at), String::new());
+        // The last click may have been at the same point, on what was there before the scroll.
+        if let Gesture::Click { may_repeat, .. } = &mut click {
+            *may_repeat &= place.is_none_or(|it| it.frame.contains(at));
+        }
         for route in routes {
             let attempt = match route {
                 Route::Accessibility => {
@@ -134,8 +138,11 @@ impl Pointer<'_> {
         direction: Direction,
         amount: ScrollAmount,
     ) -> Result<Acted> {
+        let vertical = matches!(direction, Direction::Up | Direction::Down);
         let (at, page) = match pointed {
-            PointerTarget::Point(window, at) => (*at, window.bounds()),
+            PointerTarget::Point(window, at) => {
+                (*at, if vertical { window.height } else { window.width } as i32)
+            }
             PointerTarget::Element(live) => {
                 // Its content is out of view by the very fact that it scrolls.
                 let place =
@@ -144,21 +151,11 @@ impl Pointer<'_> {
                         place => place,
                     };
                 let at = self.aim.exposed_point_from(live, place, takes_wheel)?;
-                let scrolls = !live.node.children.is_empty() && !live.node.role.is_item()
-                    || live.node.states.contains(States::MULTILINE);
-                (
-                    at,
-                    place
-                        .and_then(|place| if scrolls { place.visible() } else { Some(place.view) })
-                        .unwrap_or_default(),
-                )
+                (at, self.aim.page_at(live, vertical)?)
             }
         };
-        let vertical = matches!(direction, Direction::Up | Direction::Down);
         let distance = match amount {
-            ScrollAmount::Pages(pages) => {
-                pages * PAGE * f64::from(if vertical { page.height } else { page.width })
-            }
+            ScrollAmount::Pages(pages) => pages * PAGE * f64::from(page),
             ScrollAmount::Pixels(pixels) => pixels,
         };
         let distance = (distance.round() as i32).max(1)

@@ -120,6 +120,16 @@ pub trait Positions {
         Ok(None)
     }
 
+    /// Whether it is one of the windows that an app stacks inside a frame of its own.
+    fn is_child_window(&self, _node: NodeId) -> bool {
+        false
+    }
+
+    /// The height or width of the view that scrolls at the node, in those of the node.
+    fn view_size(&self, _node: NodeId, _is_vertical: bool) -> Result<Option<f64>> {
+        Ok(None)
+    }
+
     /// Whether a click on the first node counts as one on the control, as on its label.
     fn is_label_of(&self, _node: NodeId, _control: NodeId) -> Result<bool> {
         Ok(false)

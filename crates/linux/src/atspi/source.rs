@@ -173,6 +173,10 @@ impl Positions for Accessibility<'_> {
         self.with_peer(|peer| self.tree.node_at(peer, window, point))
     }
 
+    fn is_child_window(&self, node: NodeId) -> bool {
+        self.tree.link().is_some_and(|link| locate::is_child_window(&link.objects.lock(), node))
+    }
+
     fn is_label_of(&self, node: NodeId, control: NodeId) -> Result<bool> {
         self.with_reader(async |reader| locate::is_label_of(reader, node, control).await)
     }

@@ -7,7 +7,7 @@ use super::{table, text};
 use crate::atspi::client::{Mapping, Peer, Reader};
 use crate::atspi::dbus::interfaces::{ACCESSIBLE, COMPONENT};
 use crate::atspi::dbus::{Object, Reference, all};
-use crate::atspi::model::{AtspiRole, Source};
+use crate::atspi::model::{AtspiRole, Objects, Source};
 
 const DEEPEST: usize = 64;
 
@@ -109,6 +109,12 @@ impl Peer {
             deepest
         })
     }
+}
+
+pub fn is_child_window(objects: &Objects, id: NodeId) -> bool {
+    let holder = objects.ancestors(id).next().and_then(|it| objects.role(it));
+    matches!(objects.role(id), Some(AtspiRole::Frame | AtspiRole::InternalFrame))
+        && matches!(holder, Some(AtspiRole::LayeredPane | AtspiRole::DesktopFrame))
 }
 
 /// Whether the node is in a label that holds the control, or is tied to it.

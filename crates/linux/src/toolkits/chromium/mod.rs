@@ -224,6 +224,7 @@ impl Toolkit for Chromium {
             ElementOp::ScrollBy { widths, heights } => {
                 Some(scrolling::scroll_by(peer, id, *widths, *heights))
             }
+            ElementOp::ScrollToMiddle => Some(scrolling::scroll_to_middle(peer, id)),
             ElementOp::Choose => Some(peer.do_action(object, &CLICKS)),
             _ => self.base().perform(peer, id, object, op),
         }

@@ -20,14 +20,8 @@ struct Placed {
 /// As `ElementOp::ScrollBy`.
 pub fn scroll_by(peer: &Peer, id: NodeId, widths: f64, heights: f64) -> Result<Delivery> {
     let target = peer.read(async |reader| {
-        let path = {
-            let objects = peer.objects.lock();
-            let path = Vec::from_iter([id].into_iter().chain(objects.ancestors(id)));
-            let is_page = |&it: &NodeId| objects.role(it) == Some(AtspiRole::DocumentWeb);
-            path[..=path.iter().rposition(is_page)?].to_vec()
-        };
-        let path = placed(reader, path).await;
-        let (own, above) = path.split_first().filter(|it| it.0.id == id)?;
+        let path = path_to_page(reader, id).await?;
+        let (own, above) = path.split_first()?;
         let mut views = above.iter().filter(|it| it.is_view).map(|it| it.frame);
         let (nearest, page) = (views.next()?, above.last()?.frame);
         // One that scrolls only sideways is as tall as its content.
@@ -39,6 +33,38 @@ pub fn scroll_by(peer: &Peer, id: NodeId, widths: f64, heights: f64) -> Result<D
         Some((moved.object.clone(), Point { x: x - nearest.x + page.x, y: y - top + page.y }))
     })?;
     target.map_or(Ok(declined("it is in no page")), |(object, to)| peer.scroll_to(&object, to))
+}
+
+/// As `ElementOp::ScrollToMiddle`. A view is scrolled to the top of the next as a side effect, so
+/// each is put right in turn.
+pub fn scroll_to_middle(peer: &Peer, id: NodeId) -> Result<Delivery> {
+    let steps = peer.read(async |reader| {
+        let path = path_to_page(reader, id).await?;
+        let (page, mut inner, mut steps) = (path.last()?.frame, 0, Vec::new());
+        for (at, view) in path.iter().enumerate().skip(1).filter(|it| it.1.is_view) {
+            let from = std::mem::replace(&mut inner, at);
+            let own = &path[from];
+            let beside = if own.is_view { stand_in(reader, &path[from..]).await } else { None };
+            let Some(moved) = beside.as_ref().or(Some(own).filter(|it| !it.is_view)) else { break };
+            let top = (view.frame.height - own.frame.height) / 2 + moved.frame.y - own.frame.y;
+            let to = Point { x: moved.frame.x - view.frame.x + page.x, y: page.y + top };
+            steps.push((moved.object.clone(), to));
+        }
+        Some(steps)
+    })?;
+    let mut steps = steps.into_iter().flatten();
+    steps.try_fold(declined("it is in no page"), |_, (object, to)| peer.scroll_to(&object, to))
+}
+
+/// From the node up to the outermost page.
+async fn path_to_page(reader: Reader<'_>, id: NodeId) -> Option<Vec<Placed>> {
+    let path = {
+        let objects = reader.peer.objects.lock();
+        let path = Vec::from_iter([id].into_iter().chain(objects.ancestors(id)));
+        let is_page = |&it: &NodeId| objects.role(it) == Some(AtspiRole::DocumentWeb);
+        path[..=path.iter().rposition(is_page)?].to_vec()
+    };
+    Some(placed(reader, path).await).filter(|path| path.first().is_some_and(|it| it.id == id))
 }
 
 /// What moves along with the first of the path, and doesn't scroll by itself.
