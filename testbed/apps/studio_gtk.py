@@ -119,7 +119,10 @@ bar = box(
     item("Help", item("About")),
     kind=Gtk.MenuBar,
 )
-parts = [icon_tabs(), late_toolbar()] if sys.argv[1] == "3" else []
+clock = Gtk.Fixed(can_focus=True, height_request=20)
+parts = (
+    [icon_tabs(), late_toolbar(), Gtk.Label(label="Duration:"), clock] if sys.argv[1] == "3" else []
+)
 window = Gtk.Window(title="Studio", default_width=500)
 window.add(box(bar, drawn_button(), *parts))
 window.show_all()

@@ -52,6 +52,7 @@ def test_menus_work_at_the_first_try_and_past_a_dialog(launch, version):
 
 def test_icon_tabs_late_toggles_and_a_file_dialog_that_stays(launch, tmp_path):
     app = launch("studio_gtk.py", "3")
+    assert "canvas" in app.get_ax_state(disable_diffing=True)
     assert [tab.name for tab in app.find_all({"role": "tab"})] == ["Fill", "Layers"]
     app.click({"role": "tab", "name": "Layers"})
     says(app, "page 1")

@@ -43,6 +43,26 @@ def test_a_gtk_3_grid_reads_in_the_order_that_it_shows(screen):
     assert re.search("Town.*Oslo.*Street.*Storgata", read, re.DOTALL), read
 
 
+TWINS = """
+import gi
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+for title, name in [("Letter", "Letter"), ("Loading", "Not yet named")]:
+    window = Gtk.Window(title=title, child=Gtk.Button(label=f"In {title}"))
+    window.get_accessible().set_name(name)
+    window.set_default_size(300, 200)
+    window.move(100, 100)
+    window.show_all()
+Gtk.main()
+"""
+
+
+def test_a_window_does_not_get_the_tree_of_another_in_its_place(screen):
+    app = screen.launch(["/usr/bin/python3", "-c", TWINS])
+    wait_until(lambda: len(app.windows()) == 2, "both windows")
+    assert "In Loading" in whole(app.window("Loading"))
+
+
 def test_a_swing_form_is_read_and_filled(screen):
     app = screen.launch(["java", APPS / "Orders.java"])
     assert "Rope" not in whole(app)

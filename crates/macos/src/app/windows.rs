@@ -42,7 +42,7 @@ impl<E: Element> MacApp<E> {
         if path.last().is_some_and(|&end| start.area.contains(end)) {
             return Err(covered_drop());
         }
-        other.element.inspect(|element| drop(element.perform("AXRaise")));
+        let _ = other.element.map(|element| element.perform("AXRaise"));
         let in_image = |ScreenPoint { x, y }| {
             let Rect { x, y, .. } = start.to_image(ScreenRect { x, y, width: 0.0, height: 0.0 });
             Point { x, y }
