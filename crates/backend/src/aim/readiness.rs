@@ -257,9 +257,10 @@ fn verify(check: Requirement, live: &LiveElement, open: &[Window]) -> Result<()>
             "is disabled",
             "Do what enables it first; a query as the target waits for that.",
         ),
-        // A date field is edited through its parts.
+        // A date field is edited through its parts, and a page's combo box through its list.
         Editable
             if node.states.contains(States::READ_ONLY)
+                && !(node.role == Role::ComboBox && live.is_in_document())
                 && !tree.shown_from(node.id).any(|it| it.role == Role::SpinButton) =>
         {
             unready("is read-only", "Find the control that changes it.")

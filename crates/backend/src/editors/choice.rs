@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glovebox_protocol::{Acted, NamedKey, Result, Route};
 use glovebox_tree::{Node, Role, States, loosen};
 
+use super::drop_down::DropDowns;
 use super::entries::{is_option, pick, title};
 use super::field::FieldEditor;
-use super::searchable::SearchableEditor;
-use super::shown::{left_behind, shown_as};
+use super::shown::{did_not_take, shown_as};
 use crate::aim::placement::{Aim, Placement};
 use crate::deliver::route::{Sender, acted, both, named};
 use crate::input::keys::Keyboard;
@@ -33,7 +33,7 @@ pub struct ChoiceEditor<'a> {
     pub pointer: &'a Pointer<'a>,
     pub keyboard: &'a Keyboard<'a>,
     pub fields: &'a FieldEditor<'a>,
-    pub searchable: &'a SearchableEditor<'a>,
+    pub drop_downs: &'a DropDowns<'a>,
 }
 
 impl ChoiceEditor<'_> {
@@ -76,10 +76,17 @@ impl ChoiceEditor<'_> {
         let mut options: Vec<_> = below.nodes().filter(|node| is_option(node)).collect();
         options.sort_by_key(|option| option.id);
         let chosen = pick(&below, &options, wanted, &live.label);
-        let field = below.shown().find(|part| part.states.contains(States::EDITABLE));
+        let field = below
+            .shown()
+            .find(|part| part.states & (States::EDITABLE | States::READ_ONLY) == States::EDITABLE);
         let field = field.map(|field| LiveElement { node: Arc::clone(field), ..live.clone() });
         match field {
-            Some(field) if live.is_in_document() => return self.searchable.choose(&field, wanted),
+            Some(field) if live.is_in_document() => {
+                return self.drop_downs.choose_by_typing(&field, wanted);
+            }
+            None if live.is_in_document() && options.is_empty() => {
+                return self.drop_downs.choose_by_opening(live, wanted);
+            }
             Some(field) if !chosen.as_ref().is_ok_and(|option| title(&below, option) == wanted) => {
                 return self.fields.fill(&field, wanted);
             }
@@ -103,47 +110,27 @@ impl ChoiceEditor<'_> {
         {
             return Ok(done);
         }
-        let before = shown()?;
         let done = self.choose_by_opening(live, wanted)?;
-        let live = &self.successor(live)?;
-        let shown = || self.shown_choice(live, wanted);
         let tells_nothing = below.get(live.node.id).is_some_and(|it| it.value.is_none())
             && below.shown().skip(1).all(|part| part.name.is_empty());
-        let has_reacted = |now: &Option<String>| took(now) || *now != before;
         let now = match self.waiter.read_back_once_settled(shown, took)? {
-            now if !took(&now) && tells_nothing && now.is_some() => {
-                Some(self.choice_when_open(live)?.unwrap_or_default())
-            }
-            _ => self.waiter.read_back(shown, has_reacted)?,
+            now if !took(&now) && tells_nothing => self.choice_when_open(live)?,
+            _ => self.waiter.read_back(shown, took)?,
         };
         match now {
             now if took(&now) => Ok(done),
-            None => Ok(done.with_note(format!("{} took it, and is gone.", live.label))),
-            // A page shows a choice in its own words, or several at once.
-            Some(now) if live.is_in_document() && Some(&now) != before.as_ref() => {
+            // An app may show a choice in its own words.
+            Some(now)
+                if live.node.value.as_ref().is_some_and(|before| *before != now)
+                    && loosen(&now).contains(&loosen(wanted)) =>
+            {
                 Ok(shown_as(live, done, &now))
             }
-            Some(now) => Err(left_behind(live, &before.unwrap_or_default(), &now)),
+            now => Err(did_not_take(live, now.as_deref())),
         }
     }
 
-    /// A page may hide all else while its list is open, and the box then comes back as a new element.
-    fn successor(&self, live: &LiveElement) -> Result<LiveElement> {
-        if !live.is_in_document() {
-            return Ok(live.clone());
-        }
-        let is_like = |it: &&Arc<Node>| it.role == live.node.role && it.name == live.node.name;
-        let place = live.tree.shown().filter(is_like).position(|it| it.id == live.node.id);
-        let find = || {
-            let tree = self.trees.settled(&live.window)?;
-            let same = tree.shown().find(|it| it.id == live.node.id);
-            let node = same.or_else(|| tree.shown().filter(is_like).nth(place?)).cloned();
-            Ok(node.map(|node| LiveElement { tree, node, ..live.clone() }))
-        };
-        Ok(self.waiter.read_back(find, Option::is_some)?.unwrap_or_else(|| live.clone()))
-    }
-
-    /// Of the texts that the closed box shows, the wanted one or else the first. `None` if it is gone.
+    /// Of the texts that the closed box shows, the wanted one or else the first.
     fn shown_choice(&self, live: &LiveElement, wanted: &str) -> Result<Option<String>> {
         let tree = self
             .trees
@@ -159,8 +146,7 @@ impl ChoiceEditor<'_> {
             .iter()
             .find(|text| loosen(text) == loosen(wanted))
             .or(texts.first())
-            .map(|it| (*it).clone())
-            .or(Some(String::new())))
+            .map(|it| (*it).clone()))
     }
 
     fn choose_by_opening(&self, live: &LiveElement, wanted: &str) -> Result<Acted> {

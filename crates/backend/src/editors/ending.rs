@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glovebox_protocol::{Acted, NamedKey, Result, Route};
+use glovebox_protocol::{Acted, Key, Modifier, NamedKey, Result, Route};
 use glovebox_tree::{Node, Point, Role, States};
 
 use crate::aim::placement::Aim;
-use crate::deliver::route::{Sender, acted, both, named};
+use crate::deliver::route::{Sender, acted, both, key, named};
 use crate::input::focus::Focus;
 use crate::live::LiveElement;
 use crate::settle::Waiter;
@@ -19,6 +19,14 @@ const INTO_LIST: i32 = 12;
 
 fn is_field(node: &Node) -> bool {
     node.role.takes_text() || node.role == Role::ComboBox
+}
+
+fn had_focus(field: &LiveElement) -> bool {
+    field.tree.shown_from(field.node.id).any(|it| it.states.contains(States::FOCUSED))
+}
+
+fn is_in(field: &LiveElement, is_it: fn(Role) -> bool) -> bool {
+    field.tree.ancestors(field.node.id).any(|it| is_it(it.role))
 }
 
 pub struct Endings<'a> {
@@ -34,7 +42,18 @@ pub struct Endings<'a> {
 impl Endings<'_> {
     /// `live` is the field as it was before the edit. `None` if the edit had better stay open.
     pub fn end_edit(&self, live: &LiveElement) -> Result<Option<Acted>> {
-        if !self.may_end(live)? {
+        match live.node.role {
+            Role::SpinButton => self.end_entry(live),
+            _ if self.may_end(live)? => self.end_entry(live),
+            _ => Ok(None),
+        }
+    }
+
+    /// The same for a field that offers nothing as it is typed in.
+    pub fn end_entry(&self, live: &LiveElement) -> Result<Option<Acted>> {
+        let is_in_cell =
+            had_focus(live) && is_in(live, |it| matches!(it, Role::Table | Role::Tree));
+        if is_in_cell || !self.windows.can_engage() {
             return Ok(None);
         }
         self.close_suggestions(live)?;
@@ -45,23 +64,18 @@ impl Endings<'_> {
     /// Leaving closes an editor in place, a search bar and a list of suggestions.
     fn may_end(&self, live: &LiveElement) -> Result<bool> {
         let LiveElement { tree, node, window, .. } = live;
-        let had_focus = tree.shown_from(node.id).any(|it| it.states.contains(States::FOCUSED));
-        let is_in = |is_it: fn(Role) -> bool| tree.ancestors(node.id).any(|it| is_it(it.role));
         if let Some(commits) = self.sources.of(node.id).commits_on_leave(node.id)? {
             return Ok(commits);
         }
-        if !self.windows.can_engage() {
-            return Ok(false);
-        }
         if live.is_in_document() {
             let is_offered = |it: &Node| it.role != Role::Text && it.role != Role::Group;
-            return Ok(!had_focus
+            return Ok(!had_focus(live)
                 && node.role.takes_text()
                 && (self.trees.shown_since(window, tree, is_offered)?.1.iter())
                     .all(|new| new.role == Role::Alert || is_field(new)));
         }
         let is_in_view =
-            is_in(|it| matches!(it, Role::Table | Role::Tree | Role::List | Role::Menu));
+            is_in(live, |it| matches!(it, Role::Table | Role::Tree | Role::List | Role::Menu));
         let is_in_form = || {
             let around = tree.ancestors(node.id).take(2).last();
             let mut near = around.into_iter().flat_map(|it| tree.shown_from(it.id));
@@ -70,9 +84,8 @@ impl Endings<'_> {
             near.any(|it| is_field(it) && is_other(it))
         };
         Ok(match node.role {
-            Role::SpinButton => !(had_focus && is_in_view),
-            Role::TextField | Role::PasswordField if !is_in(|it| it == Role::Toolbar) => {
-                !had_focus || (!is_in_view && is_in_form())
+            Role::TextField | Role::PasswordField if !is_in(live, |it| it == Role::Toolbar) => {
+                !had_focus(live) || (!is_in_view && is_in_form())
             }
             _ => false,
         })
@@ -116,11 +129,15 @@ impl Endings<'_> {
             moved => moved,
         };
         // A browser passes the move on to its page, and tells what came of it later still.
-        match live.is_in_document() && !self.sources.traits_at(node.id).is_inside_app {
+        match self.is_behind_browser(live) {
             true => drop(self.waiter.settle()?),
             false => self.waiter.drain()?,
         }
         Ok(left.ok())
+    }
+
+    fn is_behind_browser(&self, live: &LiveElement) -> bool {
+        live.is_in_document() && !self.sources.traits_at(live.node.id).is_inside_app
     }
 
     /// So that keys still go to the field, and add to its text.
@@ -133,17 +150,18 @@ impl Endings<'_> {
             Ok(focused) => focused,
             Err(_) => self.focus.tab_to(live)?.unwrap_or(acted(Route::Accessibility)),
         };
-        let end = now.value.map_or(0, |text| text.chars().count());
-        match live.is_in_document() && !self.sources.traits_at(live.node.id).is_inside_app {
-            // A key, since leaving has called off the search for suggestions that a key begins.
-            true if self.focus.await_focus(live)? => {
-                self.sender.send_in_background(&live.window, &named(NamedKey::End))?.ok()
-            }
-            false if live.node.role != Role::PasswordField => {
-                self.sender.perform(live, &ElementOp::SelectRange(end..end))?.ok()
-            }
-            _ => self.sender.send_in_background(&live.window, &named(NamedKey::End))?.ok(),
-        };
+        let length = self.sources.of(now.id).text_length(now.id)?;
+        let end = now.value.map(|text| text.chars().count()).or(length).unwrap_or_default();
+        self.sender.perform(live, &ElementOp::SelectRange(end..end))?.ok();
+        // Leaving has called off a page's search for suggestions, which any key begins anew.
+        if self.is_behind_browser(live)
+            && now.role == Role::TextField
+            && self.focus.await_focus(live)?
+        {
+            self.sender
+                .send_in_background(&live.window, &key(&[], Key::Modifier(Modifier::Shift)))?
+                .ok();
+        }
         Ok(focused)
     }
 }

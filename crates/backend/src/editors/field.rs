@@ -10,9 +10,7 @@ use super::ending::Endings;
 use super::iso_date::parse_iso;
 use super::reformat::is_reformatted;
 use super::shown::{did_not_take, left_behind, shown_as};
-use super::surroundings::{
-    has_moved_beside, has_sent_code, is_drawn_by_editor, is_spread, last_box,
-};
+use super::surroundings::{has_sent_code, is_drawn_by_editor, is_spread, last_box, times_beside};
 use super::text::{TextEditor, holds};
 use crate::deliver::route::{Sender, both, named};
 use crate::input::secrecy::holds_secret;
@@ -95,7 +93,12 @@ impl FieldEditor<'_> {
 
     fn end(&self, edit: &Edit) -> Result<Option<(Acted, Fate)>> {
         let Edit { field, text, .. } = *edit;
-        let Some(ended) = self.endings.end_edit(field)? else { return Ok(None) };
+        // A date has no suggestions to lose, and its calendar would stay open.
+        let ended = match parse_iso(text).is_some() && field.is_in_document() {
+            true => self.endings.end_entry(field)?,
+            false => self.endings.end_edit(field)?,
+        };
+        let Some(ended) = ended else { return Ok(None) };
         let (again, fate) = match self.fate(edit)? {
             fate if edit.is_completed(&fate) => {
                 let typed = self.text.type_over(field, "", text)?;
@@ -105,12 +108,8 @@ impl FieldEditor<'_> {
                 (self.endings.end_edit(field)?.into_iter().fold(typed, both), self.fate(edit)?)
             }
             Fate::Refused(now) if now.is_empty() => {
-                if has_moved_beside(
-                    self.sources,
-                    &*self.trees.settled(&field.window)?,
-                    field,
-                    text,
-                )? {
+                let times = |tree: &Tree| times_beside(self.sources, tree, field, text);
+                if times(&*self.trees.settled(&field.window)?)? > times(&field.tree)? {
                     return Ok(Some((ended, Fate::Taken(Some("took it, and is empty again")))));
                 }
                 let (again, fate) = self.enter(edit)?;
@@ -141,7 +140,8 @@ impl FieldEditor<'_> {
         };
         let may_have_pattern = given.is_some() && field.is_in_document();
         if may_have_pattern && !before.is_empty() && parse_iso(before).is_none() {
-            self.enter(&Edit { text: "", ..*edit })?;
+            self.text.type_over(field, before, "")?;
+            self.waiter.settle()?;
         }
         let text = if given.is_some() { pattern()? } else { None }.unwrap_or_else(|| text.into());
         let (done, fate) = self.enter(&Edit { text: &text, ..*edit })?;

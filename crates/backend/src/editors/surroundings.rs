@@ -53,15 +53,13 @@ pub fn is_drawn_by_editor(
 }
 
 /// A field for tags or several choices moves each entry out of itself.
-pub fn has_moved_beside(
+pub fn times_beside(
     sources: Sources,
-    now: &Tree,
+    tree: &Tree,
     field: &LiveElement,
     text: &str,
-) -> Result<bool> {
-    let count = |tree| Ok(ink_around(sources, tree, field)?.matches(&ink(text)).count());
-    let (after, before): (Result<usize>, Result<usize>) = (count(now), count(&field.tree));
-    Ok(!text.trim().is_empty() && after? > before?)
+) -> Result<usize> {
+    Ok(ink_around(sources, tree, field)?.matches(&ink(text)).count())
 }
 
 /// The fields in a row that each hold one character at most, as for a one-time code.

@@ -1,0 +1,68 @@
+//! The options that a page's combo box has brought up.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use glovebox_protocol::Result;
+use glovebox_tree::{Node, NodeId, Role, States, loosen};
+
+use super::entries::{is_option, pick, title};
+use crate::live::LiveElement;
+use crate::tree::Tree;
+
+pub struct Offer {
+    tree: Arc<Tree>,
+    options: Vec<Arc<Node>>,
+}
+
+impl Offer {
+    /// What `tree` has that the box's own tree lacks, and the list that was open already.
+    pub fn since(combo: &LiveElement, tree: Arc<Tree>, wanted: &str) -> Offer {
+        let page = combo.tree.ancestors(combo.node.id).find(|it| it.role == Role::Document);
+        let shown = || tree.shown_from(page.map_or(tree.root, |it| it.id));
+        let known = HashSet::<_>::from_iter(combo.tree.shown().map(|it| it.id));
+        let list_of = |id| {
+            tree.ancestors(id).find(|it| matches!(it.role, Role::List | Role::Menu)).map(|it| it.id)
+        };
+        let is_choice = |it: &&Arc<Node>| is_option(it) && it.role != Role::Cell;
+        // A page puts it after the box, or at its own end.
+        let mut after = shown().skip_while(|it| it.id != combo.node.id).filter(is_choice);
+        let lists = [after.next(), after.last()].map(|it| it.and_then(|it| list_of(it.id)));
+        let was_open = combo.node.states.contains(States::EXPANDED);
+        let is_offered = |it: &&Arc<Node>| {
+            !known.contains(&it.id) || (was_open && lists.contains(&list_of(it.id)))
+        };
+        let mut options = Vec::from_iter(shown().filter(is_choice).filter(is_offered).cloned());
+        if options.is_empty() {
+            // Some give their options no role.
+            let is_it =
+                |it: &&Arc<Node>| it.role == Role::Text && loosen(&it.name) == loosen(wanted);
+            options
+                .extend(shown().filter(|it| !known.contains(&it.id)).filter(is_it).last().cloned());
+        }
+        Offer { options, tree }
+    }
+
+    pub fn first(&self) -> Option<NodeId> {
+        self.options.first().map(|it| it.id)
+    }
+
+    /// By its whole title, or else by its start, as "Genoa" is of "Genoa, Italy".
+    pub fn option(&self, combo: &LiveElement, wanted: &str) -> Result<LiveElement> {
+        let begins = |option: &&Arc<Node>| {
+            let title =
+                title(&self.tree, option).trim_start_matches(|it: char| !it.is_alphanumeric());
+            let rest = loosen(title).strip_prefix(&loosen(wanted)).map(String::from);
+            rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+        };
+        let all = Vec::from_iter(&self.options);
+        let option =
+            pick(&self.tree, &all, wanted, &combo.label).or_else(
+                |missing| match Vec::from_iter(self.options.iter().filter(begins))[..] {
+                    [only] if !only.states.contains(States::DISABLED) => Ok(only),
+                    _ => Err(missing),
+                },
+            )?;
+        Ok(LiveElement::new(&combo.window, &self.tree, option))
+    }
+}
