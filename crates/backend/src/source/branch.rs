@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use glovebox_protocol::Result;
-use glovebox_tree::{Node, NodeId, Role, States};
+use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use super::changes::Dirty;
 use super::nodes::NodeIds;
@@ -21,6 +21,10 @@ pub struct Branch {
     pub walked: Instant,
     /// When its policy last checked a part of it.
     pub checked: Instant,
+    /// Where the window had been drawn on when it was last read.
+    pub(super) drawn: Vec<Rect>,
+    /// Whether it has been drawn on there again.
+    pub(super) is_redrawn: bool,
     /// The last walk left nodes for the next.
     pub is_unfinished: bool,
     pub(super) walk_time: Duration,
@@ -32,11 +36,23 @@ pub struct Branch {
 
 impl Branch {
     pub fn new(now: Instant) -> Branch {
-        let (tree, raw, is_unfinished, walk_time, host) = Default::default();
+        let (tree, raw, is_unfinished, walk_time, host, drawn, is_redrawn) = Default::default();
         let (dirty, placeholder) =
             (Dirty { everything: true, ..Dirty::default() }, NodeIds::next());
         let (walked, checked) = (now, now);
-        Branch { tree, raw, dirty, walked, checked, is_unfinished, walk_time, host, placeholder }
+        Branch {
+            tree,
+            raw,
+            dirty,
+            walked,
+            checked,
+            is_unfinished,
+            walk_time,
+            host,
+            placeholder,
+            drawn,
+            is_redrawn,
+        }
     }
 }
 

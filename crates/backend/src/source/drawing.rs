@@ -50,22 +50,46 @@ impl<D: Fn(WindowId) -> Result<Option<Damage>>> RefreshPolicy for FollowDrawing<
             refresh.branch.dirty.painted = painted;
             return Ok(());
         }
-        let (started, window, tree) = (refresh.now(), refresh.window.id, &refresh.branch.tree);
+        let (started, window) = (refresh.now(), refresh.window.id);
         // Taken in any case, so that the next time it is only what is drawn from now on.
-        let damage = (self.take_damage)(window)?.filter(|damage| {
-            let is_worth_it = damage.is_complete && refresh.branch.raw.len() >= LEAST_NODES;
-            has_same_roots && (is_worth_it || !has_unreported_changes)
-        });
-        let Some(Damage { areas, .. }) = damage else {
-            refresh.branch.dirty.everything = true;
+        let damage = (self.take_damage)(window)?;
+        let is_complete = damage.as_ref().is_some_and(|it| it.is_complete);
+        let mut areas = damage.map(|it| it.areas);
+        let is_only_drawn = has_same_roots && !has_unreported_changes;
+        let is_of_this_request = is_only_drawn && !refresh.is_older_than_request();
+        let branch = &mut *refresh.branch;
+        // What an action has set moving, such as its button, isn't read twice for one request.
+        if is_of_this_request && areas.as_ref().is_none_or(|it| are_within(it, &branch.drawn)) {
+            branch.is_redrawn = true;
+            branch.drawn.retain(|_| areas.is_some());
+            refresh.read_dirty()?;
+            refresh.branch.dirty.painted = true;
+            return Ok(());
+        }
+        let before = std::mem::replace(&mut branch.drawn, areas.clone().unwrap_or_default());
+        if std::mem::take(&mut branch.is_redrawn) {
+            areas = areas.filter(|_| !before.is_empty()).map(|it| [it, before].concat());
+        }
+        let is_worth_it = is_complete && branch.raw.len() >= LEAST_NODES;
+        let Some(areas) = areas.filter(|_| is_only_drawn || (has_same_roots && is_worth_it)) else {
+            branch.dirty.everything = true;
             return refresh.read_dirty();
         };
+        let tree = &branch.tree;
         let unseen = if has_unreported_changes { out_of_view(tree) } else { HashSet::new() };
         mark_drawn(&areas, &unseen, tree, window, self.positions, &mut dirty)?;
         refresh.read(&dirty)?;
         (refresh.branch.dirty, refresh.branch.walked) = (Dirty::default(), started);
         Ok(())
     }
+}
+
+/// The server may cut one area into several strips.
+fn are_within(areas: &[Rect], earlier: &[Rect]) -> bool {
+    let size = |it: Rect| i64::from(it.width) * i64::from(it.height);
+    areas.iter().all(|&area| {
+        earlier.iter().filter_map(|it| it.intersection(area)).map(size).sum::<i64>() >= size(area)
+    })
 }
 
 /// With what holds them. They change without drawing.

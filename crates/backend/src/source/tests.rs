@@ -208,7 +208,13 @@ fn what_was_only_drawn_is_read_once_a_script_asks() {
     follower.asked = Some(Instant::now());
     let (tree, reads) = follower.read(&app);
     assert_eq!((tree.get(NodeId(7)).unwrap().name.as_str(), reads), ("drawn", 2));
-    assert_eq!(follower.read(&app).1, 0);
+
+    // An animation is left for the next request, and drawing elsewhere is not.
+    for (drawn, reads) in [(7, 0), (9, 3)] {
+        *app.damage.lock() = Some(vec![frame_of(drawn)]);
+        follower.changes.note(Change::Painted);
+        assert_eq!(follower.read(&app).1, reads);
+    }
 }
 
 #[test]
