@@ -19,6 +19,7 @@ debian_test=(
   python3-gi python3-gi-cairo gir1.2-gtk-3.0 gir1.2-gtk-4.0 python3-pyqt6 qt6-qpa-plugins
   python3-tk python3-pyatspi python3-xlib
   xdotool xinput wmctrl xclip x11-utils x11-xkb-utils imagemagick tesseract-ocr
+  fonts-urw-base35 fonts-dejavu-extra
   nodejs:node npm:npm zsh fish
 )
 debian_test_all=(
