@@ -51,7 +51,7 @@ def drawn_button():
 
     def is_tooltip_awaited():
         shown = (it.get_name() for it in Gtk.Window.list_toplevels() if it.get_mapped())
-        return "gtk-tooltip" not in shown or say("tooltip")
+        return "tooltip" not in "".join(shown).lower() or say("tooltip")
 
     GLib.timeout_add(200, is_tooltip_awaited)
     return made
@@ -125,5 +125,6 @@ parts = (
 )
 window = Gtk.Window(title="Studio", default_width=500)
 window.add(box(bar, drawn_button(), *parts))
+window.connect("destroy", Gtk.main_quit)
 window.show_all()
 Gtk.main()

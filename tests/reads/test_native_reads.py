@@ -52,6 +52,7 @@ for title, name in [("Letter", "Letter"), ("Loading", "Not yet named")]:
     window.get_accessible().set_name(name)
     window.set_default_size(300, 200)
     window.move(100, 100)
+    window.connect("destroy", Gtk.main_quit)
     window.show_all()
 Gtk.main()
 """
