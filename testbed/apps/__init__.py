@@ -31,6 +31,7 @@ SCRIPTS |= {"canvas": "canvas_form", "docks": "hidden_parts", "revealer": "hidde
 SCRIPTS |= dict.fromkeys(["pin-gtk3", "pin-gtk4", "pin-qt6"], "pin_form")
 SCRIPTS |= dict.fromkeys(["edits-gtk3", "edits-gtk4", "edits-qt6"], "edits")
 SCRIPTS |= dict.fromkeys(["chart", "gtk3_styles", "qt6_styles"], "rich_parts")
+SCRIPTS |= dict.fromkeys(["overlaps-gtk3", "overlaps-gtk4", "overlaps-qt6"], "overlaps")
 SCRIPTS |= dict.fromkeys(["hanging", "animated"], "awkward")
 SCRIPTS |= {"office-gtk3": "office_gtk", "office-gtk4": "office_gtk", "office-qt6": "office_qt"}
 
@@ -38,9 +39,10 @@ SCRIPTS |= {"office-gtk3": "office_gtk", "office-gtk4": "office_gtk", "office-qt
 class Probe:
     """One running probe app, on the desktop that `env` names."""
 
-    def __init__(self, toolkit, folder, env=None, *, scale=1, title=None, page=None):
+    def __init__(self, toolkit, folder, env=None, *, scale=1, title=None, page=None, script=None):
         self.toolkit = toolkit
         self.page = page
+        self.script = script
         self.title = title or f"Probe {toolkit}"
         self.folder = Path(folder) / self.title.replace(" ", "-")
         self.folder.mkdir(parents=True)
@@ -68,14 +70,14 @@ class Probe:
         elif self.toolkit == "swing":
             command = swing_probe.command(self.log, self.title)
             env["GDK_SCALE"] = str(scale)
-        elif self.toolkit == "edits-swing":
-            source = Path(__file__).with_name("Edits.java")
+        elif self.toolkit.endswith("-swing"):
+            source = Path(__file__).with_name(self.toolkit.split("-")[0].title() + ".java")
             command = ["java", *swing_probe.BRIDGE, source, self.log, self.title]
         else:
             python, toolkit = "/usr/bin/python3", self.toolkit
             if toolkit in NEWER_GTK:
                 python, toolkit = TOOLS / toolkit / "bin/python", "gtk4"
-            script = Path(__file__).with_name(SCRIPTS[toolkit] + ".py")
+            script = Path(__file__).with_name((self.script or SCRIPTS[toolkit]) + ".py")
             command = [python, "-B", script, toolkit, self.log, self.title]
             env |= {"GDK_SCALE": str(scale), "QT_SCALE_FACTOR": str(scale)}
             env |= {"GSK_RENDERER": "cairo", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}

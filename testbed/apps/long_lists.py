@@ -27,7 +27,7 @@ orders = Gtk.ColumnView(model=rows(5000))
 orders.append_column(Gtk.ColumnViewColumn(title="Order", factory=labels(lambda at: f"No. {at}")))
 orders.append_column(Gtk.ColumnViewColumn(title="Sum", factory=labels(lambda at: str(at * 3))))
 notes = Gtk.ListView(
-    model=rows(260), factory=labels(lambda at: f"Note {at}" + "\nmore" * (at % 4 == 0))
+    model=rows(45), factory=labels(lambda at: f"Note {at}" + "\nmore" * (at % 4 == 0))
 )
 views = []
 for name, content in [("Orders", orders), ("Notes", notes)]:

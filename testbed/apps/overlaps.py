@@ -24,12 +24,20 @@ def qt():
         return box
 
     app, children = Q.QApplication(["overlaps"]), Q.QMdiArea(maximumHeight=220)
-    for title, name, box in [("Draft", "Send", (0, 0, 330, 200)), ("Memo", "Erase", (40, 50, 200, 120))]:
+    for title, name, box in [
+        ("Draft", "Send", (0, 0, 330, 200)),
+        ("Memo", "Erase", (40, 50, 200, 120)),
+    ]:
         children.addSubWindow(column(button(name), windowTitle=title)).setGeometry(*box)
     children.subWindowList()[0].widget().findChild(Q.QPushButton).setMinimumHeight(150)
 
     folded = Q.QWidget(maximumHeight=1)
     button("Folded").setParent(folded)
+    # Its middle lies under "Above".
+    narrow = Q.QWidget(minimumHeight=14, maximumHeight=14)
+    sliver = button("Sliver")
+    sliver.setParent(narrow)
+    sliver.move(0, -46)
     panes = Q.QSplitter(Qt.Orientation.Vertical, maximumHeight=80)
     panes.addWidget(column(button("Collapsed")))
     panes.addWidget(button("Neighbour"))
@@ -44,8 +52,8 @@ def qt():
     tree.itemClicked.connect(lambda item: log("app", "click", value=item.text(0)))
     tree.verticalScrollBar().valueChanged.connect(lambda at: log("rows", "scroll", value=at))
 
-    window = column(children, folded, panes, tree, windowTitle=sys.argv[3])
-    window.resize(420, 700)
+    window = column(children, folded, button("Above"), narrow, panes, tree, windowTitle=sys.argv[3])
+    window.resize(420, 800)
     window.show()
     log("window", "layout")
     app.exec()

@@ -145,9 +145,10 @@ impl<'a> HitTester<'a> {
             return Ok(Hit::Target);
         }
         // In a frame that is scaled, a browser may look at the wrong point.
-        let mut pages = path().filter(|it| it.role == Role::Document);
-        if pages.next().is_some_and(|page| tree.is_within(target, page.id))
-            && pages.next().is_some()
+        let mut pages = tree.ancestors(target).filter(|it| it.role == Role::Document);
+        let inner = pages.next().filter(|_| pages.next().is_some());
+        let holder = inner.and_then(|page| tree.ancestors(page.id).next());
+        if holder.is_some_and(|it| tree.is_within(hit, it.id))
             && (is_ancestor || frame()?.is_some_and(|it| !it.contains(point)))
         {
             return self.by_order(point);

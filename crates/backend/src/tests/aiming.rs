@@ -1,7 +1,8 @@
-use glovebox_protocol::ErrorKind;
+use glovebox_protocol::{Action, ElementRef, ErrorKind, Target};
 use glovebox_tree::{NodeId, Point, Role};
 
 use super::stage::{Play, Scene};
+use crate::aim::obstacle::with_working_advice;
 use crate::{Change, HitTest};
 
 /// A button of 80 by 32 pixels at the corner, and what `cover` adds.
@@ -105,4 +106,19 @@ fn a_button_that_goes_while_it_is_covered_is_stale() {
         with_button(|scene| _ = scene.add(Role::Text, "Veil", [0, 0, 400, 300]));
     play.scene().after(200, move |it| it.remove(button));
     assert_eq!(play.click(button).0.unwrap_err().kind, ErrorKind::Stale);
+}
+
+#[test]
+fn force_is_advised_until_it_is_given() {
+    let (mut play, button) =
+        with_button(|scene| _ = scene.add(Role::Text, "Veil", [0, 0, 400, 300]));
+    let refusal = play.click(button).0.unwrap_err();
+    assert!(refusal.hint.contains("{force: true}"));
+    let element = ElementRef { node: button, label: "It".into(), name: None, force: true };
+    for action in [
+        Action::Hover { target: Target::Element(element.clone()) },
+        Action::Focus { element: ElementRef { force: false, ..element } },
+    ] {
+        assert!(!with_working_advice(&action, refusal.clone()).hint.contains("force"));
+    }
 }

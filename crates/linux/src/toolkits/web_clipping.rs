@@ -4,7 +4,7 @@
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
 
 use crate::atspi::client::{Reader, Subject, Task};
-use crate::atspi::dbus::{Object, all};
+use crate::atspi::dbus::{Object, all, maybe};
 use crate::atspi::model::{AtspiRole, State};
 use crate::atspi::read::visibility::is_out_of_view;
 
@@ -44,6 +44,11 @@ pub async fn mark(reader: Reader<'_>, subject: Subject<'_>, node: &mut Node, scr
     // A box of no size is given the place of its content.
     let content = unseen.iter().map(|it| it.1).fold(first, Rect::union);
     if unseen.len() == asked.len() && (own.x, own.y) == (content.x, content.y) {
+        // A thumb is drawn in the place of the slider that it hides.
+        let only = reader.peer.objects.lock().object(last).filter(|_| asked.len() == 1).cloned();
+        if maybe(only.map(|it| reader.role(&it))).await == Some(AtspiRole::Slider) {
+            return;
+        }
         return node.states.insert(States::HIDDEN);
     }
     let Some(&(_, clip)) = excluding.into_iter().next() else { return };

@@ -1,14 +1,18 @@
 //! Scrolling by a distance. `ScrollToPoint` takes a point's distance from the page's corner for
 //! that from the corner of the nearest view, and an element that scrolls is its own nearest.
 
+use std::time::Duration;
+
 use glovebox_backend::Delivery;
-use glovebox_protocol::Result;
+use glovebox_protocol::{FRAME, Result};
 use glovebox_tree::{NodeId, Point, Rect};
 
 use crate::atspi::client::{Peer, Reader, declined};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::AtspiRole;
 use crate::atspi::read::table;
+
+const FRAME_SCROLLS: Duration = Duration::from_millis(600);
 
 struct Placed {
     id: NodeId,
@@ -41,19 +45,36 @@ pub fn scroll_to_middle(peer: &Peer, id: NodeId) -> Result<Delivery> {
     let steps = peer.read(async |reader| {
         let path = path_to_page(reader, id).await?;
         let (page, mut inner, mut steps) = (path.last()?.frame, 0, Vec::new());
+        let mut middle = path[0].frame.center().y;
         for (at, view) in path.iter().enumerate().skip(1).filter(|it| it.1.is_view) {
             let from = std::mem::replace(&mut inner, at);
+            // Such a frame is as a rule as tall as its content.
+            if view.frame.height > page.height {
+                continue;
+            }
             let own = &path[from];
             let beside = if own.is_view { stand_in(reader, &path[from..]).await } else { None };
             let Some(moved) = beside.as_ref().or(Some(own).filter(|it| !it.is_view)) else { break };
-            let top = (view.frame.height - own.frame.height) / 2 + moved.frame.y - own.frame.y;
+            let middle = std::mem::replace(&mut middle, view.frame.center().y);
+            let top = view.frame.height / 2 + moved.frame.y - middle;
             let to = Point { x: moved.frame.x - view.frame.x + page.x, y: page.y + top };
-            steps.push((moved.object.clone(), to));
+            let is_frame = reader.record(own.id)?.facts?.role == AtspiRole::DocumentWeb;
+            steps.push((moved.object.clone(), to, is_frame.then_some(moved.frame)));
         }
         Some(steps)
     })?;
-    let mut steps = steps.into_iter().flatten();
-    steps.try_fold(declined("it is in no page"), |_, (object, to)| peer.scroll_to(&object, to))
+    let mut delivery = declined("it is in no page");
+    for (object, to, frame) in steps.into_iter().flatten() {
+        // A frame's process passes its scrolling on to the page's, which would undo this step.
+        if frame.is_some() && delivery == Delivery::Sent {
+            peer.progress
+                .wait("a frame to scroll", FRAME_SCROLLS)
+                .every(FRAME)
+                .until(|| peer.read(async |reader| reader.extents(&object).await != frame))?;
+        }
+        delivery = peer.scroll_to(&object, to)?;
+    }
+    Ok(delivery)
 }
 
 /// From the node up to the outermost page.
