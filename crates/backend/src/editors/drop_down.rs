@@ -50,7 +50,9 @@ pub struct DropDowns<'a> {
 
 impl DropDowns<'_> {
     pub fn choose_by_opening(&self, combo: &LiveElement, wanted: &str) -> Result<Acted> {
-        let opened = match combo.node.states.contains(States::READ_ONLY) {
+        let frame = self.sources.frames(combo.window.id, &[combo.node.id])?[0];
+        let is_speck = frame.is_some_and(|it| it.width.min(it.height) <= 2);
+        let opened = match is_speck || combo.node.states.contains(States::READ_ONLY) {
             // A field that takes no text is out of sight, and only there for the keys.
             true => both(
                 self.focus.focus(combo)?,

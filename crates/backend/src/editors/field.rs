@@ -10,7 +10,9 @@ use super::ending::Endings;
 use super::iso_date::parse_iso;
 use super::reformat::is_reformatted;
 use super::shown::{did_not_take, left_behind, shown_as};
-use super::surroundings::{has_sent_code, is_drawn_by_editor, is_spread, last_box, times_beside};
+use super::surroundings::{
+    has_sent_code, is_drawn_by_editor, is_mute, is_spread, last_box, times_beside,
+};
 use super::text::{TextEditor, holds};
 use crate::deliver::route::{Sender, both, named};
 use crate::input::secrecy::holds_secret;
@@ -67,7 +69,9 @@ impl FieldEditor<'_> {
         let before = &self.text.shown_text(field)?.unwrap_or_default();
         let (text, mut done, mut fate) = self.enter_as_asked(&Edit { field, text, before })?;
         let edit = &Edit { field, text: &text, before };
-        if matches!(fate, Fate::Held | Fate::Reformatted(_))
+        // A number that is out of range is put right only then.
+        if (matches!(fate, Fate::Held | Fate::Reformatted(_))
+            || field.node.role == Role::SpinButton)
             && let Some(ended) = self.end(edit)?
         {
             (done, fate) = (both(done, ended.0), ended.1);
@@ -205,6 +209,14 @@ impl FieldEditor<'_> {
                 Fate::Taken(Some("took it, and the boxes are empty again"))
             }
             () if is_drawn_by_editor(self.text.aim, now, field, text)? => Fate::Taken(None),
+            () if fate == Fate::Refused(String::new())
+                && self.text.catches_keys(field)?
+                && is_mute(self.sources, now, field)? =>
+            {
+                Fate::Taken(Some(
+                    "has had the text, and doesn't tell what it holds: getScreenshot() shows it",
+                ))
+            }
             () => fate,
         })
     }

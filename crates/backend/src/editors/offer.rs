@@ -7,7 +7,7 @@ use glovebox_protocol::Result;
 use glovebox_tree::{Node, NodeId, Role, States, loosen};
 
 use super::entries::{is_option, pick, title};
-use crate::live::LiveElement;
+use crate::live::{LiveElement, is_control};
 use crate::tree::Tree;
 
 pub struct Offer {
@@ -33,12 +33,24 @@ impl Offer {
             !known.contains(&it.id) || (was_open && lists.contains(&list_of(it.id)))
         };
         let mut options = Vec::from_iter(shown().filter(is_choice).filter(is_offered).cloned());
-        if options.is_empty() {
-            // Some give their options no role.
-            let is_it =
-                |it: &&Arc<Node>| it.role == Role::Text && loosen(&it.name) == loosen(wanted);
-            options
-                .extend(shown().filter(|it| !known.contains(&it.id)).filter(is_it).last().cloned());
+        // Some give what they draw no role, and may keep a few unseen options beside it for screen readers.
+        let around = options.first().and_then(|it| tree.ancestors(list_of(it.id)?).next());
+        let is_popup = |it: &&Arc<Node>| {
+            it.role == Role::Group
+                && !tree.shown_from(it.id).any(|it| is_control(it) && !is_option(it))
+        };
+        let near = match around.filter(is_popup) {
+            Some(popup) => Vec::from_iter(tree.shown_from(popup.id)),
+            None => Vec::from_iter(shown().filter(|_| options.is_empty())),
+        };
+        let is_drawn = |it: &&Arc<Node>| {
+            it.role == Role::Text
+                && loosen(&it.name) == loosen(wanted)
+                && !known.contains(&it.id)
+                && !tree.ancestors(it.id).any(|above| is_option(above))
+        };
+        if let Some(drawn) = near.into_iter().rfind(is_drawn) {
+            options = vec![Arc::clone(drawn)];
         }
         Offer { options, tree }
     }

@@ -52,6 +52,13 @@ pub fn is_drawn_by_editor(
     Ok(lines.iter().rev().take(LINES_AT_CARET).all(|line| drawn.contains(line)))
 }
 
+/// Nothing that the editor draws is in the tree.
+pub fn is_mute(sources: Sources, now: &Tree, field: &LiveElement) -> Result<bool> {
+    let around = now.ancestors(field.node.id).take(1).flat_map(|it| now.shown_from(it.id));
+    let has_text = around.into_iter().any(|it| it.role == Role::Text);
+    Ok(!has_text && sources.of(field.node.id).drawn_text(field.node.id)?.is_none())
+}
+
 /// A field for tags or several choices moves each entry out of itself.
 pub fn times_beside(
     sources: Sources,

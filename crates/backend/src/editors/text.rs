@@ -1,7 +1,7 @@
 //! The ways to get a text into a field.
 
 use glovebox_protocol::{Acted, ErrorKind, Key, Modifier, NamedKey, Result};
-use glovebox_tree::{Node, Role, States};
+use glovebox_tree::{Node, Rect, Role, States};
 
 use super::shown::did_not_take;
 use crate::aim::placement::Aim;
@@ -15,6 +15,8 @@ use crate::source::Sources;
 use crate::trees::Trees;
 use crate::{ElementOp, Gesture, Windows, Writes};
 
+/// In pixels.
+const TALLEST_CARET: i32 = 20;
 /// A longer text is pasted.
 const MOST_TYPED: usize = 200;
 
@@ -77,8 +79,35 @@ impl TextEditor<'_> {
                 r#"Leave out the "\n", and use pressKey("Return") after."#,
             ));
         }
-        self.aim.check_exposed(live)?;
+        match self.catches_keys(live)? {
+            true => {
+                self.editor_around(live)?.iter().try_for_each(|it| self.aim.check_exposed(it))?
+            }
+            false => self.aim.check_exposed(live)?,
+        }
         self.focus.offer_focus(live)
+    }
+
+    /// A code editor keeps a small field at its caret, under the text that it draws.
+    pub fn catches_keys(&self, live: &LiveElement) -> Result<bool> {
+        let is_small = |it: Rect| it.height <= TALLEST_CARET || it.width <= 2;
+        Ok(live.node.role == Role::TextArea
+            && live.is_in_document()
+            && self.aim.placement(live)?.is_none_or(|it| is_small(it.frame)))
+    }
+
+    fn editor_around(&self, field: &LiveElement) -> Result<Option<LiveElement>> {
+        for around in field.tree.ancestors(field.node.id).take_while(|it| it.role == Role::Group) {
+            let around = field.sibling(around);
+            if self
+                .aim
+                .placement(&around)?
+                .is_some_and(|it| it.frame.width.min(it.frame.height) > 2)
+            {
+                return Ok(Some(around));
+            }
+        }
+        Ok(None)
     }
 
     /// In the way that the app is surest to take for a person's edit. What it declines needs `type_over`.

@@ -48,7 +48,8 @@ fn related_roles(role: Role) -> &'static [Role] {
     match role {
         Button => &[ToggleButton],
         ToggleButton | Switch | CheckBox => &[ToggleButton, Switch, CheckBox],
-        TextField | TextArea => &[TextField, TextArea, PasswordField, SpinButton, ComboBox],
+        TextField => &[TextArea, PasswordField, SpinButton, ComboBox],
+        TextArea => &[TextField],
         ListItem | TreeItem | Row => &[ListItem, TreeItem, Row],
         List | Tree | Table => &[List, Tree, Table],
         Cell => &[ColumnHeader, RowHeader],
