@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Instant;
 
 use glovebox_protocol::{Progress, Result, WindowId};
 use glovebox_tree::{Node, NodeId, Rect, Role, States};
