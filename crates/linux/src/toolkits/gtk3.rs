@@ -140,12 +140,13 @@ impl Toolkit for Gtk3 {
         })
     }
 
-    /// What a scrolled window holds may do its own scrolling.
+    /// What a scrolled window holds may do its own scrolling. A socket gives its parent's box.
     fn clips_children(&self, subject: Subject) -> bool {
         use AtspiRole::*;
         matches!(subject.basics.role, Filler | Panel | SplitPane)
             && subject.record.ancestry.parent_role != Some(ScrollPane)
             && !subject.record.ancestry.in_menu()
+            && subject.basics.states != StateSet::SHOWN
     }
 
     fn note_children<'a>(
