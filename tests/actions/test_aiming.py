@@ -34,10 +34,11 @@ def test_a_page_is_worked_past_its_bars_frames_and_styles(open_probe, js, fails,
     assert_clicks(page, "page", ["Pay", "Row 45", "Row 20", "book", "Attic", "17", "leave"])
     assert {it["count"] for it in page.events("page", "click")} == {1}
 
-    js("await app.doubleClick('Row 50')")
+    # Scrolling brings both to the same point.
+    js("await app.doubleClick('Row 25'); await app.doubleClick('Row 50')")
     js("await app.scroll('Row 50', 'up', 0.5); await app.doubleClick('Row 42')")
     page.wait("page", "double", value="Row 42")
-    assert [it["value"] for it in page.events("page", "double")] == ["Row 50", "Row 42"]
+    assert [it["value"] for it in page.events("page", "double")] == ["Row 25", "Row 50", "Row 42"]
 
 
 def test_qt_s_child_windows_panels_and_far_items(open_probe, js, fails):

@@ -148,7 +148,8 @@ impl Aim<'_> {
         let Some(Placement { view, .. }) = place else { return Ok(false) };
         let Obstacle::Cover(cover) = obstacle else { return Ok(true) };
         let cover = self.sources.frames(live.window.id, &[cover.id])?[0];
-        Ok(cover.is_none_or(|cover| !cover.contains(view.center())))
+        let middles = [view.center(), live.window.bounds().center()];
+        Ok(cover.is_none_or(|cover| !middles.into_iter().all(|it| cover.contains(it))))
     }
 
     fn free_point(

@@ -32,7 +32,7 @@ pub struct RecentPresses(Mutex<Vec<(ScreenPoint, Button, Instant)>>);
 impl RecentPresses {
     pub fn note(&self, at: ScreenPoint, button: Button) {
         let mut presses = self.0.lock();
-        presses.retain(|(.., when)| when.elapsed() < DOUBLE_CLICK_TIME);
+        presses.retain(|(.., when)| when.elapsed() < 2 * DOUBLE_CLICK_TIME);
         presses.push((at, button, Instant::now()));
     }
 
@@ -43,15 +43,14 @@ impl RecentPresses {
     /// Waits until a press there would be no double click. Only time ends a run of clicks in every
     /// toolkit.
     pub fn wait_out(&self, at: ScreenPoint, button: Button, progress: &Progress) -> Result<()> {
-        let last = self.0.lock().iter().copied().rfind(|&(point, same, _)| {
-            same == button && point.distance(at) <= DOUBLE_CLICK_DISTANCE
+        let presses = self.0.lock().clone().into_iter().rev();
+        let near = presses
+            .filter(|&(point, same, _)| same == button && point.distance(at) <= DOUBLE_CLICK_DISTANCE);
+        // A third press may count for twice that time after the first.
+        let left = near.zip([1, 2]).map(|((.., when), times)| {
+            (times * DOUBLE_CLICK_TIME).saturating_sub(when.elapsed())
         });
-        last.map_or(Ok(()), |(.., when)| {
-            progress.sleep(
-                "the time of a double click",
-                DOUBLE_CLICK_TIME.saturating_sub(when.elapsed()),
-            )
-        })
+        left.max().map_or(Ok(()), |left| progress.sleep("the time of a double click", left))
     }
 }
 

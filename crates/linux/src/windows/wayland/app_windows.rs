@@ -105,7 +105,7 @@ impl NativeWindows {
                 }
                 self.presses.wait_out(at, *button, progress)?;
                 let clicked = sender.click(at, *button, *count, modifiers, *hold);
-                self.presses.note(at, *button);
+                (0..*count).for_each(|_| self.presses.note(at, *button));
                 sent(clicked)
             }
             Gesture::Hover { at } => sent(sender.hover(area.to_screen(*at))),
