@@ -142,7 +142,8 @@ class App(Handle):
         
         A window with no tree is read by OCR, and so is a large element with nothing in it, such as a canvas. Its
         words are `text` elements, or the name of a row that has none, marked `ocr` if the window has others. `ocr: true` reads all of the window's
-        pixels, and `ocr: false` none. Either lasts for the app until `ocr: "auto"`.
+        pixels, and `ocr: false` none. Either lasts for the app until `ocr: "auto"`. A text that may be misread is `doubtful`:
+        check it in a screenshot if it matters.
         """
 
     @script_call("getScreenshot")
@@ -222,14 +223,21 @@ class App(Handle):
 
     @script_call("drag")
     def drag(self, from_: Target, to: Target, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, via: Sequence[Target] | None = None) -> None:
-        """Presses, moves through real points on the way, and releases, all in one window. A path has at most 1,000 points.
+        """Presses, moves through real points on the way, and releases. It may end at an element in another window of the app. A path has at most 1,000 points.
         """
 
     @script_call("setValue")
     def set_value(self, target: Target, value: str | float | bool, *, timeout: float | None = None, exact: bool | None = None, force: bool | None = None, as_text: bool | None = None) -> None:
-        """Sets a text field, rich-text editor, slider, spin button, check box, checkable row, combo box or cell. Reads the
-        value back, and throws if it didn't take. A field takes the app's focus, so keys that follow go to it. A date or time
-        is ISO 8601 text, such as `"2027-03-09"` or `"14:30"`, and a number is a number, whatever the app's locale.
+        """Sets a text field, editor, slider, spin button, check box, checkable row, combo box or cell, as a person would, and
+        reads the value back. If the app shows it in another form, as with a mask, the output says how. If it didn't take,
+        the error says what the field shows now.
+        
+        A field takes the app's focus, so keys that follow go to it. The focus first leaves it and comes back, since many apps
+        take a value only then. That is left out where it would close the field or its suggestions, as in a search or a rename.
+        In a combo box that filters as you type, the option is chosen; to only filter, use `typeText`. The first box of a
+        one-time code takes the whole code.
+        
+        A date or time is ISO 8601 text, such as `"2027-03-09"` or `"14:30"`, and a number is a number, whatever the app's locale.
         A spreadsheet's cell takes its value, and `asText`, as in `setTable`. Of a password, only the length is read back.
         A text has at most 10,000,000 bytes.
         """
@@ -249,7 +257,7 @@ class App(Handle):
     @script_call("chooseFile")
     def choose_file(self, path: str, *, timeout: float | None = None) -> None:
         """Answers the app's Open or Save dialog with a full path, and waits for it to close. It waits `timeout` (10,000 ms)
-        for the dialog. A question about replacing the file is left for the script to answer, and the output says so.
+        for the dialog. A question about replacing the file, or about how to export it, is left for the script to answer, and the output says so.
         It acts only on a dialog that is known to be the toolkit's file dialog. For any other it throws, and types nothing.
         """
 
@@ -277,7 +285,7 @@ class App(Handle):
 
     @script_call("typeText")
     def type_text(self, text: str) -> None:
-        """Types up to 100,000 characters of any Unicode where the app has its focus, whatever the keyboard layout. `\\n` is Return and `\\t` is Tab.
+        """Types up to 100,000 characters of any Unicode where the app has its focus, whatever the keyboard layout. `\\n` is Return and `\\t` is Tab. If the app changes the text, as auto-indent and autocorrect do, the output says so; `paste` avoids that.
         """
 
     @script_call("paste")
@@ -287,7 +295,7 @@ class App(Handle):
 
     @script_call("menu")
     def menu(self, *path: str) -> list[MenuEntry] | None:
-        """Runs a menu item by its path. Letter case and a trailing ellipsis don't matter. A path that ends at a menu lists it.
+        """Runs a menu item by its path. Letter case and a trailing ellipsis don't matter, and the first words will do if just one item has them. A path that ends at a menu lists it. A dialog that isn't modal leaves the menus of its window in reach.
         """
 
     @script_call("waitFor")
