@@ -178,26 +178,31 @@ impl<'a> Sweep<'a> {
             }
         }
         let mut taken = first_run(&self.now);
-        let mut is_cautious = false;
+        let (mut misses, mut is_lost) = (0, false);
         while let Some(last) = taken.last().cloned() {
-            if self.now.ends(&last) {
+            if !is_lost && self.now.ends(&last) {
                 return Ok((taken, has_start));
             }
-            if taken.len() >= enough || self.is_late() {
+            if taken.len() >= enough || self.is_late() || misses > MOST_TRIES {
                 break;
             }
+            // The last rows are known again by their texts, since an app corrects its guesses of
+            // heights as it goes, and one row may read like many.
+            let tail = &taken[taken.len().saturating_sub((self.now.run().len() / 4).clamp(1, 8))..];
+            let height: i32 = tail[1..].iter().map(|it| it.frame.height).sum();
             let offset = last.frame.y - self.now.content.start;
-            let has_changed = self.bring(last.frame.y, is_cautious)?;
+            let has_changed = self.bring(last.frame.y - height, is_lost)?;
             let expected = self.now.content.start + offset;
-            let span = self.now.run().iter().map(|it| it.frame.height).sum::<i32>();
-            let rows = self.now.rows.iter().enumerate();
-            let same = rows
-                .filter(|(_, it)| it.reads_as(&last) && (it.frame.y - expected).abs() < span)
+            let reach = self.now.owner.window.height as i32;
+            let is_tail = |rows: &[Row]| rows.iter().zip(tail).all(|(now, was)| now.reads_as(was));
+            let found = self.now.rows.windows(tail.len()).enumerate().filter(|it| is_tail(it.1));
+            let same = found
+                .map(|(start, rows)| (start + rows.len() - 1, &rows[rows.len() - 1]))
+                .filter(|(_, it)| (it.frame.y - expected).abs() < reach)
                 .min_by_key(|(_, it)| ((it.frame.y - expected).abs(), it.frame.x != last.frame.x));
+            let was_lost = std::mem::replace(&mut is_lost, same.is_none());
+            misses += 1;
             let Some((at, same)) = same else {
-                if std::mem::replace(&mut is_cautious, true) && !has_changed {
-                    break;
-                }
                 self.allow_for_shortfall();
                 taken.last_mut().into_iter().for_each(|it| it.frame.y = expected);
                 continue;
@@ -207,14 +212,18 @@ impl<'a> Sweep<'a> {
                 let above = following[following.len() - 1].frame;
                 // A gap that stays as it is scrolled to holds no rows.
                 if row.frame.y - above.bottom() >= self.now.gap
-                    && (has_changed || following.len() > 1)
+                    && (has_changed || was_lost || following.len() > 1)
                 {
                     break;
                 }
                 following.push(row.clone());
             }
-            if following.len() == 1 && !has_changed {
-                return Ok((taken, has_start && self.has_scrolled));
+            if following.len() > 1 {
+                misses = 0;
+            } else if !has_changed && !was_lost {
+                // A view may scroll on past its last row.
+                let is_last = self.now.content.end - same.frame.bottom() < reach;
+                return Ok((taken, has_start && is_last && self.has_scrolled));
             }
             taken.pop();
             taken.extend(following);
@@ -259,13 +268,18 @@ impl<'a> Sweep<'a> {
     /// Gives whether other rows or cells are drawn now.
     fn scroll_rows(&mut self, across: i32, down: i32) -> Result<bool> {
         let owner = self.now.owner.clone();
-        let is_first = !self.has_scrolled;
+        // An editor draws nothing while all of it is out of view.
+        if !self.has_scrolled && owner.node.states.contains(States::OFFSCREEN) {
+            if !self.scroll(self.now.handle, 0, 0)? {
+                return Ok(false);
+            }
+            self.aim.sender.perform(&owner, &ElementOp::ScrollIntoView)?.ok();
+            self.aim.waiter.settle()?;
+            self.now = (self.look)(&owner)?;
+            return Ok(true);
+        }
         if !self.scroll(self.now.handle, across, down + self.allowance)? {
             return Ok(false);
-        }
-        // An editor draws nothing while all of it is out of view.
-        if is_first && owner.node.states.contains(States::OFFSCREEN) {
-            self.aim.sender.perform(&owner, &ElementOp::ScrollIntoView)?.ok();
         }
         let Drawn { rows: before, content, .. } = self.now.clone();
         let is_same = |(was, now): (&Row, &Row)| was.number == now.number && was.reads_as(now);
