@@ -81,7 +81,8 @@ const pick = acting((field, _, value) => {
 function beginEntry(id, length) {
   const field = recordOf(id)?.source;
   if (field?.localName === "input" && PICKED_TYPES.has(field.type)) return "pick";
-  if (!field || !(isTextInput(field) || isEditingHost(field))) return "none";
+  // An editor with an edit context looks for the rest of a made-up paste in the real clipboard.
+  if (!field || field.editContext || !(isTextInput(field) || isEditingHost(field))) return "none";
   field.focus({ preventScroll: true });
   if (focusedElement() !== field) return "unfocused";
   if (field.localName !== "input") return "select_and_type";
