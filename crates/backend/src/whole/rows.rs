@@ -187,6 +187,9 @@ fn drawn(aim: &Aim, table: &LiveElement, size: Size) -> Result<Drawn> {
     let (heads, mut rows): (Vec<_>, Vec<_>) = rows.into_iter().partition(|it| it.frame.is_empty());
     if size.rows.is_none() {
         number_by_place(&mut rows, heads.len(), &content);
+    } else if rows.iter().any(|it| it.number.is_some()) {
+        // The others went while they were being read.
+        rows.retain(|it| it.number.is_some());
     }
     let gap = MISSING_ROWS * rows.iter().map(|it| it.frame.height).max().unwrap_or(1);
     Ok(Drawn { owner: table.clone(), handle, heads, rows, content, gap })
@@ -304,7 +307,7 @@ fn take(
         let total = size.rows.unwrap_or_else(|| estimate(&sweep.now));
         let wanted = wanted.start..wanted.end.min(total);
         let mut taken = sweep.by_number(wanted.clone())?;
-        if is_numbered(&sweep.now) {
+        if size.rows.is_some() || is_numbered(&sweep.now) {
             if let Some(all) = size.columns {
                 notes.extend(add_columns(sweep, &mut taken, wanted, all)?);
             }
@@ -315,7 +318,7 @@ fn take(
     let enough = usize::try_from(wanted.end).unwrap_or(usize::MAX);
     let (rows, is_all) = sweep.in_order(enough)?;
     let mut total = (heads.len() + rows.len()) as u64;
-    if !is_all {
+    if !is_all || size.rows.is_some() {
         total = size.rows.unwrap_or_else(|| estimate(&sweep.now).max(total + 1));
         notes.extend(size.rows.is_none().then(|| "getTable's total is an estimate.".into()));
     }

@@ -222,8 +222,13 @@ impl<'a> Sweep<'a> {
                 misses = 0;
             } else if !has_changed && !was_lost {
                 // A view may scroll on past its last row.
-                let is_last = self.now.content.end - same.frame.bottom() < reach;
-                return Ok((taken, has_start && is_last && self.has_scrolled));
+                if self.now.content.end - same.frame.bottom() < reach {
+                    return Ok((taken, has_start && self.has_scrolled));
+                }
+                // Its last row may still be far from the view.
+                let offset = same.frame.y - self.now.content.start;
+                self.scroll_rows(0, reach / 2)?;
+                following[0].frame.y = self.now.content.start + offset;
             }
             taken.pop();
             taken.extend(following);

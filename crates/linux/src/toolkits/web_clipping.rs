@@ -49,7 +49,10 @@ pub async fn mark(reader: Reader<'_>, subject: Subject<'_>, node: &mut Node, scr
         if maybe(only.map(|it| reader.role(&it))).await == Some(AtspiRole::Slider) {
             return;
         }
-        return node.states.insert(States::HIDDEN);
+        if !shows_within(reader, last).await {
+            node.states.insert(States::HIDDEN);
+        }
+        return;
     }
     let Some(&(_, clip)) = excluding.into_iter().next() else { return };
     if clip.height >= TALLEST_FOLD && (clip.x..clip.right()).contains(&first.center().x) {
@@ -61,6 +64,21 @@ pub async fn mark(reader: Reader<'_>, subject: Subject<'_>, node: &mut Node, scr
         cut.extend(&node.children[asked.len()..]);
     }
     reader.peer.objects.lock().mark_cut_off(&cut);
+}
+
+/// A wrapper that has no box of its own is never called shown, though its content is.
+async fn shows_within(reader: Reader<'_>, id: NodeId) -> bool {
+    const MOST_WRAPPERS: usize = 6;
+    let mut level = Vec::from_iter(reader.peer.objects.lock().object(id).cloned());
+    for _ in 0..MOST_WRAPPERS {
+        let [wrapper] = &level[..] else { break };
+        level = reader.child_objects(wrapper).await;
+        let states = all(level.iter().take(MOST_ASKED).map(|it| reader.states(it))).await;
+        if states.into_iter().flatten().any(|it| it.has(State::Showing)) {
+            return true;
+        }
+    }
+    false
 }
 
 /// From the node's own up to its page's. `None` in a widget that scrolls its parts by itself.
