@@ -20,9 +20,9 @@ interface App {
   getAXState(options?: ReadOptions): Promise<string>;
   /** Shows and returns a PNG of the window's own pixels, even if it is covered. `region` is x, y, width and height. `labels` draws the box and index of each control and row. A call shows at most 50 images. */
   getScreenshot(options?: { emit?: boolean; labels?: boolean; region?: Frame | [number, number, number, number] }): Promise<Uint8Array>;
-  /** The whole text of an element; by default, of the window's one document or text area. Prints nothing. `format` marks it up as HTML, a paragraph to a line: `<b>`, `<i>`, `<u>`, `<s>`, `<h1>` and so on, and `<p align="center">` for what is not aligned left. It throws if the app tells no formatting. Firefox tells no alignment. */
+  /** The whole text of an element; by default, of the window's one document or text area. Prints nothing. A code editor is scrolled through, and back. If a part is all that can be had, a last line in brackets says so. `format` marks it up as HTML, a paragraph to a line: `<b>`, `<i>`, `<u>`, `<s>`, `<h1>` and so on, and `<p align="center">` for what is not aligned left. It throws if the app tells no formatting. Firefox tells no alignment. */
   getText(target?: Target, options?: Timeout & { format?: boolean }): Promise<string>;
-  /** The rows of a table or list, those out of view too; by default, of the window's one table. `from` counts from 0, and `total` is how many rows there are. With no `count` it gives up to 1000, and prints a line if there are more. Of a long table, the tree has only the rows in view; with a `count` of 50 or less, the rows given join it, so that they can be targets. A sheet's rows end at 8 empty columns, and come without the empty rows at the end. LibreOffice is slow to give rows far above those in view, so scroll up first. */
+  /** The rows of a table or list, those out of view too; by default, of the window's one table. `from` counts from 0, and `total` is how many rows there are. With no `count` it gives up to 1000, and prints a line if there are more. A cell that spans others stands in the first. A grid that draws only what is in view is scrolled through, and back; a line says what that didn't bring. Of another long table, the tree has only the rows in view; with a `count` of 50 or less, the rows given join it, so that they can be targets. A sheet's rows end at 8 empty columns, and come without the empty rows at the end. LibreOffice is slow to give rows far above those in view, so scroll up first. */
   getTable(target?: Target, options?: Timeout & { from?: number; count?: number }): Promise<string[][] & { total: number }>;
   /** The last 1,000 requests of a browser's pages, oldest first. It needs a Chromium-family browser that glovebox has started. Prints nothing. */
   requests(): Promise<PageRequest[]>;
@@ -42,7 +42,7 @@ interface App {
   rightClick(target: Target, options?: ClickOptions): Promise<void>;
   /** Moves the agent's pointer there. */
   hover(target: Target, options?: ActionOptions): Promise<void>;
-  /** Scrolls at the target, by one page unless told otherwise. */
+  /** Scrolls at the target, by one page of the view around it unless told otherwise. */
   scroll(target: Target, direction: "up" | "down" | "left" | "right", pages?: number | { pixels: number }): Promise<void>;
   /** Presses, moves through real points on the way, and releases. It may end at an element in another window of the app. A path has at most 1,000 points. */
   drag(from: Target, to: Target, options?: ActionOptions & { via?: Target[] }): Promise<void>;

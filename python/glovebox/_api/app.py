@@ -154,7 +154,8 @@ class App(Handle):
 
     @script_call("getText")
     def get_text(self, target: Target | None = None, *, timeout: float | None = None, format: bool | None = None) -> str:
-        """The whole text of an element; by default, of the window's one document or text area. Prints nothing.
+        """The whole text of an element; by default, of the window's one document or text area. Prints nothing. A code editor
+        is scrolled through, and back. If a part is all that can be had, a last line in brackets says so.
         `format` marks it up as HTML, a paragraph to a line: `<b>`, `<i>`, `<u>`, `<s>`, `<h1>` and so on, and
         `<p align="center">` for what is not aligned left. It throws if the app tells no formatting. Firefox tells no alignment.
         """
@@ -163,7 +164,8 @@ class App(Handle):
     def get_table(self, target: Target | None = None, *, timeout: float | None = None, from_: float | None = None, count: float | None = None) -> Table:
         """The rows of a table or list, those out of view too; by default, of the window's one table. `from` counts
         from 0, and `total` is how many rows there are. With no `count` it gives up to 1000, and prints a line if
-        there are more. Of a long table, the tree has only the rows in view; with a `count` of 50 or less, the rows
+        there are more. A cell that spans others stands in the first. A grid that draws only what is in view is scrolled
+        through, and back; a line says what that didn't bring. Of another long table, the tree has only the rows in view; with a `count` of 50 or less, the rows
         given join it, so that they can be targets. A sheet's rows end at 8 empty columns, and come without the empty
         rows at the end. LibreOffice is slow to give rows far above those in view, so scroll up first.
         """
@@ -218,7 +220,7 @@ class App(Handle):
 
     @script_call("scroll")
     def scroll(self, target: Target, direction: Literal["up", "down", "left", "right"], pages: float | dict[str, Any] | None = None) -> None:
-        """Scrolls at the target, by one page unless told otherwise.
+        """Scrolls at the target, by one page of the view around it unless told otherwise.
         """
 
     @script_call("drag")
