@@ -53,9 +53,10 @@ function lines(id) {
 /** Of an editor that takes its keys in a speck of a field. With whether that is all of it. */
 function drawnText(id) {
   const { source, drawing, node } = recordOf(id) ?? {};
-  if (!drawing || node.role !== "text_area") return null;
+  if (node?.role !== "text_area") return null;
   const copied = source.closest(".monaco-editor") && copiedFromMonaco(source);
   if (typeof copied === "string") return [copied.toWellFormed(), true];
+  if (!drawing) return null;
   const overflows = [drawing, ...drawing.querySelectorAll("*")].some((it) => it !== source && it.scrollHeight > drawing.clientHeight + 2);
   return [drawing.innerText.replace(/\n$/, "").toWellFormed(), !overflows];
 }
