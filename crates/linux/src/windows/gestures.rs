@@ -44,12 +44,13 @@ impl RecentPresses {
     /// toolkit.
     pub fn wait_out(&self, at: ScreenPoint, button: Button, progress: &Progress) -> Result<()> {
         let presses = self.0.lock().clone().into_iter().rev();
-        let near = presses
-            .filter(|&(point, same, _)| same == button && point.distance(at) <= DOUBLE_CLICK_DISTANCE);
-        // A third press may count for twice that time after the first.
-        let left = near.zip([1, 2]).map(|((.., when), times)| {
-            (times * DOUBLE_CLICK_TIME).saturating_sub(when.elapsed())
+        let near = presses.filter(|&(point, same, _)| {
+            same == button && point.distance(at) <= DOUBLE_CLICK_DISTANCE
         });
+        // A third press may count for twice that time after the first.
+        let left = near
+            .zip([1, 2])
+            .map(|((.., when), times)| (times * DOUBLE_CLICK_TIME).saturating_sub(when.elapsed()));
         left.max().map_or(Ok(()), |left| progress.sleep("the time of a double click", left))
     }
 }
