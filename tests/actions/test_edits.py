@@ -86,8 +86,9 @@ def check_texts(form, js):
 @pytest.mark.parametrize("browser", BROWSERS)
 def test_a_click_waits_for_a_list_that_grows(open_probe, js, browser):
     page = open_probe(browser, page="growing")
-    js(
-        "for (let round = 0; round < 4; round++) for (const it of ['Sizes', 'Size 6']) await app.click(it)"
-    )
+    js("""for (let round = 0; round < 4; round++) {
+        await app.click("Sizes");
+        await app.click("Size 6");
+    }""")
     wait_until(lambda: len(page.events("Size")) == 4, "the clicks")
     assert {it["value"] for it in page.events("Size")} == {"Size 6"}

@@ -30,8 +30,8 @@ def test_mui(open_probe, js, browser):
 
     js("await app.click('More'); await app.click('Order')")
     form.set("Harbour", "Geneva")
-    choose_day = "await app.click({name: 'Choose date', within: {role: 'dialog'}}); await app.click({name: '17'})"
-    form.does(choose_day, "Due", "2027-03-17")
+    js("await app.click({name: 'Choose date', within: {role: 'dialog'}})")
+    form.does("await app.click({name: '17'})", "Due", "2027-03-17")
     form.does("await app.click('Send')", "Order", "sent")
 
 

@@ -135,14 +135,14 @@ impl TextEditor<'_> {
 
     /// By keys, unless they would need the foreground.
     fn type_in_background(&self, live: &LiveElement, text: &str) -> Result<Attempt> {
-        if !self.windows.can_engage() {
-            return Ok(Err("its window can't be made to seem active".into()));
+        let has_focus = || self.focus.has_focus(live);
+        if !self.windows.can_engage()
+            || !self.waiter.read_back_once_settled(has_focus, |&has| has)?
+        {
+            return Ok(Err("keys might go elsewhere".into()));
         }
-        let focused = self.focus.focus(live)?;
         match self.sender.send_in_background(&live.window, &select_all())? {
-            Ok(selected) => {
-                Ok(Ok(both(both(focused, selected), self.replace_selection(live, text)?)))
-            }
+            Ok(selected) => Ok(Ok(both(selected, self.replace_selection(live, text)?))),
             declined => Ok(declined),
         }
     }

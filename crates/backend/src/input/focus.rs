@@ -102,7 +102,7 @@ impl Focus<'_> {
         live.tree.shown_from(live.node.id).any(|it| it.states.contains(States::FOCUSABLE))
     }
 
-    fn has_focus(&self, live: &LiveElement) -> Result<bool> {
+    pub fn has_focus(&self, live: &LiveElement) -> Result<bool> {
         const MOST_PARTS: usize = 200;
         let parts: Vec<_> =
             live.tree.shown_from(live.node.id).map(|part| part.id).take(MOST_PARTS).collect();
