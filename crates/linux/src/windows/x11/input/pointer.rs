@@ -40,6 +40,7 @@ impl GestureSender<'_> {
             let target = self.pointing(&[at], STAY_AFTER_GESTURE, |devices, target| {
                 for _ in 1..count {
                     target.click(devices, number_of(button), at)?;
+                    self.app.presses.note(at, button);
                     // Chromium takes two presses of one millisecond for the same press.
                     let time = devices.seat.conn.now()?;
                     devices.time = time;
