@@ -113,7 +113,7 @@ def test_a_covered_widget_is_refused(open_probe, js, fails, toolkit):
     assert 'is covered by text "Loading"' in fails("await app.setValue('Veiled', 'x')")
     assert 'is covered by button "Undo"' in fails("await app.click('Under')")
     if toolkit == "office-qt6":
-        assert "can't be brought into view" in fails("await app.click('Outside')")
+        assert "Nothing matches" in fails("await app.click('Outside', {timeout: 0})")
     assert probe.events() == []
 
     js("await app.click('Undo'); await app.click('Half'); await app.click('Under', {force: true})")
