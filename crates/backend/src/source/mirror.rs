@@ -82,8 +82,9 @@ impl Mirror {
         branch.dirty.windows |= host.is_some_and(|it| Arc::as_ptr(it) != branch.host.as_ptr());
         let before = Arc::clone(&branch.tree);
         let mut refresh = Refresh { branch, window, host, walk, has_read: false };
-        refresh.branch.dirty.painted |=
-            !source.reports_drawing() && refresh.is_older_than_request();
+        refresh.branch.dirty.painted |= !source.reports_drawing()
+            && !refresh.branch.is_unfinished
+            && refresh.is_older_than_request();
         policy.catch_up(&mut refresh)?;
         refresh.branch.host = host.map(Arc::downgrade).unwrap_or_default();
         if !refresh.has_read {
