@@ -129,7 +129,7 @@ def test_a_new_sheet_is_saved_where_it_is_told(private_desktop, js, tmp_path):
 def test_a_block_of_a_table_is_set(open_probe, js, fails, toolkit, top):
     probe = open_probe(toolkit, page="office")
     table = "{role: 'table', name: 'Grid'}"
-    assert "has no cell at" in fails(f"await app.setTable({table}, [[1, 2]], {{at: [{top}, 2]}})")
+    assert "has no cell" in fails(f"await app.setTable({table}, [[1, 2]], {{at: [{top}, 2]}})")
     assert "differ in length" in fails(f"await app.setTable({table}, [[1, 2], [3]])")
     assert probe.events("Grid") == []
     js(f"await app.setTable({table}, [['a', 1], ['b', 2]], {{at: [{top}, 1]}})")

@@ -95,7 +95,12 @@ impl<'a> HitTester<'a> {
             _ => return Ok(hit),
         };
         // A browser may have no answer for the text of an option, and repeat its last one for as
-        // long as the point is in that box. One about something small takes its place.
+        // long as the point is in that box. An item that ignores the pointer would give its menu.
+        let menu = tree.ancestors(node.id).find(|it| it.role == Role::Menu);
+        if matches!(hit, Hit::Ancestor(_)) && menu.is_some_and(|it| !tree.is_within(stale, it.id)) {
+            return self.by_order(point);
+        }
+        // An answer about something small takes the place of the last.
         let is_small = |it: &&Arc<Node>| {
             (is_control(it) || it.role == Role::Text)
                 && !it.states.contains(States::OFFSCREEN)
