@@ -89,7 +89,7 @@ def test_a_page_cannot_turn_an_action_on_another_element(open_probe, js, fails, 
     js("const remove = await index('Remove'), later = await index('Answer later')")
     reused = fails("await app.click({name: 'Reuse the row'}); await app.click(remove)")
     assert "other.txt" in reused
-    assert 'it shows "abc"' in fails("await app.setValue({name: 'Code'}, 'abcdef')")
+    assert 'now shows "abc"' in fails("await app.setValue({name: 'Code'}, 'abcdef')")
 
     js("await app.click({name: 'Ask'})")
     assert 'is behind the modal dialog "Sheet"' in fails("await app.click(later)")

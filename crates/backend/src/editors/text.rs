@@ -116,10 +116,12 @@ impl TextEditor<'_> {
             && matches!(live.node.role, Role::TextField | Role::PasswordField | Role::ComboBox);
         match self.sources.traits_at(live.node.id).writes {
             Writes::Unnoticed => Ok(Err("the app wouldn't notice a write".into())),
-            Writes::Silent if is_one_line => match self.type_in_background(live, text)? {
-                Err(_) => self.write(live, text),
-                typed => Ok(typed),
-            },
+            Writes::Silent if is_one_line && !text.contains(char::is_control) => {
+                match self.type_in_background(live, text)? {
+                    Err(_) => self.write(live, text),
+                    typed => Ok(typed),
+                }
+            }
             Writes::Silent | Writes::AsEdits => self.write(live, text),
         }
     }
@@ -203,7 +205,7 @@ impl TextEditor<'_> {
             live.node.role == Role::TextArea && text.contains(['(', '[', '{', '<', '"', '\'', '`']);
         let gesture = if text.is_empty() {
             named(NamedKey::Backspace)
-        } else if text.len() > MOST_TYPED || text.contains(['\n', '\t']) || opens {
+        } else if text.len() > MOST_TYPED || text.contains(char::is_control) || opens {
             Gesture::Paste { text: text.into() }
         } else {
             Gesture::Type { text: text.into() }
