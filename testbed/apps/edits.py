@@ -81,6 +81,12 @@ def run_gtk():
     copies.connect("value-changed", lambda _: keep("Copies", copies.get_value()))
     level = add("Level", Gtk.Scale.new_with_range(Gtk.Orientation.HORIZONTAL, 0, 100, 1))
     level.connect("change-value", lambda _, __, value: keep("Level", value))
+    if not is_gtk4:
+        cell, view = Gtk.CellRendererText(editable=True), add("Towns", Gtk.TreeView(model=towns))
+        view.append_column(Gtk.TreeViewColumn("Name", cell, text=0))
+        cell.connect(
+            "edited", lambda _, row, text: (towns[row].__setitem__(0, text), keep("Towns", text))
+        )
     add("Save", Gtk.Button(label="Save")).connect("clicked", lambda _: log("Save", "click"))
     window = Gtk.Window(title=title, child=box)
     (window.present if is_gtk4 else window.show_all)()

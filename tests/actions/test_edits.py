@@ -36,6 +36,8 @@ def test_the_app_keeps_what_was_set(open_probe, js, fails, toolkit):
         assert form.keeps("Town", "Bergen")
     js("await app.click('Save')")
     form.probe.wait("Save", "click")
+    if toolkit == "edits-gtk3":
+        form.does("await app.setValue({role: 'cell', name: 'Berlin'}, 'Bonn')", "Towns", "Bonn")
     if toolkit == "edits-qt6":
         check_qt(form, js)
     if toolkit in BROWSERS:

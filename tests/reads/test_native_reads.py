@@ -201,8 +201,10 @@ def test_writer_gives_headings_tables_links_comments_and_headers(screen, tmp_pat
     for holder, word in [({"role": "heading"}, "Harvest"), ({"value": "2. Press cider"}, "cider")]:
         app.select_text(holder | {"nth": 0}, word)
         app.set_value("Bold", True)
+    app.set_value("Font Size", 17)
     app.press_key("ctrl+s")
     saved = re.compile(r"for (<[^>]*>)*days.*>15<", re.DOTALL)
     wait_until(lambda: saved.search(document.read_text()), "the edits in the file")
     style = re.search(r'style-name="(\w+)">cider<', document.read_text())[1]
     assert re.search(rf'name="{style}"[^>]*>\s*<[^>]*font-weight="bold"', document.read_text())
+    assert re.search(rf'name="{style}"[^>]*>\s*<[^>]*font-size="17pt"', document.read_text())

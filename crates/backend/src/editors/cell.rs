@@ -42,13 +42,7 @@ impl CellEditor<'_> {
         }
     }
 
-    /// Types nothing unless an editor opens, since the keys would be commands to the table.
-    pub fn set_in_editor(
-        &self,
-        live: &LiveElement,
-        value: &Value,
-        set_value: impl Fn(&LiveElement) -> Result<Acted>,
-    ) -> Result<Acted> {
+    fn begin_edit(&self, live: &LiveElement) -> Result<Acted> {
         let clicked = self.pointer.click_on(live)?;
         let tree = self.trees.settled(&live.window)?;
         let is_other_cell = |it: &&Arc<Node>| it.role == Role::Cell && it.id != live.node.id;
@@ -61,6 +55,27 @@ impl CellEditor<'_> {
                 "If they are one merged cell, set that one.",
             ));
         }
+        let opened = match live.is_in_document() {
+            // Pages agree on no key.
+            true => {
+                let cell = PointerTarget::Element(live.clone());
+                self.pointer.click(&cell, Button::Left, 2, &[], Duration::ZERO)?
+            }
+            false if self.sources.traits_at(live.node.id).edits_cell_at_second_click => {
+                self.pointer.click_on(live)?
+            }
+            false => self.open_cell_editor(live)?,
+        };
+        Ok(both(clicked, opened))
+    }
+
+    /// Types nothing unless an editor opens, since the keys would be commands to the table.
+    pub fn set_in_editor(
+        &self,
+        live: &LiveElement,
+        value: &Value,
+        set_value: impl Fn(&LiveElement) -> Result<Acted>,
+    ) -> Result<Acted> {
         let editor = || {
             let tree = self.trees.engaged(&live.window)?;
             if live.is_in_document() {
@@ -76,14 +91,7 @@ impl CellEditor<'_> {
             let editor = last.filter(|last| last.role != Role::Row);
             Ok(editor.map(|editor| LiveElement::new(&live.window, &tree, editor)))
         };
-        let opened = match live.is_in_document() {
-            // Pages agree on no key.
-            true => {
-                let cell = PointerTarget::Element(live.clone());
-                self.pointer.click(&cell, Button::Left, 2, &[], Duration::ZERO)?
-            }
-            false => self.open_cell_editor(live)?,
-        };
+        let opened = self.begin_edit(live)?;
         let Some(editor) = self.waiter.read_back(editor, Option::is_some)? else {
             return Err(live.error(
                 ErrorKind::NotReady,
@@ -94,7 +102,7 @@ impl CellEditor<'_> {
         let set = set_value(&LiveElement { force: true, ..editor });
         let end = if set.is_ok() { NamedKey::Return } else { NamedKey::Escape };
         let ended = self.sender.send(&live.window, &named(end))?;
-        let done = [opened, set?, ended].into_iter().fold(clicked, both);
+        let done = [set?, ended].into_iter().fold(opened, both);
         self.confirm(live, value, done, || {
             // A sorted table moves the row.
             let tree = self.trees.refresh(&live.window)?;

@@ -12,7 +12,7 @@ use crate::live::LiveElement;
 use crate::settle::Waiter;
 use crate::source::Sources;
 use crate::trees::Trees;
-use crate::{ElementOp, Windows};
+use crate::{ElementOp, Windows, Writes};
 
 /// From a field's lower edge into the list that it may have opened, in pixels.
 const INTO_LIST: i32 = 12;
@@ -44,6 +44,7 @@ impl Endings<'_> {
     pub fn end_edit(&self, live: &LiveElement) -> Result<Option<Acted>> {
         match live.node.role {
             Role::SpinButton => self.end_entry(live),
+            _ if self.is_toolbars_choice(live) => self.apply(live),
             _ if self.may_end(live)? => self.end_entry(live),
             _ => Ok(None),
         }
@@ -61,6 +62,30 @@ impl Endings<'_> {
         Ok(Some(both(left, self.come_back(live)?)))
     }
 
+    /// Such as a font's size. A browser's address is no such field, and nor is one that was opened for typing.
+    fn is_toolbars_choice(&self, live: &LiveElement) -> bool {
+        let opens = |it: &Node| it.role == Role::ToggleButton;
+        let around = live.tree.ancestors(live.node.id).next();
+        let is_drop_down = around.is_some_and(|it| {
+            it.role == Role::ComboBox
+                || (it.role == Role::Group && live.tree.children(it).any(|it| opens(it)))
+        });
+        is_drop_down
+            && is_in(live, |it| it == Role::Toolbar)
+            && !had_focus(live)
+            && self.sources.traits_at(live.node.id).writes != Writes::AsEdits
+    }
+
+    /// It takes its value only at Return.
+    fn apply(&self, live: &LiveElement) -> Result<Option<Acted>> {
+        let Ok(left) = self.sender.send_in_background(&live.window, &named(NamedKey::Return))?
+        else {
+            return Ok(None);
+        };
+        self.waiter.settle()?;
+        Ok(Some(both(left, self.come_back(live)?)))
+    }
+
     /// Leaving closes an editor in place, a search bar and a list of suggestions.
     fn may_end(&self, live: &LiveElement) -> Result<bool> {
         let LiveElement { tree, node, window, .. } = live;
@@ -68,11 +93,11 @@ impl Endings<'_> {
             return Ok(commits);
         }
         if live.is_in_document() {
-            let is_offered = |it: &Node| it.role != Role::Text && it.role != Role::Group;
-            return Ok(!had_focus(live)
-                && node.role.takes_text()
-                && (self.trees.shown_since(window, tree, is_offered)?.1.iter())
-                    .all(|new| new.role == Role::Alert || is_field(new)));
+            if had_focus(live) || !node.role.takes_text() {
+                return Ok(false);
+            }
+            let (now, new) = self.trees.shown_since(window, tree, |_| true)?;
+            return Ok(new.iter().all(|it| now.is_within(it.id, node.id)));
         }
         let is_in_view =
             is_in(live, |it| matches!(it, Role::Table | Role::Tree | Role::List | Role::Menu));

@@ -29,6 +29,11 @@ pub(super) fn shown_as(live: &LiveElement, done: Acted, now: &str) -> Acted {
     done.with_note(format!("{} shows it as {}.", live.label, quote(now)))
 }
 
+pub(super) fn has_no_value(live: &LiveElement) -> Error {
+    let hint = "Give a field, or click it and use typeText.";
+    live.error(ErrorKind::NotReady, "has no value that can be set", hint)
+}
+
 pub(super) fn did_not_take(live: &LiveElement, now: Option<&str>) -> Error {
     let shows = now.map(|now| format!(": it shows {}", quote(now))).unwrap_or_default();
     live.error(

@@ -1,6 +1,6 @@
 //! Setting a value with the editor that its element needs.
 
-use glovebox_protocol::{Acted, ErrorKind, Result, Value};
+use glovebox_protocol::{Acted, Result, Value};
 use glovebox_tree::{Node, Role, States};
 
 use super::cell::CellEditor;
@@ -11,7 +11,7 @@ use super::field::FieldEditor;
 use super::flag::FlagEditor;
 use super::number::NumberEditor;
 use super::sheet_editor::Sheets;
-use super::shown::as_text;
+use super::shown::{as_text, has_no_value};
 use crate::aim::placement::Aim;
 use crate::aim::readiness::check;
 use crate::deliver::route::both;
@@ -25,11 +25,6 @@ fn has_value(node: &Node) -> bool {
         || role.is_checkable()
         || matches!(role, Role::Slider | Role::ComboBox)
         || node.states.contains(States::EDITABLE)
-}
-
-/// A page's cell takes the focus only if the page has a use for keys there.
-fn is_in_grid(cell: &LiveElement) -> bool {
-    cell.is_in_document() && cell.node.states.contains(States::FOCUSABLE)
 }
 
 pub struct Values<'a> {
@@ -47,16 +42,31 @@ pub struct Values<'a> {
 }
 
 impl Values<'_> {
+    /// A page's cell takes the focus only if the page has a use for keys there.
+    fn may_open_editor(&self, cell: &LiveElement) -> bool {
+        let traits = self.sources.traits_at(cell.node.id);
+        (cell.is_in_document() && cell.node.states.contains(States::FOCUSABLE))
+            || !traits.marks_editable_cells
+            || traits.edits_cell_at_second_click
+    }
+
     /// `is_text` matters only to a spreadsheet, since nothing else is known to interpret a string.
     pub fn set_value(&self, live: &LiveElement, value: &Value, is_text: bool) -> Result<Acted> {
         let text = as_text(value);
-        let parts: Vec<_> = live
+        let mut parts: Vec<_> = live
             .tree
             .shown_from(live.node.id)
             .skip(1)
             .filter(|part| has_value(part))
-            .take(2)
+            .take(3)
             .collect();
+        // A drop-down may be a plain box around a field and the button that opens its list.
+        if let [field, button] = parts[..]
+            && field.role.takes_text()
+            && button.role == Role::ToggleButton
+        {
+            parts.pop();
+        }
         match live.node.role {
             role if role.is_checkable() => self.flags.set_flag(live, &text),
             Role::MenuItem if matches!(value, Value::Flag(_)) => self.flags.set_flag(live, &text),
@@ -82,17 +92,10 @@ impl Values<'_> {
                 self.cells.set_cell(live, value, is_text)
             }
             _ if has_value(&live.node) => self.fields.fill(live, &text),
-            Role::Cell
-                if is_in_grid(live)
-                    || !self.sources.traits_at(live.node.id).marks_editable_cells =>
-            {
+            Role::Cell if self.may_open_editor(live) => {
                 self.cells.set_in_editor(live, value, |editor| self.set_value(editor, value, false))
             }
-            _ => Err(live.error(
-                ErrorKind::NotReady,
-                "has no value that can be set",
-                "Give a field, or click it and use typeText.",
-            )),
+            _ => Err(has_no_value(live)),
         }
     }
 }

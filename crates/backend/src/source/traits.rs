@@ -32,6 +32,8 @@ pub struct ToolkitTraits {
     pub cell_keys: CellKeys,
     /// False if only opening its editor tells whether a cell can be edited.
     pub marks_editable_cells: bool,
+    /// No key opens a cell's editor without activating a row that has none.
+    pub edits_cell_at_second_click: bool,
     /// False if a password field may read as a plain one until it holds text.
     pub marks_empty_passwords: bool,
     /// A widget that an app draws itself may have no node at all.
@@ -119,6 +121,7 @@ impl ToolkitTraits {
             to_value_follows: None,
         },
         marks_editable_cells: true,
+        edits_cell_at_second_click: false,
         marks_empty_passwords: true,
         omits_custom_widgets: false,
     };

@@ -14,7 +14,7 @@ use crate::atspi::client::{
 use crate::atspi::dbus::interfaces::{ACCESSIBLE, COMPONENT};
 use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Basics, Record, State, StateSet};
-use crate::atspi::read::{hidden_if, set_open};
+use crate::atspi::read::{hidden_if, set_open, table};
 use crate::windows::{InputTraits, WheelNotch};
 
 pub static FAMILY: Family = Family {
@@ -79,6 +79,7 @@ impl Toolkit for Gtk3 {
         Quirks {
             traits: ToolkitTraits {
                 hit_test: HitTest::ChildOrder,
+                edits_cell_at_second_click: true,
                 // A dialog that an accessibility action opens runs inside the D-Bus call, and the next
                 // key dispatches that connection again, which hangs the app. An expander opens no
                 // dialog, and its middle is what it holds, not its title.
@@ -223,6 +224,10 @@ impl Toolkit for Gtk3 {
             names.dedup();
             (names.join(" "), checked)
         })
+    }
+
+    fn cell_editor<'a>(&self, reader: Reader<'a>, table: &'a Object) -> Task<'a, Option<Object>> {
+        Box::pin(table::unlisted_editor(reader, table, 1))
     }
 
     fn correct_cell(&self, cell: &mut Node, _: StateSet) {

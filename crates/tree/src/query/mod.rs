@@ -110,6 +110,8 @@ struct Rank {
 enum Naming {
     Own,
     Guessed,
+    /// Where a field is wanted, it is a toggle button, which may only open a field's list.
+    Toggle,
     /// Where a field is wanted, it only holds one.
     Holder,
     /// Where a field is wanted, it is another control, such as the button that opens a list.
@@ -121,6 +123,7 @@ enum Naming {
 impl Naming {
     fn to_fill(view: &View, pos: Pos) -> Naming {
         match () {
+            () if view.node(pos).role == Role::ToggleButton => Naming::Toggle,
             () if is_field(view, pos) => Naming::Own,
             () if view.is_plain(pos) => Naming::Label,
             () if view.below(pos).any(|it| is_field(view, it)) => Naming::Holder,
@@ -131,9 +134,8 @@ impl Naming {
 
 fn is_field(view: &View, pos: Pos) -> bool {
     let node = view.node(pos);
-    let opens = node.states.intersects(States::EXPANDED | States::COLLAPSED);
     node.role.takes_text()
-        || (node.role.is_checkable() && !opens)
+        || node.role.is_checkable()
         || matches!(node.role, Role::Slider | Role::ComboBox)
         || node.states.intersects(States::EDITABLE | States::CHECKABLE)
 }

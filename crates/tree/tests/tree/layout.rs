@@ -140,6 +140,19 @@ fn a_label_stands_for_its_field_only_where_a_field_is_wanted() {
 }
 
 #[test]
+fn what_only_belongs_to_a_field_gives_way_to_it() {
+    let query = serde_json::from_value(json!({"name": "Port"})).unwrap();
+    let label = || group([text("Port")]).is(States::CLICKABLE);
+    for (parts, field) in [
+        (vec![label(), el(ComboBox, "Port"), button("Port"), el(List, "Port")], ComboBox),
+        (vec![el(Group, "Port").of([el(TextField, "Port"), el(ToggleButton, "Port")])], TextField),
+        (vec![el(ComboBox, "Port").of([el(TextField, "Port"), button("Port")])], ComboBox),
+    ] {
+        assert_eq!(Screen::seen(parts).0.field(WINDOW, &query).unwrap().role, field);
+    }
+}
+
+#[test]
 fn a_text_that_takes_clicks_has_an_index_and_a_title_hides_no_text() {
     let tab = group([text("Holds")]).is(States::CLICKABLE);
     let mut screen = Screen::new([el(Document, "Loans").of([text("Loans"), tab])]);

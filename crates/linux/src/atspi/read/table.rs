@@ -100,6 +100,21 @@ pub async fn fill_table(reader: Reader<'_>, node: &mut Node, table: &Object) {
         objects.adopt(table, header.into_iter().chain(entries).chain(editor), Ancestry::default());
 }
 
+/// An editor that lies that far below the table, and is in no list of children. It is known only by
+/// taking the focus.
+pub async fn unlisted_editor(reader: Reader<'_>, table: &Object, depth: usize) -> Option<Object> {
+    let candidates = reader.peer.objects.lock().focused_unknown.clone();
+    let editors = all(candidates.into_iter().map(async |object| {
+        let mut above = object.clone();
+        for _ in 0..depth {
+            above = reader.parent(&above).await?;
+        }
+        let is_editor = above == *table && reader.role(&object).await? != AtspiRole::TableCell;
+        (is_editor && reader.states(&object).await?.has(State::Showing)).then_some(object)
+    }));
+    editors.await.into_iter().flatten().next()
+}
+
 pub fn header_row(reader: Reader<'_>, id: NodeId, table: NodeId) -> Option<Node> {
     let headers = view_of(reader, table)?.1.columns.map(|column| Source::Header { table, column });
     let children = reader.peer.objects.lock().adopt(id, headers, Ancestry::default());

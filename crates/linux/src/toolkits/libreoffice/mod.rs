@@ -47,6 +47,7 @@ impl Toolkit for LibreOffice {
                     },
                     // Its own widgets are in no order.
                     hit_test: HitTest::Topmost,
+                    edits_cell_at_second_click: false,
                     ..base
                 }
             },

@@ -10,10 +10,10 @@ use super::family::{Family, Setting};
 use crate::atspi::client::{
     FileChooser, IdSource, ONE_LOOP_TRAITS, Peer, Quirks, Reader, Subject, Task, Toolkit,
 };
+use crate::atspi::dbus::Object;
 use crate::atspi::dbus::interfaces::ACCESSIBLE;
-use crate::atspi::dbus::{Object, all};
 use crate::atspi::model::{AtspiRole, Record, State, StateSet};
-use crate::atspi::read::{hidden_if, locate, set_open};
+use crate::atspi::read::{hidden_if, locate, set_open, table};
 
 pub static FAMILY: Family = Family {
     name: "Qt",
@@ -175,17 +175,9 @@ impl Toolkit for Qt {
         Some(subject.name.into())
     }
 
-    /// The editor is nobody's child. It is known only by taking the focus.
+    /// An editor's parent is the table's viewport.
     fn cell_editor<'a>(&self, reader: Reader<'a>, table: &'a Object) -> Task<'a, Option<Object>> {
-        let candidates = reader.peer.objects.lock().focused_unknown.clone();
-        Box::pin(async move {
-            let editors = all(candidates.into_iter().map(async |object| {
-                // A cell's parent is the table, and an editor's is the table's viewport.
-                let is_inside = reader.parent(&reader.parent(&object).await?).await? == *table;
-                (is_inside && reader.states(&object).await?.has(State::Showing)).then_some(object)
-            }));
-            editors.await.into_iter().flatten().next()
-        })
+        Box::pin(table::unlisted_editor(reader, table, 2))
     }
 
     fn correct_cell(&self, cell: &mut Node, states: StateSet) {
