@@ -237,8 +237,12 @@ fn later_siblings(live: &LiveElement) -> Vec<NodeId> {
     let (mut later, mut child) = (Vec::new(), live.node.id);
     for parent in live.tree.ancestors(child) {
         let is_laid_out = parent.role.is_item()
-            || matches!(parent.role, Table | List | Tree | TabList | Menu | MenuBar | ComboBox)
+            || matches!(parent.role, Table | List | Tree | TabList | MenuBar)
             || parent.children.len() > MOST_STACKED;
+        // What drops down is drawn over all else, also where it has no window of its own.
+        if matches!(parent.role, Menu | ComboBox) {
+            break;
+        }
         if !is_laid_out {
             later.extend(parent.children.iter().skip_while(|&&it| it != child).skip(1));
         }

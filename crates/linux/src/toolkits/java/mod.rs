@@ -56,6 +56,7 @@ impl Toolkit for Swing {
                     hit_test,
                     routes,
                     omits_custom_widgets: true,
+                    edits_cell_at_second_click: false,
                     ..Gtk3.quirks().traits
                 }
             },
