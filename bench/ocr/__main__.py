@@ -2,23 +2,26 @@
 
 import argparse
 import json
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import glovebox
-from bench import product
+from bench import ROOT, product
 from bench.ocr.score import Score
 from bench.ocr.windows import HALVES, windows, words_of
 
-SHOW = Path(__file__).with_name("show.py")
+SHOW = ROOT / "testbed/apps/known_text.py"
+Words = list[tuple[str, bool]]
 COLUMNS = ["Words", "Read exactly", "Wrong words", "Of those, not marked", "Right, but marked"]
 
 
-def read_with_glovebox(app) -> list[tuple[str, bool]]:
+def read_with_glovebox(app: glovebox.App) -> Words:
     phrases = app.find_all({"role": "text"})
     return [(word, "doubtful" in it.states) for it in phrases for word in it.name.split()]
 
 
-def read_with_rapidocr(engine, png: bytes) -> list[tuple[str, bool]]:
+def read_with_rapidocr(engine: Any, png: bytes) -> Words:
     found = engine(png, use_cls=False)
     lines = zip(found.txts or [], found.scores or [], strict=True)
     return [(word, sure < 0.9) for line, sure in lines for word in line.split()]
@@ -30,7 +33,8 @@ def main() -> None:
     parser.add_argument("--rapidocr", action="store_true", help="also read with that package")
     parser.add_argument("--keep", type=Path, help="save each window's picture and mistakes here")
     options = parser.parse_args()
-    readers = {"glovebox": lambda app, _: read_with_glovebox(app)}
+    readers: dict[str, Callable[[glovebox.App, bytes], Words]] = {}
+    readers["glovebox"] = lambda app, _: read_with_glovebox(app)
     if options.rapidocr:
         from rapidocr import RapidOCR
 

@@ -2,8 +2,9 @@
 
 import random
 from itertools import product
+from typing import Any
 
-HALVES = {
+HALVES: dict[str, dict[str, Any]] = {
     "tuning": {
         "fonts": ["DejaVu Sans", "Nimbus Roman", "Nimbus Sans Narrow", "DejaVu Sans Mono"],
         "words": "Night Revenue Orders Shift Weekly Billing Invoice Quality Region Upload Margin "
@@ -37,7 +38,7 @@ def code(dice: random.Random, word: str) -> str:
     return dice.choice([*forms, f"20{number % 30:02}-0{number % 9 + 1}-{number % 18 + 10}"])
 
 
-def windows(half: str) -> list[dict]:
+def windows(half: str) -> list[dict[str, Any]]:
     """A widget is its kind and its texts."""
     fonts, made = HALVES[half]["fonts"], []
     words, buttons = (HALVES[half][it].split() for it in ("words", "buttons"))
@@ -45,7 +46,7 @@ def windows(half: str) -> list[dict]:
         for size in PIXEL_SIZES[at % 3], PIXEL_SIZES[(at + 1) % 3]:
             dice = random.Random(f"{half} {at} {size}")
 
-            def phrase(count, dice=dice):
+            def phrase(count: int, dice: random.Random = dice) -> str:
                 return " ".join(dice.sample(words, count)).capitalize()
 
             rows = [
@@ -68,6 +69,6 @@ def windows(half: str) -> list[dict]:
     return made
 
 
-def words_of(window: dict) -> list[str]:
+def words_of(window: dict[str, Any]) -> list[str]:
     texts = (text for row in window["rows"] for _, *own in row for text in own)
     return [word for text in texts for word in text.split()]
