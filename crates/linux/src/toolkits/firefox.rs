@@ -125,7 +125,6 @@ impl Toolkit for Firefox {
         })
     }
 
-    /// A box that scrolls takes the focus.
     fn note_children<'a>(
         &self,
         reader: Reader<'a>,
@@ -133,10 +132,8 @@ impl Toolkit for Firefox {
         node: &'a mut Node,
         _: bool,
     ) -> Task<'a, ()> {
-        Box::pin(web_clipping::mark(reader, subject, node, |reader, object| {
-            Box::pin(async move {
-                reader.states(object).await.is_none_or(|it| it.has(State::Focusable))
-            })
+        Box::pin(web_clipping::mark(reader, subject, node, |reader, it| {
+            Box::pin(scrolls(reader, it))
         }))
     }
 
@@ -195,6 +192,25 @@ async fn shows_anything(reader: Reader<'_>, wrapper: &Object) -> bool {
             || (frame.is_none() && shows_anything(reader, child).await)
     }));
     Box::pin(shown).await.contains(&true)
+}
+
+/// A box that scrolls takes the focus, unless something in it does.
+async fn scrolls(reader: Reader<'_>, object: &Object) -> Option<bool> {
+    const MOST_ASKED: usize = 200;
+    let takes_focus =
+        async |it: &Object| reader.states(it).await.is_none_or(|it| it.has(State::Focusable));
+    if takes_focus(object).await {
+        return Some(true);
+    }
+    let (mut level, mut asked) = (reader.child_objects(object).await, 0);
+    while !level.is_empty() {
+        asked += level.len();
+        if asked > MOST_ASKED || all(level.iter().map(takes_focus)).await.contains(&true) {
+            return None;
+        }
+        level = all(level.iter().map(|it| reader.child_objects(it))).await.concat();
+    }
+    Some(false)
 }
 
 /// Only once a client has asked for a kind of fact do pages begin to send it.

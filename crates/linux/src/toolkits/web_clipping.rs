@@ -13,8 +13,8 @@ const MOST_ASKED: usize = 60;
 /// A page may scroll a taller box by a script of its own.
 const TALLEST_FOLD: i32 = 300;
 
-/// Whether a person can scroll that box.
-pub type Scrolls = for<'a> fn(Reader<'a>, &'a Object) -> Task<'a, bool>;
+/// Whether a person can scroll that box. `None` if the browser doesn't tell.
+pub type Scrolls = for<'a> fn(Reader<'a>, &'a Object) -> Task<'a, Option<bool>>;
 
 pub fn may_fold(role: Role) -> bool {
     matches!(role, Role::Group | Role::List | Role::ListItem | Role::Form | Role::Paragraph)
@@ -38,7 +38,8 @@ pub async fn mark(reader: Reader<'_>, subject: Subject<'_>, node: &mut Node, scr
     let (Some((_, own)), Some((_, page))) = (around.first(), around.last()) else { return };
     let Some(&(_, first)) = unseen.iter().find(|it| page.contains(it.1.center())) else { return };
     let excluding = around.iter().filter(|(_, frame)| !frame.contains(first.center()));
-    if all(excluding.clone().map(|it| scrolls(reader, &it.0))).await.contains(&true) {
+    let scrolling = all(excluding.clone().map(|it| scrolls(reader, &it.0))).await;
+    if scrolling.contains(&Some(true)) {
         return;
     }
     // A box of no size is given the place of its content.
@@ -54,7 +55,10 @@ pub async fn mark(reader: Reader<'_>, subject: Subject<'_>, node: &mut Node, scr
         }
         return;
     }
-    let Some(&(_, clip)) = excluding.into_iter().next() else { return };
+    let Some(&(_, clip)) = excluding.into_iter().next().filter(|_| !scrolling.contains(&None))
+    else {
+        return;
+    };
     if clip.height >= TALLEST_FOLD && (clip.x..clip.right()).contains(&first.center().x) {
         return;
     }

@@ -184,7 +184,7 @@ impl Toolkit for Chromium {
     ) -> Task<'a, ()> {
         Box::pin(web_clipping::mark(reader, subject, node, |reader, object| {
             Box::pin(async move {
-                reader.batch.get::<i32>(object, ACTION, "NActions").await.is_none_or(|it| it > 3)
+                reader.batch.get::<i32>(object, ACTION, "NActions").await.map(|it| it > 3)
             })
         }))
     }
