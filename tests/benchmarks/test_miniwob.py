@@ -5,7 +5,8 @@ import pytest
 from bench.miniwob import pages
 from bench.miniwob.run import BROWSERS, SCRIPTS, player
 
-SAMPLE = ["buy-ticket", "click-menu", "copy-paste", "drag-items", "enter-date", "use-autocomplete"]
+SAMPLE = ["buy-ticket", "click-menu", "copy-paste", "drag-items", "enter-date"]
+SAMPLE += ["order-food", "use-autocomplete"]
 
 
 def test_each_script_is_for_a_task_of_the_suite():

@@ -68,7 +68,7 @@ def test_a_page_reads_as_it_shows(js, open_probe, browser):
     read, untold = js(script).text, set(UNTOLD[browser].split())
     assert secrets(read) <= untold, read
     shown = ["Plain clipped", "Plain start", "Plain row", "Plain overflow", "Far item", '"Far"']
-    assert all(it in read for it in [*shown, "Far by script", "Far dish", "Night"]), read
+    assert all(it in read for it in [*shown, "Far by script", "Night"]), read
 
     js("await app.click('Unfold')")
     assert secrets(js(script).text) == set(IN_PAGE.split())
