@@ -42,7 +42,7 @@ def test_the_app_keeps_what_was_set(open_probe, js, fails, toolkit):
         check_qt(form, js)
     if toolkit in BROWSERS:
         check_lists(form, js, fails)
-        check_texts(form, js)
+        check_texts(form, js, fails)
 
 
 def check_qt(form, js):
@@ -68,7 +68,7 @@ def check_lists(form, js, fails):
     assert len(form.probe.events("Find")) == 1
 
 
-def check_texts(form, js):
+def check_texts(form, js, fails):
     form.set("Born", "2027-03-09", "09.03.2027")
     form.set("Born", "1999-12-31", "31.12.1999")
     form.set("Code", "count(*)\n  from boats")
@@ -79,6 +79,9 @@ def check_texts(form, js):
     js("await app.setValue('Box 1', '4821')")
     assert form.keeps("Boxes", "4821")
     assert len(form.probe.events("Boxes")) == 2
+
+    assert "use typeText" in fails("await app.setValue('Ticket', 'A17')")
+    assert len(form.probe.events("Ticket")) == 1, "a field that empties itself gets its text once"
 
     typed = js("await app.focus('Notes'); await app.typeText('in teh end')").text
     assert 'has "in the end". paste()' in typed

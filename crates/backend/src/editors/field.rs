@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glovebox_protocol::{Acted, Error, NamedKey, Result};
+use glovebox_protocol::{Acted, Error, NamedKey, Result, Route};
 use glovebox_tree::{Role, States};
 
 use super::date_pattern::in_pattern;
@@ -155,12 +155,24 @@ impl FieldEditor<'_> {
     fn enter(&self, edit: &Edit) -> Result<(Acted, Fate)> {
         if let Ok(done) = self.text.enter(edit.field, edit.text)? {
             match self.fate_once_settled(edit)? {
+                // The app has had an edit, and may have taken the text out. It mustn't get it twice.
+                Fate::Refused(now) if now.is_empty() && self.was_edit(edit.field, &done) => {
+                    return Ok((done, self.await_fate(edit)?));
+                }
                 // Some widgets ignore a write, and a mask may go by keys.
                 Fate::Refused(_) => {}
                 fate => return Ok((done, fate)),
             }
         }
         self.type_over(edit)
+    }
+
+    fn was_edit(&self, field: &LiveElement, done: &Acted) -> bool {
+        done.route != Route::Accessibility || self.sources.traits_at(field.node.id).is_inside_app
+    }
+
+    fn await_fate(&self, edit: &Edit) -> Result<Fate> {
+        self.waiter.read_back(|| self.fate(edit), |it| !matches!(it, Fate::Refused(_)))
     }
 
     fn type_over(&self, edit: &Edit) -> Result<(Acted, Fate)> {
@@ -171,8 +183,7 @@ impl FieldEditor<'_> {
             done = both(done, self.sender.send(&field.window, &named(NamedKey::Delete))?);
         }
         if matches!(fate, Fate::Refused(_)) {
-            fate =
-                self.waiter.read_back(|| self.fate(edit), |it| !matches!(it, Fate::Refused(_)))?;
+            fate = self.await_fate(edit)?;
         }
         Ok((done, fate))
     }
