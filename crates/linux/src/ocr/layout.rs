@@ -6,6 +6,8 @@ use glovebox_tree::Rect;
 use super::shapes::{Edges, MAX_HEIGHT, MIN_HEIGHT};
 
 const MIN_WIDTH: i32 = 3;
+/// In pixels. What is farther from a large shape is small text of its own, as a caption beside an icon.
+const FARTHEST_MARK: i32 = 14;
 
 /// The boxes of the phrases, in reading order.
 pub(super) fn phrases(image: &Image) -> Vec<Rect> {
@@ -107,7 +109,8 @@ fn belong_together(phrase: Rect, glyph: Rect) -> bool {
         && gap * 3 > phrase.height;
     let fits = phrase.union(glyph).height <= MAX_HEIGHT && !is_other_size;
     fits && if is_mark {
-        (shared > 0 && gap <= tall * 3 / 4) || (gap <= 0 && shared >= -tall / 6)
+        (shared > 0 && gap <= (tall * 3 / 4).min(FARTHEST_MARK))
+            || (gap <= 0 && shared >= -tall / 6)
     } else {
         shared * 2 >= short && short * 2 >= tall && gap <= tall * 3 / 4
     }
