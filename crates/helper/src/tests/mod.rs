@@ -7,6 +7,7 @@ mod server;
 mod stopping;
 mod store;
 
+use std::cell::OnceCell;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -54,8 +55,10 @@ impl Helper {
     }
 
     fn greet(&self, greeting: &Greeting) -> UnixStream {
-        eventually(|| self.socket().exists());
-        let mut stream = UnixStream::connect(self.socket()).unwrap();
+        // The file is there a moment before the socket listens.
+        let stream = OnceCell::new();
+        eventually(|| UnixStream::connect(self.socket()).is_ok_and(|it| stream.set(it).is_ok()));
+        let mut stream = stream.into_inner().unwrap();
         stream.set_read_timeout(Some(DEADLINE)).unwrap();
         write_frame(&mut stream, greeting).unwrap();
         stream
