@@ -1,5 +1,6 @@
 //! Ending an edit, since many apps take a field's value only when the focus leaves it.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use glovebox_protocol::{Acted, Key, Modifier, NamedKey, Result, Route};
@@ -97,7 +98,14 @@ impl Endings<'_> {
                 return Ok(false);
             }
             let (now, new) = self.trees.shown_since(window, tree, |_| true)?;
-            return Ok(new.iter().all(|it| now.is_within(it.id, node.id)));
+            // A label that moves aside is made anew, and offers nothing.
+            let known = HashSet::<_>::from_iter(tree.nodes().map(|it| it.name.trim()));
+            let is_offered = |it: &Arc<Node>| {
+                it.name.contains(char::is_alphanumeric)
+                    && !known.contains(it.name.trim())
+                    && !now.is_within(it.id, node.id)
+            };
+            return Ok(!new.iter().any(is_offered));
         }
         let is_in_view =
             is_in(live, |it| matches!(it, Role::Table | Role::Tree | Role::List | Role::Menu));
