@@ -9,7 +9,7 @@ from bench import mirror
 from bench.mirror import ACTIONS_BETWEEN_AUDITS
 from testbed.apps import CHROMIUM, Probe, form
 
-ACTIONS = 120
+ACTIONS = 250
 
 
 class Moves:
@@ -95,7 +95,7 @@ class Moves:
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "gtk-newest", "qt6", *CHROMIUM, "firefox"])
 @pytest.mark.wide
-def test_the_mirror_equals_a_fresh_walk_during_120_random_actions(
+def test_the_mirror_equals_a_fresh_walk_during_250_random_actions(
     toolkit, private_desktop, js, tmp_path
 ):
     with Probe(toolkit, tmp_path, private_desktop.env()) as probe:
