@@ -63,6 +63,10 @@ pub fn takes_wheel(node: &Node) -> bool {
     matches!(node.role, Role::Slider | Role::SpinButton | Role::ComboBox)
 }
 
+pub fn is_field(node: &Node) -> bool {
+    node.role.takes_text() || node.role == Role::ComboBox
+}
+
 pub fn is_control(node: &Node) -> bool {
     is_pressable(node) || node.role.takes_text() || takes_wheel(node)
 }

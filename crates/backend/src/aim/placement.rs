@@ -16,6 +16,11 @@ use crate::{ElementOp, Windows};
 /// How long an animation that moves elements may last.
 const ANIMATION: Duration = Duration::from_millis(400);
 
+/// Too thin to be seen or clicked, as a page makes a field that is only there for the keys.
+pub fn is_speck(frame: Rect) -> bool {
+    frame.width.min(frame.height) <= 2
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Placement {
     pub frame: Rect,

@@ -5,7 +5,7 @@ use glovebox_tree::{Point, Rect, Role, States};
 
 use super::hit_test::{Hit, HitTester, is_drawing};
 use super::obstacle::Obstacle;
-use super::placement::{Aim, Placement};
+use super::placement::{Aim, Placement, is_speck};
 use crate::live::LiveElement;
 use crate::tree::is_offscreen;
 use crate::{ElementOp, HitTest};
@@ -13,9 +13,7 @@ use crate::{ElementOp, HitTest};
 /// Pages shrink a control to a pixel, or move it far to the left, and draw their own in its place.
 pub fn is_styled_away(live: &LiveElement, Placement { frame, view }: Placement) -> bool {
     let is_left_of_page = frame.right() < view.x && !live.node.name.is_empty();
-    live.is_in_document()
-        && (frame.width.min(frame.height) <= 2
-            || (is_left_of_page && live.node.role.is_checkable()))
+    live.is_in_document() && (is_speck(frame) || (is_left_of_page && live.node.role.is_checkable()))
 }
 
 impl Aim<'_> {

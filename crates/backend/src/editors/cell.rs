@@ -15,7 +15,7 @@ use super::text::TextEditor;
 use crate::aim::readiness::PointerTarget;
 use crate::deliver::route::{Sender, both, key, named};
 use crate::input::pointer::Pointer;
-use crate::live::{LiveElement, describe};
+use crate::live::{LiveElement, describe, is_field};
 use crate::settle::Waiter;
 use crate::source::Sources;
 use crate::trees::Trees;
@@ -79,11 +79,11 @@ impl CellEditor<'_> {
         let editor = || {
             let tree = self.trees.engaged(&live.window)?;
             if live.is_in_document() {
-                let is_field = |it: &&Arc<Node>| it.role.takes_text() || it.role == Role::ComboBox;
+                let is_editor = |it: &&Arc<Node>| is_field(it);
                 let editor = tree
                     .shown_from(live.node.id)
-                    .find(is_field)
-                    .or(tree.focused().filter(is_field));
+                    .find(is_editor)
+                    .or(tree.focused().filter(is_editor));
                 return Ok(editor.map(|editor| LiveElement::new(&live.window, &tree, editor)));
             }
             let table = tree.ancestors(live.node.id).find(|it| it.role != Role::Row);

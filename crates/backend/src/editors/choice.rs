@@ -6,7 +6,7 @@ use glovebox_protocol::{Acted, NamedKey, Result, Route};
 use glovebox_tree::{Node, Role, States, loosen};
 
 use super::drop_down::DropDowns;
-use super::entries::{is_option, pick, title};
+use super::entries::{is_chosen, is_option, pick, title};
 use super::field::FieldEditor;
 use super::shown::{did_not_take, shown_as};
 use crate::aim::placement::{Aim, Placement};
@@ -199,8 +199,7 @@ impl ChoiceEditor<'_> {
         let before = self.trees.settled(&live.window)?;
         self.pointer.click_on(live)?;
         let (tree, options) = self.trees.newly_shown(&live.window, &before, is_option)?;
-        let chosen =
-            options.iter().find(|it| it.states.intersects(States::SELECTED | States::CHECKED));
+        let chosen = options.iter().find(|it| is_chosen(it));
         self.keyboard.dismiss(&live.window, chosen.or(options.first()).map(|option| option.id))?;
         Ok(chosen.map(|option| title(&tree, option).to_owned()))
     }

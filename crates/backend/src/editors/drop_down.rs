@@ -7,12 +7,13 @@ use glovebox_protocol::{Acted, Error, ErrorKind, NamedKey, Result};
 use glovebox_tree::{Node, States, quote};
 
 use super::ending::Endings;
-use super::entries::title;
+use super::entries::{is_chosen, title};
 use super::field::FieldEditor;
 use super::offer::Offer;
 use super::shown::{left_behind, shown_as};
 use super::surroundings::times_beside;
 use super::text::TextEditor;
+use crate::aim::placement::is_speck;
 use crate::deliver::route::{Sender, both, named};
 use crate::input::focus::Focus;
 use crate::input::keys::Keyboard;
@@ -22,10 +23,6 @@ use crate::settle::Waiter;
 use crate::source::Sources;
 use crate::tree::Tree;
 use crate::trees::Trees;
-
-fn is_chosen(option: &Node) -> bool {
-    option.states.intersects(States::SELECTED | States::CHECKED)
-}
 
 /// A page may hide all else while its list is open, and the box then comes back as a new element.
 fn successor<'a>(tree: &'a Tree, old: &LiveElement) -> Option<&'a Arc<Node>> {
@@ -51,15 +48,15 @@ pub struct DropDowns<'a> {
 impl DropDowns<'_> {
     pub fn choose_by_opening(&self, combo: &LiveElement, wanted: &str) -> Result<Acted> {
         let frame = self.sources.frames(combo.window.id, &[combo.node.id])?[0];
-        let is_speck = frame.is_some_and(|it| it.width.min(it.height) <= 2);
-        let opened = match is_speck || combo.node.states.contains(States::READ_ONLY) {
-            // A field that takes no text is out of sight, and only there for the keys.
-            true => both(
-                self.focus.focus(combo)?,
-                self.sender.send(&combo.window, &named(NamedKey::Down))?,
-            ),
-            false => self.pointer.click_on(combo)?,
-        };
+        let opened =
+            match frame.is_some_and(is_speck) || combo.node.states.contains(States::READ_ONLY) {
+                // A field that takes no text is out of sight, and only there for the keys.
+                true => both(
+                    self.focus.focus(combo)?,
+                    self.sender.send(&combo.window, &named(NamedKey::Down))?,
+                ),
+                false => self.pointer.click_on(combo)?,
+            };
         let offer = self.await_offer(combo, wanted)?;
         let close = || self.keyboard.dismiss(&combo.window, offer.first());
         match offer.option(combo, wanted) {

@@ -9,7 +9,7 @@ use glovebox_tree::{Node, Point, Role, States};
 use crate::aim::placement::Aim;
 use crate::deliver::route::{Sender, acted, both, key, named};
 use crate::input::focus::Focus;
-use crate::live::LiveElement;
+use crate::live::{LiveElement, is_field};
 use crate::settle::Waiter;
 use crate::source::Sources;
 use crate::trees::Trees;
@@ -17,10 +17,6 @@ use crate::{ElementOp, Windows, Writes};
 
 /// From a field's lower edge into the list that it may have opened, in pixels.
 const INTO_LIST: i32 = 12;
-
-fn is_field(node: &Node) -> bool {
-    node.role.takes_text() || node.role == Role::ComboBox
-}
 
 fn had_focus(field: &LiveElement) -> bool {
     field.tree.shown_from(field.node.id).any(|it| it.states.contains(States::FOCUSED))
@@ -183,8 +179,10 @@ impl Endings<'_> {
             Ok(focused) => focused,
             Err(_) => self.focus.tab_to(live)?.unwrap_or(acted(Route::Accessibility)),
         };
-        let length = self.sources.of(now.id).text_length(now.id)?;
-        let end = now.value.map(|text| text.chars().count()).or(length).unwrap_or_default();
+        let end = match &now.value {
+            Some(text) => text.chars().count(),
+            None => self.sources.of(now.id).text_length(now.id)?.unwrap_or_default(),
+        };
         self.sender.perform(live, &ElementOp::SelectRange(end..end))?.ok();
         // Leaving has called off a page's search for suggestions, which any key begins anew.
         if self.is_behind_browser(live)

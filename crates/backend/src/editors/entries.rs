@@ -19,6 +19,10 @@ pub fn is_option(node: &Node) -> bool {
     matches!(node.role, Role::MenuItem | Role::ListItem | Role::Cell | Role::TreeItem)
 }
 
+pub fn is_chosen(option: &Node) -> bool {
+    option.states.intersects(States::SELECTED | States::CHECKED)
+}
+
 pub fn is_entry(node: &Node) -> bool {
     node.role.is_checkable() || matches!(node.role, Role::Menu | Role::MenuItem)
 }

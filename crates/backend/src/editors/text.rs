@@ -4,7 +4,7 @@ use glovebox_protocol::{Acted, ErrorKind, Key, Modifier, NamedKey, Result};
 use glovebox_tree::{Node, Rect, Role, States};
 
 use super::shown::did_not_take;
-use crate::aim::placement::Aim;
+use crate::aim::placement::{Aim, is_speck};
 use crate::deliver::route::{Attempt, Sender, both, key, named};
 use crate::gather::gather;
 use crate::input::focus::Focus;
@@ -99,11 +99,7 @@ impl TextEditor<'_> {
     fn editor_around(&self, field: &LiveElement) -> Result<Option<LiveElement>> {
         for around in field.tree.ancestors(field.node.id).take_while(|it| it.role == Role::Group) {
             let around = field.sibling(around);
-            if self
-                .aim
-                .placement(&around)?
-                .is_some_and(|it| it.frame.width.min(it.frame.height) > 2)
-            {
+            if self.aim.placement(&around)?.is_some_and(|it| !is_speck(it.frame)) {
                 return Ok(Some(around));
             }
         }

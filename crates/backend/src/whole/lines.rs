@@ -4,7 +4,7 @@ use glovebox_protocol::Result;
 use glovebox_tree::{Node, Rect, Role, States};
 
 use super::sweep::{Cell, Drawn, Row, Sweep};
-use crate::aim::placement::Aim;
+use crate::aim::placement::{Aim, is_speck};
 use crate::gather::gather;
 use crate::live::LiveElement;
 use crate::source::Sources;
@@ -46,7 +46,8 @@ pub fn editor_text(aim: &Aim, editor: &LiveElement) -> Result<Option<EditorText>
 
 /// Whether the tree lacks some of its lines.
 pub fn is_partial(aim: &Aim, editor: &LiveElement) -> Result<bool> {
-    Ok(editor.is_in_document() && (lacks_lines(&drawn(aim, editor)?) || is_speck(aim, editor)?))
+    Ok(editor.is_in_document()
+        && (lacks_lines(&drawn(aim, editor)?) || has_speck_of_a_field(aim, editor)?))
 }
 
 fn lacks_lines(drawn: &Drawn) -> bool {
@@ -93,12 +94,12 @@ fn line_text(sources: Sources, tree: &Tree, line: &Node) -> Result<String> {
 }
 
 /// An editor may take its keys in a speck of a field, and draw its text around that.
-fn is_speck(aim: &Aim, field: &LiveElement) -> Result<bool> {
+fn has_speck_of_a_field(aim: &Aim, field: &LiveElement) -> Result<bool> {
     let LiveElement { window, node, .. } = field;
     let frame = aim.sources.frames(window.id, &[node.id])?[0];
     Ok(node.role == Role::TextArea
         && !node.states.contains(States::HIDDEN)
-        && frame.is_none_or(|it| it.width.min(it.height) <= 2))
+        && frame.is_none_or(is_speck))
 }
 
 /// What is drawn around a speck of a field.
@@ -107,7 +108,7 @@ fn text_around(aim: &Aim, field: &LiveElement) -> Result<Option<EditorText>> {
     if let Some((text, is_whole)) = aim.sources.of(node.id).drawn_text(node.id)? {
         return Ok(Some(EditorText { text, is_whole }));
     }
-    if !is_speck(aim, field)? {
+    if !has_speck_of_a_field(aim, field)? {
         return Ok(None);
     }
     let mut text = String::new();
